@@ -1,0 +1,65 @@
+"""The errors and warnings that pycorelearn raises about what it is given."""
+
+import difflib
+import inspect
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+_PACKAGE_FOLDER = str(Path(__file__).parent / "_")[:-1]
+
+
+class CoreLearnError(ValueError):
+    """Bad input of any kind. The message is one line that names the cause."""
+
+
+class DataError(CoreLearnError):
+    """A table, a column or a file cannot be used as it is."""
+
+
+class FormulaError(CoreLearnError):
+    """A formula is malformed, or names something that does not exist."""
+
+
+class OptionError(CoreLearnError):
+    """An option or argument is unknown, of the wrong type or out of range."""
+
+
+class NotSupportedError(CoreLearnError):
+    """The reference has this feature and pycorelearn does not."""
+
+
+class PluginError(CoreLearnError):
+    """A plugin cannot be loaded, or breaks its contract."""
+
+
+class CoreLearnWarning(UserWarning):
+    """The call went through, but something in it was left out or had no effect."""
+
+
+def warn(message: str) -> None:
+    """Issue a warning that points at the user's own line, however deep in the package it arises."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, CoreLearnWarning, stacklevel=level)
+
+
+def require_intact(condition: object, part: str) -> None:
+    """For checking a model that was read from a file."""
+    if not condition:
+        raise DataError(f"The model is damaged: {part} do not fit the rest.")
+
+
+def suggestion(name: object, known: Iterable[object]) -> str:
+    """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
+    by_folded = {str(candidate).casefold(): candidate for candidate in known}
+    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """The first few items, quoted, and a count of the rest."""
+    quoted = [repr(item) for item in items]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
