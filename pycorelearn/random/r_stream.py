@@ -1,0 +1,98 @@
+"""R's default generator, the Mersenne Twister.
+
+A stream is one array, which kernels take as an argument: 624 state words, then the position of the next word.
+"""
+
+import secrets
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
+
+Stream = Ints
+
+_WORDS = 624
+STREAM_LENGTH = _WORDS + 1
+_LAG = 397
+_WORD_TO_UNIT = 2.3283064365386963e-10
+_INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
+
+
+def seeded_stream(seed: int) -> Stream:
+    """The stream after R's `set.seed(seed)`."""
+    word, words = seed % 2**32, []
+    for _ in range(50 + 1 + _WORDS):
+        word = (69069 * word + 1) % 2**32
+        words.append(word)
+    return np.array([*words[-_WORDS:], _WORDS], dtype=np.uint32)
+
+
+_shared = seeded_stream(secrets.randbits(32))
+
+
+def reseed_shared_stream(seed: int) -> None:
+    _shared[:] = seeded_stream(seed)
+
+
+def stream_for(seed: int | None) -> Stream:
+    """The stream that a call draws from: a private one if it was given a seed, else the shared one."""
+    return _shared if seed is None else seeded_stream(seed)
+
+
+@inlined
+def _twisted(word: int, following: int, lagged: int) -> int:
+    joined = (word & 0x80000000) | (following & 0x7FFFFFFF)
+    return lagged ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
+
+
+@routine
+def _refill(stream: Stream) -> None:
+    for i in range(_WORDS - _LAG):
+        stream[i] = _twisted(stream[i], stream[i + 1], stream[i + _LAG])
+    for i in range(_WORDS - _LAG, _WORDS - 1):
+        stream[i] = _twisted(stream[i], stream[i + 1], stream[i + _LAG - _WORDS])
+    stream[_WORDS - 1] = _twisted(stream[_WORDS - 1], stream[0], stream[_LAG - 1])
+
+
+@inlined
+def next_uniform(stream: Stream) -> float:
+    """A number strictly between 0 and 1: R's `unif_rand`."""
+    position = int(np.int64(stream[_WORDS]))
+    if position >= _WORDS:
+        _refill(stream)
+        position = 0
+    stream[_WORDS] = position + 1
+    word = int(np.int64(stream[position]))
+    word ^= word >> 11
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    word ^= word >> 18
+    return word * _WORD_TO_UNIT if word else _INSTEAD_OF_ZERO
+
+
+@inlined
+def next_between(stream: Stream, low: int, high: int) -> int:
+    """An integer in [low, high) as CORElearn draws it, by truncation. R's `sample` draws otherwise."""
+    return low + int(next_uniform(stream) * (high - low))
+
+
+@kernel
+def fill_with_uniforms(stream: Stream, out: Floats) -> None:
+    for i in range(len(out)):
+        out[i] = next_uniform(stream)
+
+
+def uniforms(stream: Stream, count: int) -> Floats:
+    out = np.empty(count)
+    fill_with_uniforms(stream, out)
+    return out
+
+
+@kernel
+def skip(stream: Stream, count: int) -> None:
+    """Advance the stream as `count` draws would."""
+    position = int(np.int64(stream[_WORDS])) + count
+    while position > _WORDS:
+        _refill(stream)
+        position -= _WORDS
+    stream[_WORDS] = position
