@@ -1,0 +1,1 @@
+"""From a user's table and formula to arrays: checked and encoded once, at the door."""

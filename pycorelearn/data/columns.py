@@ -1,0 +1,97 @@
+"""What one column holds, whatever its dtype, and its values as numbers or as labels."""
+
+import enum
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.errors import DataError, listing
+
+
+class Kind(enum.Enum):
+    """The values are how error messages describe a column."""
+
+    NUMERIC = "numbers"
+    LOGICAL = "true and false"
+    DATE = "dates"
+    DURATION = "durations"
+    NOMINAL = "text or categories"
+    ORDERED = "ordered categories"
+    EMPTY = "only missing values"
+
+
+_BY_DTYPE_KIND = {"f": Kind.NUMERIC, "i": Kind.NUMERIC, "u": Kind.NUMERIC, "b": Kind.LOGICAL}
+_BY_DTYPE_KIND |= {"M": Kind.DATE, "m": Kind.DURATION}
+_BY_CONTENT = {
+    **dict.fromkeys(["floating", "integer", "mixed-integer-float", "integer-na", "decimal"], Kind.NUMERIC),
+    **dict.fromkeys(["date", "datetime", "datetime64"], Kind.DATE),
+    **dict.fromkeys(["timedelta", "timedelta64"], Kind.DURATION),
+    "boolean": Kind.LOGICAL,
+    "string": Kind.NOMINAL,
+    "empty": Kind.EMPTY,
+}
+
+
+def kind_of(column: pd.Series) -> Kind:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return Kind.ORDERED if column.dtype.ordered else Kind.NOMINAL
+    if column.dtype.kind in _BY_DTYPE_KIND:
+        return _BY_DTYPE_KIND[column.dtype.kind]
+    if isinstance(column.dtype, pd.StringDtype):
+        return Kind.NOMINAL
+    known = column.dropna().to_numpy(dtype=object)
+    content = pd.api.types.infer_dtype(known)
+    if content not in _BY_CONTENT:
+        examples = {type(value): value for value in known[::-1]}
+        raise DataError(
+            f"The column {column.name!r} must hold only numbers, only text, only dates or only true and false, "
+            f"but it holds {listing(examples.values(), most=3)}."
+        )
+    return _BY_CONTENT[content]
+
+
+def numbers_of(column: pd.Series) -> Floats:
+    """A numeric or logical column as floats, with NaN for missing values."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+        return column.to_numpy(dtype=np.float64)
+    try:
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    except OverflowError as error:
+        raise DataError(f"The column {column.name!r} holds a number too large for a float.") from error
+
+
+def seconds_of(column: pd.Series) -> Floats:
+    """Durations, or dates counted from 1970 in UTC, in seconds, with NaN for missing values."""
+    if kind_of(column) is Kind.DURATION:
+        spans = pd.to_timedelta(column.astype(object))
+    else:
+        spans = pd.to_datetime(column, utc=True).astype("datetime64[us, UTC]") - pd.Timestamp(0, unit="us", tz="UTC")
+    return numbers_of(spans / pd.Timedelta(seconds=1))
+
+
+def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:
+    """Each row's position among the column's labels (-1 if missing), and those labels as plain Python values.
+
+    A categorical keeps its order and its unused levels. Other columns are sorted, text by code point.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.to_numpy(dtype=np.int64), _plain_labels(column.cat.categories.tolist(), column.name)
+    codes, distinct = pd.factorize(numbers_of(column) if column.dtype.kind == "f" else column)
+    labels = distinct.tolist()
+    order = sorted(range(len(labels)), key=labels.__getitem__)
+    positions = np.append(np.argsort(order), -1).astype(np.int64)
+    return positions[codes], _plain_labels([labels[i] for i in order], column.name)
+
+
+def _plain_labels(labels: list[Hashable], name: Hashable) -> list[Hashable]:
+    """Whole floats become integers, since one missing value turns a column of integers into floats.
+
+    Labels that are not text, numbers or booleans, such as the intervals of `pd.cut`, go by their text.
+    """
+    values = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    plain: list[Hashable] = [value if isinstance(value, str | int | float) else str(value) for value in values]
+    if len(set(plain)) < len(plain):
+        raise DataError(f"The column {name!r} has different categories that are written alike.")
+    return [int(label) if isinstance(label, float) and label.is_integer() else label for label in plain]

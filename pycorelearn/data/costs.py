@@ -1,0 +1,50 @@
+"""Tables and vectors that have one entry per class, such as a cost matrix."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, read_only
+from pycorelearn.errors import DataError, listing
+
+
+def uniform_costs(n_classes: int) -> Floats:
+    return read_only(1.0 - np.eye(n_classes))
+
+
+def encode_costs(costs: Any, classes: Sequence[Hashable]) -> Floats:
+    """A cost matrix as [true class, predicted class]. A DataFrame is matched by its labels, anything else by order."""
+    if costs is None:
+        return uniform_costs(len(classes))
+    if isinstance(costs, pd.DataFrame):
+        rows = class_positions(costs.index, classes, "The rows of costMatrix")
+        costs = costs.iloc[rows, class_positions(costs.columns, classes, "The columns of costMatrix")]
+    matrix = finite_floats(costs, "costMatrix")
+    if matrix.shape != (len(classes), len(classes)):
+        raise DataError(
+            f"costMatrix needs a row and a column for each of the {len(classes)} classes ({listing(classes)}), "
+            f"but its shape is {matrix.shape}."
+        )
+    return read_only(matrix)
+
+
+def class_positions(labels: pd.Index, classes: Sequence[Hashable], subject: str) -> list[int]:
+    """Where each class stands among `labels`. An axis that was never labelled is taken in class order."""
+    position_of = {label: position for position, label in enumerate(labels.tolist())}
+    if len(labels) == len(classes) and position_of.keys() == set(classes):
+        return [position_of[label] for label in classes]
+    if isinstance(labels, pd.RangeIndex) and labels.equals(pd.RangeIndex(len(classes))):
+        return list(range(len(classes)))
+    raise DataError(f"{subject} must be the classes {listing(classes)}, but they are {listing(labels.tolist())}.")
+
+
+def finite_floats(values: Any, name: str) -> Floats:
+    try:
+        floats = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError(f"{name} must hold numbers only, in rows of equal length.") from error
+    if not np.isfinite(floats).all():
+        raise DataError(f"{name} has missing or infinite values.")
+    return floats
