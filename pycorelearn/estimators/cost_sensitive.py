@@ -1,0 +1,70 @@
+"""Estimators that weigh each class by the expected cost of misclassifying it."""
+
+import math
+from collections.abc import Callable
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn.estimators.counts import ScoreContext, log2, sum_branches, total
+from pycorelearn.estimators.impurity import per_split_information
+
+
+@routine
+def _weigh_by_cost(row: Floats, weight: float, costs: Floats, shares: Floats) -> None:
+    """Put in `shares` each class's part of the expected cost. They are NaN where nothing can be misclassified."""
+    for true in range(len(row)):
+        cost = 0.0
+        for other in range(len(row)):
+            if other != true:
+                cost += row[other] / weight * costs[true, other]
+        share = row[true] / weight
+        shares[true] = share * (cost / (1.0 - share) if share < 1 else 0.0)
+    expected_cost = total(shares)
+    for c in range(len(row)):
+        shares[c] /= expected_cost
+
+
+@routine
+def _cost_entropy(row: Floats, weight: float, context: ScoreContext) -> float:
+    _weigh_by_cost(row, weight, context.costs, context.shares)
+    result = 0.0
+    for share in context.shares:
+        if share > 0:
+            result -= share * log2(share)
+    return result
+
+
+@routine
+def _cost_dkm(row: Floats, weight: float, context: ScoreContext) -> float:
+    """NaN for a pure set of rows, so CORElearn never takes a split with a pure branch."""
+    _weigh_by_cost(row, weight, context.costs, context.shares)
+    top = -1.0
+    for share in context.shares:
+        if share > top:
+            top = share
+    spread = top * (1.0 - top)
+    return 2.0 * math.sqrt(spread) if spread >= 0 else math.nan
+
+
+@inlined
+def _decrease(measure: Callable[[Floats, float, ScoreContext], float], counts: Floats, context: ScoreContext) -> float:
+    weight = sum_branches(counts, context.totals)
+    after = 0.0
+    for branch in range(len(counts)):
+        size = total(counts[branch])
+        if size > 0:
+            after += size / weight * measure(counts[branch], size, context)
+    return measure(context.totals, weight, context) - after
+
+
+@plugins.estimator("GainRatioCost")
+def cost_gain_ratio(counts: Floats, context: ScoreContext) -> float:
+    """The gain ratio, with classes weighed by their expected cost."""
+    gain = _decrease(_cost_entropy, counts, context)
+    return per_split_information(gain, counts, total(context.totals))
+
+
+@plugins.estimator("DKMcost")
+def cost_dkm_gain(counts: Floats, context: ScoreContext) -> float:
+    """The decrease in the DKM impurity, with classes weighed by their expected cost."""
+    return _decrease(_cost_dkm, counts, context)

@@ -1,0 +1,89 @@
+"""What split estimators share.
+
+A split estimator maps a table of counts, [branch, class], to a score; higher is better. Branches and classes may be
+empty. Near-ties between splits are decided by rounding, so each built-in keeps CORElearn's order of operations.
+"""
+
+import math
+import sys
+from typing import NamedTuple
+
+from pycorelearn._jit import Bools, Floats, inlined, routine
+
+NO_SPLIT = -sys.float_info.max
+LN_2 = 0.69314718055994528622
+
+
+class ScoreContext(NamedTuple):
+    """An estimator's optional second argument. It holds scratch space, so each thread needs its own."""
+
+    costs: Floats  # [true class, predicted class]
+    class_has_rows: Bools  # in the whole training table
+    multiclass: int  # 1: mean over pairs of classes, 2: their maximum, 3 and 4: the same, one class against the rest
+    log2_factorials: Floats  # a table of the first few; may be empty
+    totals: Floats  # scratch, [class]
+    shares: Floats  # scratch, [class]
+
+
+@inlined
+def log2(x: float) -> float:
+    return math.log(x) / LN_2
+
+
+@inlined
+def total(row: Floats) -> float:
+    result = 0.0
+    for i in range(len(row)):
+        result += row[i]
+    return result
+
+
+@inlined
+def largest(row: Floats) -> float:
+    result = row[0]
+    for i in range(1, len(row)):
+        result = max(result, row[i])
+    return result
+
+
+@routine
+def sum_branches(counts: Floats, totals: Floats) -> float:
+    """Put each class's total in `totals`, and return the grand total."""
+    for c in range(len(totals)):
+        totals[c] = 0.0
+    for branch in range(len(counts)):
+        for c in range(len(totals)):
+            totals[c] += counts[branch, c]
+    return total(totals)
+
+
+@routine
+def entropy(row: Floats, weight: float) -> float:
+    result = 0.0
+    for c in range(len(row)):
+        if row[c] > 0:
+            share = row[c] / weight
+            result -= share * log2(share)
+    return result
+
+
+@routine
+def purity(row: Floats, weight: float) -> float:
+    """The sum of squared class shares: one minus the Gini index."""
+    result = 0.0
+    for c in range(len(row)):
+        share = row[c] / weight
+        result += share * share
+    return result
+
+
+@routine
+def majority_share(row: Floats, weight: float) -> float:
+    return largest(row) / weight
+
+
+@routine
+def dkm(row: Floats, weight: float) -> float:
+    """The impurity of Dietterich, Kearns and Mansour, on the majority class."""
+    share = largest(row) / weight
+    return 2.0 * math.sqrt(share * (1.0 - share))

@@ -1,0 +1,85 @@
+"""A registered split estimator, made ready for the kernels to call."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numba
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, bounds_checked, first_class, read_only
+from pycorelearn.data.table import Table
+from pycorelearn.errors import PluginError
+from pycorelearn.estimators.cost_sensitive import cost_dkm_gain, cost_gain_ratio
+from pycorelearn.estimators.counts import ScoreContext
+from pycorelearn.estimators.mdl import description_gain, tabulate_log2_factorials
+
+Estimator = Callable[[Floats, ScoreContext], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """An estimator with what it needs to know about one training table. Threads and processes may share it."""
+
+    name: str
+    function: Callable[..., float]
+    context: ScoreContext
+
+    @classmethod
+    def prepare(cls, name: str, table: Table, costs: Floats, multiclass: int) -> Self:
+        function = plugins.estimators.get(name)
+        factorials = np.empty(table.n_rows + table.n_classes if function is description_gain else 0)
+        if len(factorials):
+            tabulate_log2_factorials(factorials)
+        has_rows, scratch = table.class_counts() > 0, np.empty(table.n_classes)
+        return cls(name, function, ScoreContext(costs, has_rows, multiclass, factorials, scratch, scratch))
+
+    def for_one_thread(self) -> tuple[Estimator, ScoreContext]:
+        """The compiled estimator, and a context with scratch space of its own."""
+        costs, has_rows, multiclass, factorials, scratch, _ = self.context
+        shared = read_only(costs), read_only(has_rows), multiclass, read_only(factorials)
+        return compiled(self.name, self.function), ScoreContext(*shared, np.empty_like(scratch), np.empty_like(scratch))
+
+
+def weighs_costs(name: str) -> bool:
+    """Whether the estimator may look at the cost matrix."""
+    function = plugins.estimators.get(name)
+    if plugins.is_built_in(function):
+        return function in (cost_dkm_gain, cost_gain_ratio)
+    return _takes_context(function)
+
+
+@functools.cache
+def compiled(name: str, function: Callable[..., float]) -> Estimator:
+    if plugins.is_built_in(function):
+        return first_class(function, _signature(), trusted=True)
+    try:
+        return first_class(_with_context(function), _signature(), trusted=False)
+    except Exception as error:
+        reason = next((line for line in str(error).splitlines() if line and "nopython mode" not in line), "")
+        raise PluginError(
+            f"The estimator {name!r} must be a function from a table of counts to a number, in the Python that Numba "
+            f"compiles: {reason}"
+        ) from error
+
+
+def _takes_context(function: Callable[..., float]) -> bool:
+    parameters = inspect.signature(getattr(function, "py_func", function)).parameters.values()
+    return sum(parameter.default is parameter.empty for parameter in parameters) == 2
+
+
+def _with_context(function: Callable[..., float]) -> Estimator:
+    """A plugin's function in the form that kernels call. It gets a copy, so it cannot spoil a search by writing."""
+    checked = bounds_checked(function)
+    if _takes_context(function):
+        return lambda counts, context: checked(counts.copy(), context)
+    return lambda counts, context: checked(counts.copy())
+
+
+def _signature() -> Any:
+    table, row = np.empty((1, 1)), np.empty(1)
+    context = ScoreContext(read_only(table), read_only(row > 0), 1, read_only(row), row, row)
+    return numba.float64(numba.typeof(table), numba.typeof(context))
