@@ -1,0 +1,90 @@
+"""What every model is to the rest of the package."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
+from pycorelearn.data.table import Schema, Table
+from pycorelearn.errors import NotSupportedError
+from pycorelearn.trees.outline import OutlineNode
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    """For a model that takes no options."""
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """All that a fit is given besides its settings."""
+
+    table: Table
+    schema: Schema
+    costs: Floats  # [true class, predicted class]
+    seed: int | None  # None means the shared stream, or the model's own default seed
+
+
+class Model(ABC):
+    """A fitted model. Subclasses are frozen dataclasses of arrays, numbers, text, and further such dataclasses.
+
+    `Settings` and `PredictionSettings` are frozen dataclasses. The model's options are their fields, including those
+    of nested dataclasses; the table of options gives each its public name, range and default.
+    """
+
+    title: ClassVar[str]
+    Settings: ClassVar[type] = NoSettings
+    PredictionSettings: ClassVar[type] = NoSettings
+    regression: ClassVar[bool] = False
+    column_rules: ClassVar[ColumnRules] = CORELEARN_RULES
+    exposed: ClassVar[tuple[str, ...]] = ()  # attributes that the user may read from the CoreModel
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training, settings: Any) -> Self: ...
+
+    @abstractmethod
+    def predict(self, values: Floats, settings: Any) -> Floats:
+        """For `values` as [attribute, row]: probabilities as [row, class], or one number a row in regression."""
+
+    def choose_classes(self, probabilities: Floats) -> Ints:
+        """Each row's class when the caller gives no costs."""
+        return cheapest_classes(probabilities, 1.0 - np.eye(probabilities.shape[1]))
+
+    def summary(self) -> str:
+        """A phrase about the fitted model's size, for its repr."""
+        return ""
+
+    def display(self, schema: Schema, dot: bool) -> str:
+        """The model as text, or in Graphviz's DOT language."""
+        raise NotSupportedError(f"A {self.title} cannot be displayed; single trees can.")
+
+    def outline(self, schema: Schema) -> list[OutlineNode]:
+        """The model's nodes, parents first, for drawing."""
+        raise NotSupportedError(f"A {self.title} cannot be drawn as a tree.")
+
+    def check(self, schema: Schema) -> None:
+        """Raise DataError unless the arrays fit each other and the schema. Kernels trust them, and files can lie."""
+        return
+
+    @classmethod
+    def uses_costs(cls, settings: Any) -> bool:
+        """Whether a cost matrix changes a fit with these settings."""
+        return False
+
+    @classmethod
+    def idle_fields(cls, settings: Any) -> set[str]:
+        """The settings that the others make pointless, so that a user who sets one can be warned."""
+        return set()
+
+
+def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
+    """The first class with the least expected cost, for each row."""
+    risks = np.zeros_like(probabilities)
+    # Class by class, not as a matrix product: rounding decides ties, so the order of additions is CORElearn's.
+    for true_class, row_of_costs in enumerate(costs):
+        risks += probabilities[:, true_class, None] * row_of_costs
+    return risks.argmin(axis=1)

@@ -1,0 +1,1 @@
+"""The parts of CORElearn's trees: flat storage, split search, growth, routing and smoothing."""

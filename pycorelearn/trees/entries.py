@@ -1,0 +1,86 @@
+"""A node's rows, packed for speed.
+
+An entry is one integer that holds a row, its class and how often it was drawn. A node is a slice of one array of
+entries, grouped by class. A key is an entry with the row replaced by its rank in one column, so keys sort by value.
+"""
+
+from typing import NamedTuple
+
+from pycorelearn._jit import Ints, inlined, routine
+
+MAX_COUNT = 0xFFFF
+
+
+@inlined
+def pack(head: int, label: int, count: int) -> int:
+    return (head << 32) | (label << 16) | count
+
+
+@inlined
+def head_of(packed: int) -> int:
+    """An entry's row, or a key's rank. The mask tells the compiler that it is no negative index."""
+    return (packed >> 32) & 0x7FFFFFFF
+
+
+@inlined
+def class_of(packed: int) -> int:
+    return (packed >> 16) & 0xFFFF
+
+
+@inlined
+def count_of(packed: int) -> int:
+    return packed & MAX_COUNT
+
+
+@inlined
+def key_of(entry: int, ranks: Ints) -> int:
+    return (ranks[head_of(entry)] << 32) | (entry & 0xFFFFFFFF)
+
+
+class Tally(NamedTuple):
+    """The classes that occur in a node, in order. Deep nodes have few, however many the table has."""
+
+    classes: Ints  # [slot]
+    weights: Ints  # [slot]
+    starts: Ints  # [slot]: where the class's entries begin in the node, and then where the last ones end
+
+
+@routine
+def take_tally(entries: Ints, tally: Tally) -> int:
+    """Fill in the tally, and return the number of classes in the node."""
+    n_classes = i = 0
+    while i < len(entries):
+        label, weight = class_of(entries[i]), 0
+        tally.starts[n_classes] = i
+        while i < len(entries) and class_of(entries[i]) == label:
+            weight += count_of(entries[i])
+            i += 1
+        tally.classes[n_classes], tally.weights[n_classes] = label, weight
+        n_classes += 1
+    tally.starts[n_classes] = i
+    return n_classes
+
+
+@routine
+def fill_histogram(entries: Ints, tally: Tally, ranks: Ints, shift: int, cells: Ints, n_buckets: int) -> None:
+    """Count the node's rows into `cells`, flat as [slot, bucket].
+
+    Bucket b holds the ranks up to b << shift that no earlier one holds, so bucket 0 has the missing values alone.
+    """
+    rounding = (1 << shift) - 1
+    for slot in range(len(tally.classes)):
+        row_of_cells = cells[slot * n_buckets : (slot + 1) * n_buckets]
+        for bucket in range(n_buckets):
+            row_of_cells[bucket] = 0
+        for entry in entries[tally.starts[slot] : tally.starts[slot + 1]]:
+            row_of_cells[((ranks[head_of(entry)] + rounding) >> shift) & 0x7FFFFFFF] += count_of(entry)
+
+
+@inlined
+def append_keys(keys: Ints, n_keys: int, rank: int, label: int, count: int) -> int:
+    """Add keys for `count` rows, none if it is 0, and return the new number of keys. Needs one spare place."""
+    while count > MAX_COUNT:
+        keys[n_keys] = pack(rank, label, MAX_COUNT)
+        n_keys, count = n_keys + 1, count - MAX_COUNT
+    keys[n_keys] = pack(rank, label, count)
+    return n_keys + (count > 0)

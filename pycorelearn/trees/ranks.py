@@ -1,0 +1,100 @@
+"""A table's columns as integer ranks, worked out once so that no node has to sort floats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn._jobs import run_jobs
+from pycorelearn.data.table import Table
+
+MISSING_RANK = 0
+
+# Running sums are kept for every 16th row only, which saves a second copy of the table.
+_STRIDE = 16
+
+
+class RankedColumns(NamedTuple):
+    """A numeric value's rank is its place among the column's distinct values, from 1; a level's is its code plus 1."""
+
+    values: Floats  # [attribute, row]
+    n_levels: Ints  # [attribute]
+    ranks: Ints  # [attribute, row]
+    top_rank: Ints  # [attribute]
+    row_with_rank: Ints  # [attribute, rank], for numeric attributes
+    running: Floats  # [attribute, row // _STRIDE, 2]: the sum and the number of the known values before that row
+
+
+def rank_columns(table: Table, threads: int) -> RankedColumns:
+    n_attributes, n_rows = table.values.shape
+    ranks = np.zeros((n_attributes, n_rows), dtype=np.int32)
+    row_with_rank = np.zeros((n_attributes, n_rows + 1), dtype=np.int32)
+    running = np.zeros((n_attributes, n_rows // _STRIDE + 1, 2))
+    top_rank = table.n_levels.copy()
+
+    def rank(attribute: int) -> None:
+        values = table.values[attribute]
+        if table.n_levels[attribute]:
+            ranks[attribute] = np.nan_to_num(values + 1)
+        else:
+            outputs = ranks[attribute], row_with_rank[attribute], running[attribute]
+            top_rank[attribute] = _rank_numbers(values, np.argsort(values), *outputs)
+
+    worth_threads = n_rows >= 50_000
+    list(run_jobs(rank, range(n_attributes), threads=threads if worth_threads else 1, unit="columns", local=True))
+    return RankedColumns(table.values, table.n_levels, ranks, top_rank, row_with_rank, running)
+
+
+def sealed(columns: RankedColumns) -> RankedColumns:
+    return RankedColumns(*map(read_only, columns))
+
+
+@kernel
+def _rank_numbers(values: Floats, order: Ints, ranks: Ints, row_with_rank: Ints, running: Floats) -> int:
+    rank, previous = 0, np.nan
+    for row in order:
+        if not np.isnan(values[row]):
+            rank += values[row] != previous
+            ranks[row], row_with_rank[rank], previous = rank, row, values[row]
+    summed = known = 0.0
+    for row in range(len(values)):
+        if not np.isnan(values[row]):
+            summed, known = summed + values[row], known + 1
+        if (row + 1) % _STRIDE == 0:
+            running[(row + 1) // _STRIDE, 0] = summed
+            running[(row + 1) // _STRIDE, 1] = known
+    return rank
+
+
+@inlined
+def value_of_rank(columns: RankedColumns, attribute: int, rank: int) -> float:
+    return columns.values[attribute, columns.row_with_rank[attribute, rank]]
+
+
+@routine
+def last_rank_up_to(columns: RankedColumns, attribute: int, value: float) -> int:
+    """The rank of the largest value that does not exceed `value`, or 0 if there is none."""
+    low, high = 0, int(columns.top_rank[attribute])
+    while low < high:
+        middle = (low + high + 1) // 2
+        if value_of_rank(columns, attribute, middle) <= value:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+@routine
+def fill_in_value(columns: RankedColumns, attribute: int, node_weight: int) -> float:
+    """What a missing number counts as in a node.
+
+    CORElearn takes the mean over as many rows as the node weighs, but from the top of the table, not from the node.
+    """
+    stride = node_weight // _STRIDE
+    summed, known = columns.running[attribute, stride, 0], columns.running[attribute, stride, 1]
+    for row in range(stride * _STRIDE, node_weight):
+        if columns.ranks[attribute, row] != MISSING_RANK:
+            summed, known = summed + columns.values[attribute, row], known + 1
+    if known:
+        return summed / known
+    return (value_of_rank(columns, attribute, columns.top_rank[attribute]) + value_of_rank(columns, attribute, 1)) / 2.0

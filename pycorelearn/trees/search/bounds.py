@@ -1,0 +1,121 @@
+"""Ruling out most cuts of a large two-class node without sorting its rows.
+
+The rows are counted into buckets of neighbouring values. Any cut inside a bucket puts on the left all earlier rows and
+some of the bucket's, so its two class counts lie in a rectangle. A screen's cost is concave in those counts, so no such
+cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are lumped.
+"""
+
+import math
+
+from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.trees.entries import Tally, append_keys, fill_histogram, head_of, key_of
+from pycorelearn.trees.search.screen import TOLERANCE, Screen, base_and_scale, class_cost, row_weight, size_cost
+from pycorelearn.trees.search.sorting import bit_length
+
+MAX_BUCKET_BITS = 9
+MIN_ENTRIES = 48
+
+Pair = tuple[int, int]
+
+
+@inlined
+def bucket_shift(n_entries: int, top_rank: int) -> int:
+    """More buckets cost more to bound, and leave fewer rows to sort; about twice the root of the rows is cheapest."""
+    return max(0, bit_length(top_rank) - min(MAX_BUCKET_BITS, bit_length(n_entries) // 2 + 1))
+
+
+@routine
+def promising_keys(
+    entries: Ints,
+    tally: Tally,
+    ranks: Ints,
+    top_rank: int,
+    screen: Screen,
+    min_side: float,
+    to_beat: float,
+    cells: Ints,
+    bounds: Floats,
+    keys: Ints,
+) -> tuple[int, bool]:
+    """Fill in unsorted keys that keep every cut which could reach the score `to_beat` and be the column's best.
+
+    Returns their number, which is 0 if there is no such cut, and whether the column is known to have a valid cut.
+    """
+    shift = bucket_shift(len(entries), top_rank)
+    n_buckets = (top_rank >> shift) + 2
+    fill_histogram(entries, tally, ranks, shift, cells, n_buckets)
+    first, second = cells[:n_buckets], cells[n_buckets : 2 * n_buckets]
+    known = (tally.weights[0] - first[0], tally.weights[1] - second[0])
+    weights = (row_weight(screen, known[0]), row_weight(screen, known[1]))
+    limit = _bound_buckets(first, second, known, weights, screen, min_side, bounds)
+    has_valid_cut = limit < math.inf
+    if has_valid_cut:
+        before = weights[0] * class_cost(screen, 0, known[0]) + weights[1] * class_cost(screen, 0, known[1])
+        base, scale = base_and_scale(screen, known[0] + known[1], before, len(tally.starts) - 1)
+        limit = min(limit, base - to_beat * scale) + 2 * TOLERANCE * scale
+    n_keys, any_kept = _lump_the_rest(first, second, tally, shift, bounds, limit, keys)
+    if not any_kept:
+        return 0, has_valid_cut
+    rounding = (1 << shift) - 1
+    for entry in entries:
+        if first[((ranks[head_of(entry)] + rounding) >> shift) & 0x7FFFFFFF]:
+            keys[n_keys] = key_of(entry, ranks)
+            n_keys += 1
+    return n_keys, has_valid_cut
+
+
+@inlined
+def _cost(screen: Screen, left: Pair, known: Pair, weights: tuple[float, float]) -> float:
+    left_weight = left[0] * weights[0] + left[1] * weights[1]
+    weight = known[0] * weights[0] + known[1] * weights[1]
+    classes = weights[0] * class_cost(screen, left[0], known[0]) + weights[1] * class_cost(screen, left[1], known[1])
+    return size_cost(screen, left[0] + left[1], known[0] + known[1], left_weight, weight) - classes
+
+
+@inlined
+def _bound_buckets(
+    first: Ints,
+    second: Ints,
+    known: Pair,
+    weights: tuple[float, float],
+    screen: Screen,
+    min_side: float,
+    bounds: Floats,
+) -> float:
+    """Put each bucket's least possible cost in `bounds`, and return the least cost of a valid cut between buckets."""
+    too_many = int(known[0] + known[1] - min_side)
+    cheapest, a, b = math.inf, 0, 0
+    edge = _cost(screen, (a, b), known, weights)
+    for bucket in range(1, len(first)):
+        if first[bucket] + second[bucket] == 0:
+            bounds[bucket] = math.nan  # compares false with every limit
+            continue
+        next_a, next_b, bound = a + first[bucket], b + second[bucket], edge
+        if next_a > a and next_b > b:
+            bound = min(bound, _cost(screen, (next_a, b), known, weights), _cost(screen, (a, next_b), known, weights))
+        a, b = next_a, next_b
+        edge = _cost(screen, (a, b), known, weights)
+        bounds[bucket] = min(bound, edge)
+        if min_side <= a + b < too_many:
+            cheapest = min(cheapest, edge)
+    return cheapest
+
+
+@inlined
+def _lump_the_rest(
+    first: Ints, second: Ints, tally: Tally, shift: int, bounds: Floats, limit: float, keys: Ints
+) -> tuple[int, bool]:
+    """Make keys for the missing rows and for each run of hopeless buckets. `first` becomes a mask of the others."""
+    n_keys, any_kept, a, b = 0, False, 0, 0
+    for bucket in range(len(first)):
+        kept = bucket > 0 and bounds[bucket] <= limit
+        if not kept:
+            a, b = a + first[bucket], b + second[bucket]
+        if kept or bucket == 0 or bucket == len(first) - 1:
+            rank = (bucket - kept) << shift
+            n_keys = append_keys(keys, n_keys, rank, tally.classes[0], a)
+            n_keys = append_keys(keys, n_keys, rank, tally.classes[1], b)
+            a = b = 0
+        first[bucket] = kept
+        any_kept |= kept
+    return n_keys, any_kept

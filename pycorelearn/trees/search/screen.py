@@ -1,0 +1,73 @@
+"""Quick scores for the cuts of a numeric column, which spare all but the near-winners the estimator itself.
+
+InfGain, MDL and UniformInf all have the form (base - cost) / scale, where a cut's cost is a term for the size of each
+side, less a term for each class on each side. The terms come from tables, and moving a row changes only two of them.
+The result equals the estimator's but for rounding, which is far below `TOLERANCE`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, inlined, read_only
+from pycorelearn.estimators.impurity import information_gain
+from pycorelearn.estimators.mdl import description_gain
+from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.estimators.uniform import uniform_entropy
+
+TOLERANCE = 1e-7
+
+
+class Screen(NamedTuple):
+    """An estimator with no such form has empty tables."""
+
+    class_terms: Floats  # [rows of one class on one side]
+    size_terms: Floats  # [rows on one side]
+    balanced: bool  # each class weighs 1 in all, so sizes are fractions and have no table
+
+
+def screen_for(scoring: Scoring, n_rows: int) -> Screen:
+    n_classes = len(scoring.context.totals)
+    class_terms = size_terms = np.empty(0)
+    if scoring.function in (information_gain, uniform_entropy):
+        counts = np.arange(n_rows + 1.0)
+        class_terms = size_terms = counts * np.log2(np.maximum(counts, 1))
+    elif scoring.function is description_gain:
+        class_terms = scoring.context.log2_factorials
+        size_terms = class_terms[n_classes - 1 :] - class_terms[n_classes - 1]
+    return Screen(read_only(class_terms), read_only(size_terms), scoring.function is uniform_entropy)
+
+
+@inlined
+def row_weight(screen: Screen, class_rows: int) -> float:
+    """What one row weighs in a class with this many."""
+    if screen.balanced:
+        return 1.0 / class_rows if class_rows else 0.0
+    return 1.0
+
+
+@inlined
+def class_cost(screen: Screen, left: int, rows: int) -> float:
+    """The terms of a class with `left` of its `rows` on the left. The masks rule out negative indices."""
+    return screen.class_terms[left & 0x7FFFFFFF] + screen.class_terms[(rows - left) & 0x7FFFFFFF]
+
+
+@inlined
+def size_cost(screen: Screen, left: int, rows: int, left_weight: float, weight: float) -> float:
+    if screen.balanced:
+        return _times_log2(left_weight) + _times_log2(weight - left_weight)
+    return screen.size_terms[left & 0x7FFFFFFF] + screen.size_terms[(rows - left) & 0x7FFFFFFF]
+
+
+@inlined
+def base_and_scale(screen: Screen, rows: int, class_terms: float, n_classes: int) -> tuple[float, float]:
+    """What turns a cost into a score, given the weighted sum of the class terms before the split."""
+    if screen.balanced:
+        return n_classes - class_terms, float(n_classes)
+    return screen.size_terms[rows] - class_terms, float(rows)
+
+
+@inlined
+def _times_log2(x: float) -> float:
+    return x * math.log2(x) if x > 0 else 0.0

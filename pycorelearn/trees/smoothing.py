@@ -1,0 +1,76 @@
+"""Smoothers, which turn the class counts of leaves into probabilities.
+
+A smoother is a function of `counts` [leaf, class], the class `priors` and the user's `value`. It returns an array like
+`counts`. The priors are the training shares with one row added to each class, so none is zero.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.errors import OptionError, PluginError
+
+# In the order of CORElearn's smoothingType.
+BUILT_IN_SMOOTHERS = ("none", "additive", "laplace", "m-estimate", "zadrozny-elkan")
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    smoother: str
+    smoothing_value: float
+
+    def apply(self, counts: Floats | Ints, priors: Floats) -> Floats:
+        smoother = plugins.smoothers.get(self.smoother)
+        with np.errstate(all="ignore"):
+            result = smoother(counts.astype(np.float64), priors.copy(), self.smoothing_value)
+        if _is_distribution(result, counts.shape):
+            return np.asarray(result, dtype=np.float64)
+        if plugins.is_built_in(smoother):
+            raise OptionError(f"smoothingValue={self.smoothing_value:g} is too large to calculate with.")
+        raise PluginError(
+            f"The smoother {self.smoother!r} must return an array shaped like its counts, of finite numbers "
+            f"that are not negative, and not all zero in any row."
+        )
+
+
+def _is_distribution(result: object, shape: tuple[int, ...]) -> bool:
+    if not (isinstance(result, np.ndarray) and result.shape == shape and result.dtype.kind in "fiub"):
+        return False
+    sums = result.sum(axis=1)
+    return bool((result >= 0).all() and np.isfinite(sums).all() and (sums > 0).all())
+
+
+def smoothing_priors(class_counts: Ints) -> Floats:
+    return (class_counts + 1.0) / (class_counts.sum() + len(class_counts))
+
+
+@plugins.smoother("none")
+def relative_frequency(counts: Floats, priors: Floats, value: float) -> Floats:
+    """The class shares as they are."""
+    return additive(counts, priors, 0.0)
+
+
+@plugins.smoother("additive")
+def additive(counts: Floats, priors: Floats, value: float) -> Floats:
+    """Adds `value` rows to every class."""
+    return (counts + value) / (counts.sum(axis=1, keepdims=True) + value * len(priors))
+
+
+@plugins.smoother("laplace")
+def laplace(counts: Floats, priors: Floats, value: float) -> Floats:
+    """Adds one row to every class."""
+    return additive(counts, priors, 1.0)
+
+
+@plugins.smoother("m-estimate")
+def m_estimate(counts: Floats, priors: Floats, value: float) -> Floats:
+    """Adds `value` rows in all, shared out by the priors."""
+    return (counts + value * priors) / (counts.sum(axis=1, keepdims=True) + value)
+
+
+@plugins.smoother("zadrozny-elkan")
+def zadrozny_elkan(counts: Floats, priors: Floats, value: float) -> Floats:
+    """The m-estimate that adds `value` rows to the rarest class."""
+    return m_estimate(counts, priors, value / priors.min())

@@ -1,0 +1,60 @@
+"""Carrying out a node's chosen split: recording its test, and dividing its entries."""
+
+import math
+
+from pycorelearn._jit import Bools, Ints, routine
+from pycorelearn.trees.entries import count_of, head_of
+from pycorelearn.trees.ranks import MISSING_RANK, RankedColumns, last_rank_up_to, value_of_rank
+
+
+@routine
+def place_threshold(entries: Ints, columns: RankedColumns, attribute: int, cut_rank: int) -> tuple[float, int]:
+    """The midpoint of the node's values on either side of the cut, and the last rank that goes left of it."""
+    ranks = columns.ranks[attribute]
+    below, above = MISSING_RANK, columns.top_rank[attribute]
+    for entry in entries:
+        rank = ranks[head_of(entry)]
+        below = max(below, rank if rank <= cut_rank else MISSING_RANK)
+        above = min(above, rank if rank > cut_rank else above)
+    # Below the smallest value CORElearn reads a neighbour from outside its array, and finds 0.
+    low = value_of_rank(columns, attribute, below) if below != MISSING_RANK else 0.0
+    high = value_of_rank(columns, attribute, above)
+    threshold = (high + low) / 2.0
+    if below != MISSING_RANK and low <= threshold < high:
+        return threshold, below
+    # The midpoint of neighbouring doubles can round up, and that of huge ones overflows.
+    return threshold, last_rank_up_to(columns, attribute, threshold)
+
+
+@routine
+def partition(
+    entries: Ints, ranks: Ints, last_left_rank: int, missing_left: bool, level_goes_left: Bools, spare: Ints
+) -> tuple[int, int]:
+    """Move the left entries to the front, keeping their order. Returns their number and their weight.
+
+    The test is `level_goes_left` unless that is empty.
+    """
+    n_left = left_weight = 0
+    first_left_rank = MISSING_RANK if missing_left else MISSING_RANK + 1
+    for i in range(len(entries)):
+        entry = entries[i]
+        rank = ranks[head_of(entry)]
+        if len(level_goes_left):
+            goes_left = missing_left if rank == MISSING_RANK else level_goes_left[rank - 1]
+        else:
+            goes_left = (rank >= first_left_rank) & (rank <= last_left_rank)
+        # Writing to both sides and advancing one spares a branch that could not be predicted.
+        entries[n_left & 0x7FFFFFFF] = spare[(i - n_left) & 0x7FFFFFFF] = entry
+        n_left, left_weight = n_left + goes_left, left_weight + goes_left * count_of(entry)
+    right = entries[n_left:]
+    for i in range(len(right)):
+        right[i] = spare[i]
+    return n_left, left_weight
+
+
+@routine
+def write_level_bits(level_goes_left: Bools, bits: Ints) -> None:
+    for byte in range(math.ceil(len(level_goes_left) / 8)):
+        bits[byte] = 0
+    for level in range(len(level_goes_left)):
+        bits[level >> 3] |= int(level_goes_left[level]) << (level & 7)
