@@ -1,0 +1,5 @@
+import sys
+
+from pycorelearn.cli import main
+
+sys.exit(main())

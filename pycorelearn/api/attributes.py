@@ -1,0 +1,3 @@
+"""Ranking and discretizing attributes."""
+
+__all__: list[str] = []

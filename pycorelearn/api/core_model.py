@@ -1,0 +1,215 @@
+"""`CoreModel`, which fits any registered model and speaks for it in the user's names and labels."""
+
+import os
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn import plugins
+from pycorelearn._jit import Ints
+from pycorelearn.api.options.checks import SEED, choose
+from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.api.options.table import options_of
+from pycorelearn.api.result import Result
+from pycorelearn.data.costs import encode_costs
+from pycorelearn.data.encode import encode_new, encode_training
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import OptionError, PluginError, warn
+from pycorelearn.models.contract import Model, Training, cheapest_classes
+
+
+class CoreModel:
+    """A fitted model.
+
+    Args:
+        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
+        data: A pandas or polars DataFrame, or a NumPy array.
+        model: The kind of model, such as `"rf"`.
+        costMatrix: Costs by true class (rows) and predicted class (columns), for the estimators that weigh costs.
+            `predict` takes its own.
+        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
+        **options: The model's options. A prediction option given here becomes the model's default.
+    """
+
+    model: str
+    options: dict[str, Any]  # those that were given, in their plain form
+    schema: Schema
+    fitted: Model
+    class_counts: Ints  # of the training rows; empty in regression
+    n_rows: int
+    avgTrainPrediction: float
+
+    def __init__(
+        self,
+        formula: Hashable,
+        data: Any,
+        model: str = "rf",
+        costMatrix: Any = None,
+        *,
+        seed: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.model, recipe = model_named(model)
+        subject = f"a {recipe.title}"
+        self.options = check_options(options, recipe.Settings, recipe.PredictionSettings, subject=subject)
+        settings: Any = build_settings(recipe.Settings, self.options)
+        seed = None if seed is None else SEED("seed", seed)
+        self.schema, table = encode_training(formula, data, recipe.column_rules, regression=recipe.regression)
+        costs = encode_costs(None if recipe.regression else costMatrix, self.schema.classes)
+
+        idle_fields, known = recipe.idle_fields(settings), options_of(recipe.Settings)
+        warn_idle([name for name in self.options if name in known and known[name].field in idle_fields], subject)
+        if costMatrix is not None and not recipe.uses_costs(settings):
+            advice = "" if recipe.regression else " To choose classes by cost, give it to predict."
+            warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
+
+        self.fitted = recipe.fit(Training(table, self.schema, costs, seed), settings)
+        self.n_rows = table.n_rows
+        self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
+        self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0
+
+    def predict(self, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Any) -> Any:
+        """Predict new rows, whose columns are matched by name.
+
+        Returns a Result with `class` (a categorical Series) and `probabilities` (a DataFrame), or just the one that
+        `type` names; in regression, a Series. All are indexed like `newdata`. With a `costMatrix`, the class is the
+        one with the least expected cost. Options last for this call only.
+        """
+        wanted = choose(
+            "type", type, ("both", "class", "probability", "probabilities")[: 3 + (type == "probabilities")]
+        )
+        settings = self.prediction_settings(options)
+        if self.fitted.regression and costMatrix is not None:
+            warn_idle(["costMatrix"], "regression")
+        costs = None if costMatrix is None or self.fitted.regression else encode_costs(costMatrix, self.classes)
+        values, index = encode_new(self.schema, newdata)
+        predicted = self.fitted.predict(values, settings)
+        self._check_shape(predicted, len(index))
+        if self.fitted.regression:
+            return pd.Series(predicted, index=index, name=self.schema.target.name)
+
+        probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
+        if wanted.startswith("prob"):
+            return probabilities
+        codes = self.fitted.choose_classes(predicted) if costs is None else cheapest_classes(predicted, costs)
+        classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
+        return classes if wanted == "class" else Result({"class": classes, "probabilities": probabilities})
+
+    def prediction_settings(self, options: dict[str, Any]) -> Any:
+        """The typed settings for a prediction with these options, on top of the model's own."""
+        settings_type = self.fitted.PredictionSettings
+        chosen = self.options | check_options(options, settings_type, subject=f"predicting with a {self.fitted.title}")
+        if (
+            chosen.get("smoothingValue")
+            and "smoothingType" not in chosen
+            and "smoothingType" in options_of(settings_type)
+        ):
+            warn("smoothingValue has no effect without a smoothingType.")
+        return build_settings(settings_type, chosen)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file, which `load` restores exactly."""
+        from pycorelearn.api import files
+
+        files.save(self, path)
+
+    def plot(self, *args: Any, **keywords: Any) -> Any:
+        """The same as `plot(model, ...)`."""
+        from pycorelearn.api import pictures
+
+        return pictures.plot(self, *args, **keywords)
+
+    def rules(self) -> pd.DataFrame:
+        """A C4.5 or consolidated tree as one rule per leaf."""
+        from pycorelearn.api import weka_trees
+
+        return weka_trees.rules(self)
+
+    def explain(self, row: Any) -> Any:
+        """The path through a C4.5 or consolidated tree that leads to a row's prediction."""
+        from pycorelearn.api import weka_trees
+
+        return weka_trees.explain(self, row)
+
+    @property
+    def feature_importances_(self) -> pd.Series:
+        """A forest's `rfAttrEval` with seed 1."""
+        from pycorelearn.api import forest_inspection
+
+        return forest_inspection.feature_importances(self)
+
+    @property
+    def classes(self) -> list[Hashable]:
+        """The class labels, in the order of the columns of the probabilities: R's `class.lev`."""
+        return list(self.schema.classes)
+
+    @property
+    def noClasses(self) -> int:
+        return len(self.schema.classes)
+
+    @property
+    def priorClassProb(self) -> pd.Series:
+        """Each class's share of the training rows."""
+        return pd.Series(self.class_counts / self.n_rows, index=self.classes)
+
+    @property
+    def predictors(self) -> list[Hashable]:
+        """The terms that the model uses, in the formula's order."""
+        return [attribute.name for attribute in sorted(self.schema.attributes, key=lambda each: each.position)]
+
+    def __getattr__(self, name: str) -> Any:
+        if "fitted" in vars(self) and name in self.fitted.exposed:
+            return getattr(self.fitted, name)
+        raise AttributeError(f"This CoreModel has no attribute {name!r}.")
+
+    def __repr__(self) -> str:
+        n_nominal = sum(attribute.nominal for attribute in self.schema.attributes)
+        counts = [f"{label} {count:,}" for label, count in zip(self.classes, self.class_counts, strict=True)]
+        lines = {
+            "target": f"{self.schema.target.name}",
+            "rows": f"{self.n_rows:,}" + (f" ({', '.join(counts[:8])}{', ...' * (len(counts) > 8)})" if counts else ""),
+            "predictors": f"{len(self.schema.attributes) - n_nominal:,} numeric, {n_nominal:,} nominal",
+            "options": ", ".join(f"{name}={value!r}" for name, value in self.options.items()) or "the defaults",
+        }
+        heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
+        return "\n".join([heading, *(f"  {label + ':':12}{text}" for label, text in lines.items())])
+
+    def _check_shape(self, predicted: object, n_rows: int) -> None:
+        shape = (n_rows,) if self.fitted.regression else (n_rows, self.noClasses)
+        if not isinstance(predicted, np.ndarray) or predicted.shape != shape:
+            raise PluginError(f"The model {self.model!r} must predict an array of shape {shape}.")
+
+
+def model_named(name: Any) -> tuple[str, type[Model]]:
+    """A registered model's full name and its class."""
+    if not (isinstance(name, str) and name in plugins.models):
+        name = choose("model", name, plugins.models.names())
+    recipe = plugins.models.get(name)
+    if not (isinstance(recipe, type) and issubclass(recipe, Model)):
+        raise PluginError(f"The model {name!r} must be a subclass of pycorelearn.models.contract.Model.")
+    return name, recipe
+
+
+def require_model(model: Any, function: str) -> CoreModel:
+    if not isinstance(model, CoreModel):
+        raise OptionError(f"{function} needs a fitted CoreModel, not a {type(model).__name__}.")
+    return model
+
+
+def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Any) -> Any:
+    """The same as `object.predict(newdata, ...)`."""
+    return require_model(object, "predict").predict(newdata, costMatrix=costMatrix, type=type, **options)
+
+
+def display(x: CoreModel, format: str = "screen") -> str:
+    """A tree as text, or with `format="dot"` in Graphviz's language."""
+    dot = choose("format", format, ("screen", "dot")) == "dot"
+    return require_model(x, "display").fitted.display(x.schema, dot)
+
+
+def destroyModels(model: CoreModel | None = None) -> None:
+    """Does nothing, since Python frees a model that is no longer used. It is here so that ported scripts run."""
+    if model is not None:
+        require_model(model, "destroyModels")

@@ -1,0 +1,122 @@
+"""True classes, predicted classes and probabilities from a caller, checked and matched by label."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.columns import labels_of
+from pycorelearn.data.costs import finite_floats
+from pycorelearn.data.frames import as_frame, as_series
+from pycorelearn.data.target import encode_classes
+from pycorelearn.errors import DataError, listing
+
+
+@dataclass(frozen=True, eq=False)
+class ClassPredictions:
+    classes: list[Hashable]  # the first is the positive one
+    true: Ints
+    predicted: Ints | None
+    probabilities: Floats | None  # [row, class]
+
+
+def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted: Any, prob: Any) -> ClassPredictions:
+    """Put all three on one list of classes. `model_classes` is empty if there is no model."""
+    if predicted is None and prob is None:
+        raise DataError("Give predictedClass, predictedProb or both.")
+    given = {"correctClass": correct, "predictedClass": predicted, "predictedProb": prob}
+    true_codes, true_labels = _encode(correct, "correctClass")
+    predicted_codes, predicted_labels = (None, []) if predicted is None else _encode(predicted, "predictedClass")
+    matrix, column_labels = (None, []) if prob is None else _read_probabilities(prob, [*true_labels, *model_classes])
+    check_same_rows({name: value for name, value in given.items() if value is not None})
+
+    known = [*model_classes, *predicted_labels, *column_labels]
+    if known and {isinstance(label, str) for label in known}.isdisjoint(
+        isinstance(label, str) for label in true_labels
+    ):
+        raise DataError(
+            f"correctClass has the labels {listing(true_labels)}, but the predictions are for "
+            f"{listing(dict.fromkeys(known))}: one is text and the other is not."
+        )
+    classes = _class_order(model_classes, true_labels, _is_categorical(correct), known)
+    position_of = {label: position for position, label in enumerate(classes)}
+
+    def positions(labels: Sequence[Hashable]) -> Ints:
+        return np.array([position_of[label] for label in labels], dtype=np.int64)
+
+    probabilities = None
+    if matrix is not None:
+        by_predicted = _is_categorical(predicted) and len(predicted_labels) == matrix.shape[1]
+        columns = column_labels or model_classes or (predicted_labels if by_predicted else classes)
+        if matrix.shape[1] != len(columns):
+            raise DataError(f"predictedProb has {matrix.shape[1]} columns, for the classes {listing(columns)}.")
+        probabilities = np.zeros((len(matrix), len(classes)))
+        probabilities[:, positions(columns)] = matrix
+    matched = None if predicted_codes is None else positions(predicted_labels)[predicted_codes]
+    return ClassPredictions(classes, positions(true_labels)[true_codes], matched, probabilities)
+
+
+def check_same_rows(given: dict[str, Any]) -> None:
+    """Rows are paired by position, so they must be as many, and not visibly in another order."""
+    (first_name, first), *others = given.items()
+    if not len(first):
+        raise DataError(f"{first_name} is empty.")
+    for name, other in others:
+        if len(other) != len(first):
+            raise DataError(f"{first_name} has {len(first):,} rows, but {name} has {len(other):,}.")
+        both_indexed = all(isinstance(each, pd.Series | pd.DataFrame) for each in (first, other))
+        if both_indexed and not first.index.equals(other.index) and set(first.index) == set(other.index):
+            raise DataError(
+                f"{first_name} and {name} have the same index in different orders. Reorder one, or pass arrays to "
+                f"pair the rows by position."
+            )
+
+
+def _is_categorical(values: Any) -> bool:
+    return isinstance(getattr(values, "dtype", None), pd.CategoricalDtype)
+
+
+def _encode(values: Any, name: str) -> tuple[Ints, list[Hashable]]:
+    column = as_series(values, name)
+    if column.isna().any():
+        raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
+    codes, labels = encode_classes(column)
+    return codes, list(labels)
+
+
+def _read_probabilities(prob: Any, classes: list[Hashable]) -> tuple[Floats, list[Hashable]]:
+    """The matrix, and its columns' labels if it has any. Column names that spell a number or boolean class mean it."""
+    labels: list[Hashable] = []
+    if hasattr(prob, "columns"):
+        prob = as_frame(prob)
+        if not prob.columns.is_unique:
+            raise DataError("predictedProb has more than one column for a class.")
+        spelt: dict[Hashable, Hashable] = {str(label): label for label in classes}
+        labels = [spelt.get(label, label) for label in labels_of(pd.Series(pd.Categorical([], prob.columns)))[1]]
+        if isinstance(prob.columns, pd.RangeIndex) and not set(classes) <= set(labels):
+            labels = []
+        elif labels and set(labels).isdisjoint(classes):
+            raise DataError(f"The columns of predictedProb, {listing(labels)}, are not the classes.")
+    matrix = finite_floats(prob, "predictedProb")
+    if matrix.ndim != 2:
+        raise DataError(f"predictedProb needs a column for each class, but its shape is {matrix.shape}.")
+    if matrix.size and (matrix.min() < -1e-9 or matrix.max() > 1 + 1e-9):
+        raise DataError("predictedProb has values outside 0 to 1.")
+    return matrix, labels
+
+
+def _class_order(
+    model_classes: Sequence[Hashable], true_labels: list[Hashable], true_is_categorical: bool, known: list[Hashable]
+) -> list[Hashable]:
+    """The true column's declared order, as in R, unless it has lost a class; else the model's order, or sorted."""
+    everything = list(dict.fromkeys([*known, *true_labels]))
+    if true_is_categorical and set(true_labels) >= set(known):
+        return true_labels
+    if model_classes or true_is_categorical:
+        return (
+            everything if set(known) >= set(true_labels) or model_classes else list(dict.fromkeys(true_labels + known))
+        )
+    return sorted(everything, key=lambda label: (isinstance(label, str), label))

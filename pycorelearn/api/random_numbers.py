@@ -1,0 +1,92 @@
+"""R's `set.seed`, `sample`, `runif` and `rnorm`, on the stream that the models draw from."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.options.checks import BOOLEAN, SEED, integer, is_number, refuse
+from pycorelearn.data.costs import finite_floats
+from pycorelearn.errors import OptionError
+from pycorelearn.random.r_draws import normals, sample_positions, weighted_sample_positions
+from pycorelearn.random.r_stream import Stream, reseed_shared_stream, stream_for, uniforms
+
+_COUNT = integer(0)
+
+
+def set_seed(seed: int) -> None:
+    """Start the shared stream as R's `set.seed(seed)` does."""
+    reseed_shared_stream(SEED("seed", seed))
+
+
+def checked_stream(seed: int | None) -> Stream:
+    return stream_for(None if seed is None else SEED("seed", seed))
+
+
+def sample(
+    x: Any, size: float | None = None, replace: bool = False, prob: Any = None, *, seed: int | None = None
+) -> Any:
+    """The elements of `x` that R's `sample` picks, as an array, or as a pandas object if `x` is one.
+
+    As in R, a single number n stands for 1, ..., n. For row positions, give `range(n)`.
+    """
+    population = range(1, integer(1)("x", x) + 1) if is_number(x) else x
+    if isinstance(population, str | dict | set | pd.DataFrame) or not hasattr(population, "__len__"):
+        refuse("x", x, "a sequence or a whole number")
+    n, replace = len(population), BOOLEAN("replace", replace)
+    # R truncates a fractional size, and scripts rely on it: sample(n, 0.7 * n).
+    size = n if size is None else _COUNT("size", np.trunc(size) if is_number(size) else size)
+    weights = None if prob is None else _weights(prob, n)
+    available = n if weights is None else np.count_nonzero(weights)
+    if size > available and not (replace and available):
+        raise OptionError(f"A sample of {size:,} cannot be drawn from {available:,} elements without replacement.")
+    stream = checked_stream(seed)
+    if weights is None:
+        positions = sample_positions(stream, n, size, replace)
+    else:
+        positions = weighted_sample_positions(stream, weights, size, replace)
+    if isinstance(population, range):
+        return population.start + population.step * positions
+    if isinstance(population, pd.Series | pd.Index | pd.Categorical):
+        return population.take(positions)
+    mixed = isinstance(population, list | tuple) and len({isinstance(item, str) for item in population}) > 1
+    return np.asarray(population, dtype=object if mixed else None)[positions]
+
+
+def runif(n: int, min: Any = 0.0, max: Any = 1.0, *, seed: int | None = None) -> Floats:
+    """R's uniform draws. The limits may be sequences, which are recycled."""
+    low, high = _recycled(n, min, "min"), _recycled(n, max, "max")
+    if (high < low).any():
+        raise OptionError("min must not be above max.")
+    return _scaled(uniforms, checked_stream(seed), low, high - low)
+
+
+def rnorm(n: int, mean: Any = 0.0, sd: Any = 1.0, *, seed: int | None = None) -> Floats:
+    """R's normal draws. The mean and the standard deviation may be sequences, which are recycled."""
+    centres, spreads = _recycled(n, mean, "mean"), _recycled(n, sd, "sd")
+    if (spreads < 0).any():
+        raise OptionError("sd must not be negative.")
+    return _scaled(normals, checked_stream(seed), centres, spreads)
+
+
+def _scaled(draw: Callable[[Stream, int], Floats], stream: Stream, offsets: Floats, scales: Floats) -> Floats:
+    """R takes nothing from the stream where the scale is 0."""
+    varying = scales > 0
+    offsets[varying] += scales[varying] * draw(stream, int(varying.sum()))
+    return offsets
+
+
+def _recycled(n: int, values: Any, name: str) -> Floats:
+    floats = finite_floats(values, name)
+    if not floats.size:
+        raise OptionError(f"{name} is empty.")
+    return np.resize(floats, _COUNT("n", n))
+
+
+def _weights(prob: Any, n: int) -> Floats:
+    weights = finite_floats(prob, "prob")
+    if weights.shape != (n,) or (weights < 0).any() or not 0 < weights.sum() < np.inf:
+        raise OptionError(f"prob must give each of the {n:,} elements a weight of 0 or more, and not all 0.")
+    return weights

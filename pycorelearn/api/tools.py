@@ -1,0 +1,3 @@
+"""Cross-validation, calibration and generated data."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""R's functions that report on a single tree."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Reading a C4.5 or consolidated tree."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""One module per command, named like it. Its docstring is the help; it has `add_arguments(parser)` and `run(args)`."""

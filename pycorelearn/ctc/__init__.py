@@ -1,0 +1,1 @@
+"""C4.5 and consolidated trees."""

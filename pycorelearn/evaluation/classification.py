@@ -1,0 +1,108 @@
+"""Measures of a classifier's predictions. The first class is the positive one, and an undefined measure is 0."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints
+
+_EPSILON = 1e-7
+
+
+class TwoClassRates(NamedTuple):
+    sensitivity: float = 0.0
+    specificity: float = 0.0
+    precision: float = 0.0
+
+    @property
+    def geometric_mean(self) -> float:
+        return math.sqrt(self.sensitivity * self.specificity)
+
+    def f_measure(self, beta: float) -> float:
+        """The mean of precision and recall in which recall weighs `beta` times as much."""
+        return _ratio(
+            (1 + beta * beta) * self.precision * self.sensitivity, beta * beta * self.precision + self.sensitivity
+        )
+
+
+class Separation(NamedTuple):
+    """The Kolmogorov-Smirnov statistic, and the rates at the first threshold that reaches it."""
+
+    statistic: float = 0.0
+    true_positive_rate: float = 0.0
+    false_positive_rate: float = 0.0
+
+
+def confusion_matrix(true: Ints, predicted: Ints, n_classes: int) -> Ints:
+    """[true class, predicted class]."""
+    return np.bincount(true * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def two_class_rates(confusion: Ints) -> TwoClassRates:
+    if len(confusion) != 2:
+        return TwoClassRates()
+    (hits, misses), (false_alarms, rejections) = confusion.tolist()
+    return TwoClassRates(
+        _ratio(hits, hits + misses), _ratio(rejections, rejections + false_alarms), _ratio(hits, hits + false_alarms)
+    )
+
+
+def kappa(confusion: Ints) -> float:
+    n_rows = float(confusion.sum())
+    chance = float(confusion.sum(axis=1).astype(np.float64) @ confusion.sum(axis=0)) / n_rows**2
+    return 1.0 if chance > 1 - _EPSILON else float(np.trace(confusion) / n_rows - chance) / (1 - chance)
+
+
+def brier_score(true: Ints, probabilities: Floats) -> float:
+    """The mean over rows of the squared error, summed over classes."""
+    errors = probabilities.copy()
+    errors[np.arange(len(true)), true] -= 1
+    return float(np.square(errors).sum() / len(true))
+
+
+def information_score(true: Ints, probabilities: Floats, priors: Floats) -> float:
+    """Kononenko and Bratko's mean number of bits that a prediction adds to the prior, or takes from it."""
+    prior = np.clip(priors[true], _EPSILON, 1 - _EPSILON)
+    given = np.clip(probabilities[np.arange(len(true)), true], _EPSILON, 1 - _EPSILON)
+    return float(np.where(given >= prior, np.log2(given / prior), np.log2((1 - prior) / (1 - given))).mean())
+
+
+def auc(true: Ints, probabilities: Floats) -> float:
+    """Hand and Till's area under the ROC curve: the mean over ordered pairs of the classes that occur."""
+    sizes = np.bincount(true, minlength=probabilities.shape[1])
+    present = np.flatnonzero(sizes)
+    if len(present) < 2:
+        return 0.0
+    areas = []
+    for label in present:
+        scores = probabilities[:, label]
+        own = np.sort(scores[true == label])
+        beaten_by = len(own) - (np.searchsorted(own, scores, "left") + np.searchsorted(own, scores, "right")) / 2
+        others = present[present != label]
+        areas.append(np.bincount(true, weights=beaten_by)[others] / sizes[others] / len(own))
+    return float(np.mean(areas))
+
+
+def roc_counts(positive: np.ndarray, scores: Floats) -> tuple[Floats, Ints, Ints]:
+    """For each distinct score, from the highest: that score, and the positive and negative rows at or above it."""
+    order = np.argsort(-scores, kind="stable")
+    last_of_run = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
+    hits = np.cumsum(positive[order])[last_of_run]
+    return scores[order][last_of_run], hits, last_of_run + 1 - hits
+
+
+def separation(true: Ints, probabilities: Floats) -> Separation:
+    if probabilities.shape[1] != 2 or true.min() == true.max():
+        return Separation()
+    _, hits, false_alarms = roc_counts(true == 0, probabilities[:, 0])
+    hit_rates, false_rates = hits / hits[-1], false_alarms / false_alarms[-1]
+    gaps = np.abs(hit_rates - false_rates)
+    best = gaps.argmax()
+    return (
+        Separation(float(gaps[best]), float(hit_rates[best]), float(false_rates[best])) if gaps[best] else Separation()
+    )
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
