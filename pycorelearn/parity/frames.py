@@ -1,0 +1,53 @@
+"""The user's table as CORElearn must be given it, so that none of its input defects comes into play."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, seconds_of
+from pycorelearn.data.expression import Expression
+from pycorelearn.data.formula import resolve_formula
+from pycorelearn.data.frames import as_frame
+
+
+def frames_for_r(formula: Any, data: Any, newdata: Any, regression: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The training table as y, x1, x2, ... in the formula's order, and the new rows on the training levels.
+
+    The formula's terms are worked out here, and the user's names stay here: R would parse them as code.
+    """
+    frame, new = as_frame(data), as_frame(newdata)
+    terms = resolve_formula(formula, frame.columns.tolist())
+    frame = frame[terms.target.evaluate(frame).notna().to_numpy()]
+    target = terms.target.evaluate(frame)
+    training = {"y": numbers_of(target) if regression else _factor(target, labels_of(target)[1], ordered=False)}
+    testing = {}
+    for position, term in enumerate(terms.predictors):
+        training[r_name(position)], testing[r_name(position)] = _columns(term, frame, new)
+    return pd.DataFrame(training), pd.DataFrame(testing)
+
+
+def r_name(position: int) -> str:
+    return f"x{position + 1}"
+
+
+def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[Any, Any]:
+    trained = term.evaluate(frame)
+    kind = kind_of(trained)
+    # A column that the model drops need not be in the new rows.
+    fresh = term.evaluate(new) if set(term.sources()) <= set(new.columns) else pd.Series(np.nan, index=new.index)
+    if kind in (Kind.NOMINAL, Kind.ORDERED):
+        levels = labels_of(trained)[1]
+        return _factor(trained, levels, kind is Kind.ORDERED), _factor(fresh, levels, kind is Kind.ORDERED)
+    if kind in (Kind.DATE, Kind.DURATION):
+        seconds = seconds_of(trained)
+        unit = 86400 if kind is Kind.DATE and not np.nansum(seconds % 86400) else 1
+        return seconds / unit, np.full(len(fresh), np.nan) if fresh.isna().all() else seconds_of(fresh) / unit
+    return numbers_of(trained), numbers_of(fresh)
+
+
+def _factor(column: pd.Series, levels: list[Any], ordered: bool) -> pd.Categorical:
+    codes, labels = labels_of(column)
+    code_of = {level: code for code, level in enumerate(levels)}
+    recoded = np.array([*(code_of.get(label, -1) for label in labels), -1])[codes]
+    return pd.Categorical.from_codes(recoded, [f"v{code + 1}" for code in range(len(levels))], ordered=ordered)

@@ -1,0 +1,100 @@
+"""Comparing two sets of answers, quantity by quantity."""
+
+import itertools
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+TOLERANCE = 1e-12
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    largest_difference: float  # for trees, the number that differ; infinite if the shapes or the missing values differ
+    tolerance: float
+    detail: str = ""  # where the first difference is
+
+    @property
+    def same(self) -> bool:
+        return self.largest_difference <= self.tolerance
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of a parity run. It is true if every quantity is the same."""
+
+    quantities: list[Quantity]
+    seconds: dict[str, dict[str, float]] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    listed_differences: list[str] = field(default_factory=list)  # deliberate ones that bear on this run
+
+    @property
+    def same(self) -> bool:
+        return all(quantity.same for quantity in self.quantities)
+
+    def __bool__(self) -> bool:
+        return self.same
+
+    def to_json(self) -> str:
+        def plain(quantity: Quantity) -> dict[str, Any]:
+            difference = quantity.largest_difference if math.isfinite(quantity.largest_difference) else None
+            return asdict(quantity) | {"largest_difference": difference, "same": quantity.same}
+
+        fields = asdict(self) | {"quantities": [plain(quantity) for quantity in self.quantities]}
+        return json.dumps({"same": self.same} | fields, indent=2)
+
+    def __repr__(self) -> str:
+        lines = [f"{'quantity':<20}{'largest difference':>20}{'tolerance':>12}"]
+        for quantity in self.quantities:
+            verdict = "same" if quantity.same else f"DIFFERS {quantity.detail}"
+            lines.append(f"{quantity.name:<20}{quantity.largest_difference:>20.3g}{quantity.tolerance:>12g}  {verdict}")
+        lines += [f"Listed difference: {text}" for text in self.listed_differences]
+        for who, steps in self.seconds.items():
+            lines.append(f"{who}: " + ", ".join(f"{step} {seconds:.3f} s" for step, seconds in steps.items()))
+        if self.versions:
+            lines.append("Versions: " + ", ".join(f"{name} {version}" for name, version in self.versions.items()))
+        return "\n".join([*lines, "The results are the same." if self.same else "The results differ."])
+
+
+def compare_answers(ours: Mapping[str, Any], theirs: Mapping[str, Any], tolerance: float = TOLERANCE) -> list[Quantity]:
+    """One entry for each of the reference's answers, apart from its timings."""
+    return [
+        _compare_trees(ours[name], value) if name == "trees" else _compare_values(name, ours[name], value, tolerance)
+        for name, value in theirs.items()
+        if name != "seconds"
+    ]
+
+
+def _compare_trees(ours: Sequence[Sequence[str]], theirs: Sequence[Sequence[str]]) -> Quantity:
+    pairs = enumerate(itertools.zip_longest(ours, theirs, fillvalue=()), start=1)
+    differing = [(tree, one, other) for tree, (one, other) in pairs if list(one) != list(other)]
+    if not differing:
+        return Quantity("trees", 0, 0)
+    tree, one, other = differing[0]
+    nodes = enumerate(itertools.zip_longest(one, other, fillvalue="nothing"), start=1)
+    node, (here, there) = next((node, pair) for node, pair in nodes if pair[0] != pair[1])
+    return Quantity("trees", len(differing), 0, f"first in tree {tree}, node {node}: {here!r} here, {there!r} in R")
+
+
+def _compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
+    one, other = np.atleast_1d(ours), np.atleast_1d(theirs)
+    if one.shape != other.shape:
+        return Quantity(name, math.inf, tolerance, f"in shape: {one.shape} here, {other.shape} in R")
+    if not one.size:
+        return Quantity(name, 0.0, tolerance)
+    if one.dtype.kind in "OU" or other.dtype.kind in "OU":
+        gaps = (one != other).astype(np.float64)
+    else:
+        with np.errstate(invalid="ignore"):
+            gaps = np.nan_to_num(np.abs(one.astype(np.float64) - other), nan=math.inf, posinf=math.inf)
+        gaps[(one == other) | (np.isnan(one) & np.isnan(other))] = 0
+    worst = np.unravel_index(gaps.argmax(), gaps.shape)
+    detail = (
+        f"most at {[int(i) for i in worst]}: {one[worst]} here, {other[worst]} in R" if gaps[worst] > tolerance else ""
+    )
+    return Quantity(name, float(gaps[worst]), tolerance, detail)
