@@ -13,6 +13,7 @@ from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
 from pycorelearn.api.tools import *  # noqa: F403
 from pycorelearn.api.trees import *  # noqa: F403
 from pycorelearn.api.weka_trees import *  # noqa: F403
+from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
 
 __version__ = "0.1.0"
@@ -24,6 +25,7 @@ __all__ = [
     "ctc",
     "destroyModels",
     "display",
+    "example_data",
     "getRFsizes",
     "infoCore",
     "modelEval",

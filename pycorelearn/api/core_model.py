@@ -1,14 +1,15 @@
 """`CoreModel`, which fits any registered model and speaks for it in the user's names and labels."""
 
+import copy
 import os
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from pycorelearn import plugins
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.options.checks import SEED, choose
 from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.api.options.table import options_of
@@ -40,6 +41,7 @@ class CoreModel:
     class_counts: Ints  # of the training rows; empty in regression
     n_rows: int
     avgTrainPrediction: float
+    decision_costs: Floats | None  # by which `predict` chooses classes when the call gives no costs
 
     def __init__(
         self,
@@ -66,7 +68,7 @@ class CoreModel:
             warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
 
         self.fitted = recipe.fit(Training(table, self.schema, costs, seed), settings)
-        self.n_rows = table.n_rows
+        self.n_rows, self.decision_costs = table.n_rows, None
         self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
         self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0
 
@@ -77,13 +79,8 @@ class CoreModel:
         `type` names; in regression, a Series. All are indexed like `newdata`. With a `costMatrix`, the class is the
         one with the least expected cost. Options last for this call only.
         """
-        wanted = choose(
-            "type", type, ("both", "class", "probability", "probabilities")[: 3 + (type == "probabilities")]
-        )
-        settings = self.prediction_settings(options)
-        if self.fitted.regression and costMatrix is not None:
-            warn_idle(["costMatrix"], "regression")
-        costs = None if costMatrix is None or self.fitted.regression else encode_costs(costMatrix, self.classes)
+        wanted = choose("type", "probability" if type == "probabilities" else type, ("both", "class", "probability"))
+        settings, costs = self.prediction_settings(options), self._costs_for_deciding(costMatrix)
         values, index = encode_new(self.schema, newdata)
         predicted = self.fitted.predict(values, settings)
         self._check_shape(predicted, len(index))
@@ -91,16 +88,21 @@ class CoreModel:
             return pd.Series(predicted, index=index, name=self.schema.target.name)
 
         probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
-        if wanted.startswith("prob"):
+        if wanted == "probability":
             return probabilities
         codes = self.fitted.choose_classes(predicted) if costs is None else cheapest_classes(predicted, costs)
         classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
         return classes if wanted == "class" else Result({"class": classes, "probabilities": probabilities})
 
+    def with_defaults(self, *, decision_costs: Any = None, **options: Any) -> Self:
+        """A copy that shares the fitted model, and predicts by default with these options and these costs."""
+        other = copy.copy(self)
+        other.options, other.decision_costs = self._with_options(options), self._costs_for_deciding(decision_costs)
+        return other
+
     def prediction_settings(self, options: dict[str, Any]) -> Any:
         """The typed settings for a prediction with these options, on top of the model's own."""
-        settings_type = self.fitted.PredictionSettings
-        chosen = self.options | check_options(options, settings_type, subject=f"predicting with a {self.fitted.title}")
+        settings_type, chosen = self.fitted.PredictionSettings, self._with_options(options)
         if (
             chosen.get("smoothingValue")
             and "smoothingType" not in chosen
@@ -175,6 +177,18 @@ class CoreModel:
         }
         heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
         return "\n".join([heading, *(f"  {label + ':':12}{text}" for label, text in lines.items())])
+
+    def _with_options(self, options: dict[str, Any]) -> dict[str, Any]:
+        subject = f"predicting with a {self.fitted.title}"
+        return self.options | check_options(options, self.fitted.PredictionSettings, subject=subject)
+
+    def _costs_for_deciding(self, given: Any) -> Floats | None:
+        if given is None:
+            return self.decision_costs
+        if self.fitted.regression:
+            warn_idle(["costMatrix"], "regression")
+            return None
+        return encode_costs(given, self.classes)
 
     def _check_shape(self, predicted: object, n_rows: int) -> None:
         shape = (n_rows,) if self.fitted.regression else (n_rows, self.noClasses)
