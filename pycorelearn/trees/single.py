@@ -1,0 +1,89 @@
+"""Shaping a single tree: building it node by node, listing its nodes, and cutting it back. Nothing here recurses."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Ints
+from pycorelearn.trees.flat import LEAF, FlatTrees, sealed
+
+ROOT = 0
+
+_NO_LEVELS = np.zeros(0, dtype=np.bool_)
+
+
+class Split(NamedTuple):
+    """A test that sends left the numbers up to `threshold`, or the levels marked in `goes_left`."""
+
+    attribute: int
+    threshold: float = math.nan
+    goes_left: Bools = _NO_LEVELS  # [level]
+
+
+class TreeBuilder:
+    """Starts as a lone leaf, the root. Nodes are numbered as they arise, so children come after their parent."""
+
+    def __init__(self) -> None:
+        self._splits: dict[int, tuple[Split, int]] = {}
+
+    @property
+    def n_nodes(self) -> int:
+        return 1 + 2 * len(self._splits)
+
+    def split(self, node: int, split: Split) -> int:
+        """Give a leaf two children. Returns the left one; the right one is the next number."""
+        left = self.n_nodes
+        self._splits[node] = (split, left)
+        return left
+
+    def finish(self) -> FlatTrees:
+        size = self.n_nodes
+        attribute, threshold = np.full(size, LEAF), np.full(size, math.nan)
+        link, level_start, level_bits = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64), bytearray()
+        for node, (split, left) in self._splits.items():
+            attribute[node], threshold[node], link[node] = split.attribute, split.threshold, left
+            if len(split.goes_left):
+                level_start[node] = len(level_bits)
+                level_bits += np.packbits(split.goes_left, bitorder="little").tobytes()
+        link[attribute == LEAF] = np.arange(size - len(self._splits))
+        bits = np.array(level_bits, dtype=np.uint8)
+        return sealed(
+            FlatTrees(np.array([0, size]), attribute, link, threshold, np.zeros(size, np.bool_), level_start, bits)
+        )
+
+
+def split_at(tree: FlatTrees, node: int, n_levels: Ints) -> Split:
+    """An inner node's test. `n_levels` is by attribute."""
+    attribute = int(tree.attribute[node])
+    if not n_levels[attribute]:
+        return Split(attribute, float(tree.threshold[node]))
+    bits = np.unpackbits(tree.level_bits[tree.level_start[node] :], count=n_levels[attribute], bitorder="little")
+    return Split(attribute, math.nan, bits.astype(np.bool_))
+
+
+def preorder(tree: FlatTrees) -> Iterator[tuple[int, int, int]]:
+    """Each node with its parent (-1 for the root) and its depth: a node, then its left subtree, then its right."""
+    is_inner, link = (tree.attribute != LEAF).tolist(), tree.link.tolist()
+    pending = [(ROOT, -1, 0)]
+    while pending:
+        node, parent, depth = pending.pop()
+        yield node, parent, depth
+        if is_inner[node]:
+            pending += [(link[node] + 1, node, depth + 1), (link[node], node, depth + 1)]
+
+
+def leaves_left_to_right(tree: FlatTrees) -> list[int]:
+    """The leaves' nodes, in the order in which CORElearn numbers them."""
+    return [node for node, _, _ in preorder(tree) if tree.attribute[node] == LEAF]
+
+
+def cut_back(tree: FlatTrees, becomes_leaf: Bools, n_levels: Ints) -> tuple[FlatTrees, Ints]:
+    """The tree without what lies below the marked nodes, and for each of its nodes the number that it had before."""
+    builder, former = TreeBuilder(), [ROOT]
+    for node, old in enumerate(former):  # the list grows as it is read
+        if tree.attribute[old] != LEAF and not becomes_leaf[old]:
+            builder.split(node, split_at(tree, old, n_levels))
+            former += [int(tree.link[old]), int(tree.link[old]) + 1]
+    return builder.finish(), np.array(former)
