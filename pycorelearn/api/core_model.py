@@ -16,6 +16,7 @@ from pycorelearn.api.options.table import options_of
 from pycorelearn.api.result import Result
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_new, encode_training
+from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError, PluginError, warn
 from pycorelearn.models.contract import Model, Training, cheapest_classes
@@ -58,7 +59,8 @@ class CoreModel:
         self.options = check_options(options, recipe.Settings, recipe.PredictionSettings, subject=subject)
         settings: Any = build_settings(recipe.Settings, self.options)
         seed = None if seed is None else SEED("seed", seed)
-        self.schema, table = encode_training(formula, data, recipe.column_rules, regression=recipe.regression)
+        frame = as_frame(data)
+        self.schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
         costs = encode_costs(None if recipe.regression else costMatrix, self.schema.classes)
 
         idle_fields, known = recipe.idle_fields(settings), options_of(recipe.Settings)
@@ -67,7 +69,7 @@ class CoreModel:
             advice = "" if recipe.regression else " To choose classes by cost, give it to predict."
             warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
 
-        self.fitted = recipe.fit(Training(table, self.schema, costs, seed), settings)
+        self.fitted = recipe.fit(Training(table, self.schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
         self.n_rows, self.decision_costs = table.n_rows, None
         self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
         self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0

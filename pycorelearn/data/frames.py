@@ -29,6 +29,8 @@ def as_frame(data: Any) -> pd.DataFrame:
     if not isinstance(table, narwhals.DataFrame):
         hint = " Read a file with read_table." if isinstance(data, str) else ""
         raise DataError(f"The data must be a DataFrame or a two-dimensional array, not a {type(data).__name__}.{hint}")
+    if table.implementation.is_pyarrow():
+        return data.to_pandas()
     return pd.DataFrame({name: _from_foreign_column(table[name]) for name in table.columns})
 
 

@@ -1,7 +1,8 @@
 """What every model is to the rest of the package."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import NotSupportedError
+from pycorelearn.random.r_stream import Stream
 from pycorelearn.trees.outline import OutlineNode
 
 
@@ -25,7 +27,10 @@ class Training:
     table: Table
     schema: Schema
     costs: Floats  # [true class, predicted class]
-    seed: int | None  # None means the shared stream, or the model's own default seed
+    # None means the shared stream, or the model's own default seed. A state of R's stream is drawn from as a copy.
+    seed: int | Stream | None
+    columns: tuple[Hashable, ...] = ()  # of the user's table, the target's among them
+    attrs: Mapping[Hashable, Any] = field(default_factory=dict)  # what a file's reader noted about that table
 
 
 class Model(ABC):

@@ -34,10 +34,9 @@ def sample_positions(stream: Stream, population: int, size: int, replace: bool =
 def weighted_sample_positions(stream: Stream, weights: Floats, size: int, replace: bool) -> Ints:
     """The positions, from 0, that `sample.int(length(weights), size, replace, weights)` picks."""
     shares = weights / np.cumsum(weights)[-1]
-    draws = uniforms(stream, size)
     if replace and np.count_nonzero(len(shares) * shares > 0.1) > _MANY_LIKELY_ITEMS:
-        return _pick_by_alias(shares, draws)
-    order = _heaviest_first(shares.tolist())
+        return _pick_by_alias(stream, shares, size)
+    order, draws = _heaviest_first(shares.tolist()), uniforms(stream, size)
     if replace:
         return order[np.searchsorted(np.cumsum(shares[order])[:-1], draws)]
     return _pick_and_remove(order, shares[order], draws)
@@ -89,7 +88,7 @@ def _pick_and_remove(items: Ints, shares: Floats, draws: Floats) -> Ints:
     return np.array(picks, dtype=np.int64)
 
 
-def _pick_by_alias(shares: Floats, draws: Floats) -> Ints:
+def _pick_by_alias(stream: Stream, shares: Floats, size: int) -> Ints:
     """Walker's method: each slot keeps part of its own item, and gives the rest to one that has too much."""
     n = len(shares)
     kept, alias = shares * n, np.arange(n)
@@ -102,8 +101,16 @@ def _pick_by_alias(shares: Floats, draws: Floats) -> Ints:
             donor += 1
         if donor == n:
             break
-    slots = (draws * n).astype(np.int64)
-    return np.where(draws * n < kept[slots] + slots, slots, alias[slots])
+    picks = np.empty(size, dtype=np.int64)
+    _pick_slots(stream, kept, alias, picks)
+    return picks
+
+
+@kernel
+def _pick_slots(stream: Stream, kept: Floats, alias: Ints, picks: Ints) -> None:
+    for i in range(len(picks)):
+        slot = _next_position(stream, len(kept))
+        picks[i] = slot if next_uniform(stream) < kept[slot] else alias[slot]
 
 
 def _heaviest_first(weights: list[float]) -> Ints:

@@ -34,8 +34,10 @@ def reseed_shared_stream(seed: int) -> None:
     _shared[:] = seeded_stream(seed)
 
 
-def stream_for(seed: int | None) -> Stream:
-    """The stream that a call draws from: a private one if it was given a seed, else the shared one."""
+def stream_for(seed: int | Stream | None) -> Stream:
+    """The stream that a call draws from: a private one if it was given a seed or a state, else the shared one."""
+    if isinstance(seed, np.ndarray):
+        return seed.copy()
     return _shared if seed is None else seeded_stream(seed)
 
 

@@ -1,0 +1,77 @@
+"""The fast grower against the obvious one, on tables that reach each of its ways of ordering a column."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pycorelearn as cl
+from pycorelearn.data.costs import uniform_costs
+from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.trees import grower
+from tests.trees import naive
+
+pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
+
+
+def awkward_table(seed, n_rows, n_classes):
+    rng = np.random.default_rng(seed)
+    target = (rng.random(n_rows) ** 3 * n_classes).astype(int)
+    signal = rng.normal(size=(5, n_rows)) + target
+    columns = {
+        "distinct": signal[0],
+        "few": np.round(signal[1]),
+        "gaps": np.where(rng.random(n_rows) < 0.3, np.nan, np.round(signal[2], 2)),
+        "neighbours": 1 + np.round(abs(signal[3]) * 3) * 2.0**-52,
+        "huge": np.where(signal[4] > 1, 1e308, 1.7e308),
+    }
+    return pd.DataFrame(columns | {"y": pd.Categorical(target, range(n_classes))})
+
+
+@settings(max_examples=30)
+@given(
+    seed=st.integers(0, 999),
+    n_rows=st.sampled_from([5, 40, 130, 300]),
+    n_classes=st.sampled_from([2, 4]),
+    estimator=st.sampled_from(["InfGain", "UniformInf", "MDL", "Gini"]),
+    min_side=st.sampled_from([1, 2, 6.5]),
+)
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_the_same_tree_and_predictions_as_the_obvious_way(seed, n_rows, n_classes, estimator, min_side):
+    data = awkward_table(seed, n_rows, n_classes)
+    options = {"selectionEstimator": estimator, "minNodeWeightEst": min_side, "rfNoSelAttr": -2, "rfNoTrees": 1}
+    model = cl.CoreModel("y", data, seed=seed, **options)
+    forest = model.fitted
+    function, context = Scoring.prepare(estimator, forest.table, uniform_costs(n_classes), 1).for_one_thread()
+    rows = np.repeat(np.arange(n_rows), forest.bags.draws(0))
+    expected = naive.grow(forest.table, rows, lambda counts: function(counts, context), min_side, min_weight=2)
+    assert naive.nested(forest, 0) == expected
+    leaves = np.array([naive.leaf_of(expected, row) for row in forest.table.values.T])
+    assert model.predict(data, type="prob").to_numpy() == pytest.approx(leaves / leaves.sum(axis=1, keepdims=True))
+
+
+def test_cells_with_more_rows_than_one_key_can_count():
+    n_rows = 300_000
+    position = np.arange(n_rows)
+    data = pd.DataFrame({"few": position % 3, "many": position, "y": (position % 3 == 0) & (position < 200)})
+    model = cl.CoreModel("y", data, rfNoTrees=1, rfSampleProp=1, rfNoSelAttr=-2, selectionEstimator="InfGain")
+    assert naive.nested(model.fitted, 0)[:2] == (1, 198.5)
+    assert model.predict(data, type="class").astype(bool).equals(data["y"])
+
+
+def test_pausing_after_every_node_changes_nothing(monkeypatch):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"id": pd.Categorical(rng.integers(0, 900, 900)), "y": rng.integers(0, 2, 900)})
+    whole = cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees
+    assert len(whole.level_bits) > 4096  # so the array has had to grow
+    monkeypatch.setattr(grower, "_EFFORT_PER_SPELL", 1)
+    for array, expected in zip(cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees, whole, strict=True):
+        np.testing.assert_array_equal(array, expected)
+
+
+def test_a_tree_deeper_than_the_recursion_limit():
+    data = pd.DataFrame({"x": np.arange(6000), "y": np.arange(6000) // 3 % 2})
+    model = cl.CoreModel("y", data, rfNoTrees=1, rfSampleProp=1, selectionEstimator="InfGain")
+    assert cl.getRFsizes(model, "sumdepth")[0] / cl.getRFsizes(model)[0] > 900
+    assert (model.predict(data, type="class") == data["y"]).all()
