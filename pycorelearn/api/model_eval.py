@@ -8,12 +8,18 @@ import pandas as pd
 from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.api.options.checks import number
-from pycorelearn.api.predictions import ClassPredictions, match_predictions
+from pycorelearn.api.options.resolve import warn_idle
+from pycorelearn.api.predictions import ClassPredictions, check_same_rows, match_predictions
 from pycorelearn.api.result import Result
 from pycorelearn.data.costs import class_positions, encode_costs, finite_floats
-from pycorelearn.errors import DataError, NotSupportedError
+from pycorelearn.data.frames import as_series
+from pycorelearn.data.target import encode_response
+from pycorelearn.errors import DataError, warn
 from pycorelearn.evaluation import classification as measures
+from pycorelearn.evaluation.regression import regression_errors
 from pycorelearn.models.contract import cheapest_classes
+
+_BETA, _ANY_NUMBER = number(0, 1e100), number(-1e308)
 
 
 def modelEval(
@@ -31,14 +37,44 @@ def modelEval(
     Labels and the columns of `predictedProb` are matched by name. Without `predictedClass`, each row gets the class
     with the least expected cost. The first class is the positive one. The priors for `informationScore` are
     `priorClProb`, or else the model's, or else the shares in `correctClass`.
+
+    With a regression model, or with `avgTrainPrediction` and no model, the result has R's four errors: `MSE`, which is
+    the *root* of the mean square, `MAE`, and `RMSE` and `RMAE`, which are the squared and the absolute error *relative*
+    to always predicting `avgTrainPrediction` (by default the model's).
     """
     if model is not None:
         require_model(model, "modelEval")
+    if model.fitted.regression if model else avgTrainPrediction is not None:
+        for_classes = {"predictedProb": predictedProb, "costMatrix": costMatrix, "priorClProb": priorClProb}
+        idle = [name for name, value in for_classes.items() if value is not None]
+        warn_idle(idle + ["beta"] * (_BETA("beta", beta) != 1), "regression")
+        baseline = model.avgTrainPrediction if model and avgTrainPrediction is None else avgTrainPrediction
+        return _regression_measures(correctClass, predictedClass, _ANY_NUMBER("avgTrainPrediction", baseline))
     if avgTrainPrediction is not None:
-        raise NotSupportedError("Evaluating regression is not built yet.")
+        warn_idle(["avgTrainPrediction"], "classification")
     given = match_predictions(model.classes if model else (), correctClass, predictedClass, predictedProb)
     costs = encode_costs(costMatrix, given.classes)
-    return _classification_measures(given, costs, _priors(given, model, priorClProb), number(0, 1e100)("beta", beta))
+    return _classification_measures(given, costs, _priors(given, model, priorClProb), _BETA("beta", beta))
+
+
+def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Result:
+    given = {"correctClass": correct, "predictedClass": predicted}
+    true, estimates = (_numbers(values, name) for name, values in given.items())
+    check_same_rows(given)
+    known = ~np.isnan(true)
+    if not known.any():
+        raise DataError("correctClass is missing in every row.")
+    if unanswered := np.count_nonzero(np.isnan(estimates[known])):
+        raise DataError(f"predictedClass is missing in {unanswered:,} of its {len(true):,} rows.")
+    if not known.all():
+        warn(f"correctClass is missing in {np.count_nonzero(~known):,} of {len(true):,} rows, which are left out.")
+    errors = regression_errors(true[known], estimates[known], baseline)
+    return Result(zip(("MSE", "RMSE", "MAE", "RMAE"), errors, strict=True))
+
+
+def _numbers(values: Any, name: str) -> Floats:
+    column = as_series(values, name)
+    return np.full(len(column), np.nan) if column.isna().all() else encode_response(column)[0]
 
 
 def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any) -> Floats:

@@ -1,0 +1,33 @@
+"""How far numeric predictions are from the truth."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats
+
+
+class RegressionErrors(NamedTuple):
+    """The relative errors compare with always predicting one number, and are 0 if that number is always right."""
+
+    root_mean_square: float
+    relative_square: float
+    mean_absolute: float
+    relative_absolute: float
+
+
+def regression_errors(true: Floats, predicted: Floats, baseline: float) -> RegressionErrors:
+    absolute, root_square = _means(predicted - true)
+    baseline_absolute, baseline_root_square = _means(true - baseline)
+    if not baseline_absolute:
+        return RegressionErrors(root_square, 0.0, absolute, 0.0)
+    ratio = root_square / baseline_root_square
+    return RegressionErrors(root_square, ratio * ratio, absolute, absolute / baseline_absolute)
+
+
+def _means(errors: Floats) -> tuple[float, float]:
+    """The mean size of the errors, and the root of their mean square. Scaled, so that no square overflows."""
+    sizes = np.abs(errors)
+    unit = math.ldexp(0.5, math.frexp(sizes.max())[1])
+    return float(np.mean(sizes / unit)) * unit, math.sqrt(np.mean((sizes / unit) ** 2)) * unit
