@@ -1,3 +1,5 @@
 """Reading and writing tables, models and option files."""
 
-__all__: list[str] = []
+from pycorelearn.api.tables import read_table
+
+__all__ = ["read_table"]

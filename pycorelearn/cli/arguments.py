@@ -1,0 +1,167 @@
+"""Arguments that several commands share. Each `add_...` declares some, and the function below it reads them."""
+
+import argparse
+import contextlib
+import json
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pycorelearn.data.columns import labels_of
+from pycorelearn.data.files.disk import as_path
+from pycorelearn.data.files.hints import USUAL_MISSING, Hints
+from pycorelearn.data.files.numbers import read_number
+from pycorelearn.data.files.tables import read_table_file
+from pycorelearn.data.formula import resolve_formula
+from pycorelearn.data.frames import require_columns
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import OptionError
+
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
+# The functions that options are passed to have arguments of these names.
+_NOT_OPTIONS = {"model": "--model", "seed": "--seed", "costMatrix": "--cost-matrix", "formula": "--formula"}
+_NOT_OPTIONS |= dict.fromkeys(["data", "newdata", "self", "type"], "")
+
+
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a .csv, .tsv, .arff, .rds or .RData file, which may be gzipped")
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the data (needed only where a file is ambiguous)").add_argument
+    add("--sep", metavar="CHAR", help="the character between cells, or 'tab'")
+    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="such as cp1250, if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--skip", type=int, metavar="N", help="the number of lines above the header")
+    add("--na", action="append", metavar="WORD", help="a cell that means missing, in place of NA and ?; repeatable")
+    add("--text", action="append", metavar="COLUMN", help="a column of labels that look like numbers; repeatable")
+    add("--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y")
+    add("--table", metavar="NAME", help="the data frame to read, if an R file holds several")
+
+
+def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema | None = None) -> pd.DataFrame:
+    """DATA, or the file at `path`, as the reading flags say, if the command has them.
+
+    For rows to predict, give the model's schema as `like`: a column that held text in training then stays text, and
+    columns that the model does not read are left as text without being looked at.
+    """
+    flags = {
+        name: getattr(args, name, None) for name in ("decimal", "encoding", "header", "skip", "date_format", "table")
+    }
+    separator = getattr(args, "sep", None)
+    hints = Hints(
+        sep="\t" if separator in ("tab", r"\t") else separator,
+        na=tuple(getattr(args, "na", None) or USUAL_MISSING),
+        text=tuple(getattr(args, "text", None) or ()),
+        needed=None if like is None else frozenset(_sources(like)),
+        labels={} if like is None else _text_labels(like),
+        **flags,
+    )
+    frame = read_table_file(args.data if path is None else path, hints)
+    return frame if like is None else frame.rename(columns=_sources(like))
+
+
+def _sources(schema: Schema) -> dict[str, Hashable]:
+    """The labels of the columns that a model reads, its target too, by the way in which a header writes them."""
+    terms = [schema.target, *(attribute.term for attribute in schema.attributes)]
+    return {str(label).strip(): label for term in terms for label in term.sources()}
+
+
+def _text_labels(schema: Schema) -> dict[str, tuple[str, ...]]:
+    levels = [(schema.target, schema.classes), *((each.term, each.levels) for each in schema.attributes)]
+    return {
+        str(source).strip(): tuple(map(str, labels))
+        for term, labels in levels
+        if any(isinstance(label, str) for label in labels)
+        for source in term.sources()
+    }
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group(required=True)
+    group.add_argument("--target", dest="formula", metavar="COLUMN", help="the column to predict from all the others")
+    group.add_argument("--formula", metavar="FORMULA", help="a formula, such as 'y ~ . - id'")
+
+
+def add_model(parser: argparse.ArgumentParser, default: str = "rf") -> None:
+    parser.add_argument(
+        "--model", default=default, metavar="NAME", help=f"one that `pycorelearn plugins` lists (default: {default})"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser, default: int | None = None) -> None:
+    usually = "" if default is None else f" (default: {default})"
+    parser.add_argument("--seed", type=int, default=default, metavar="N", help=f"for repeatable results{usually}")
+
+
+def add_options(parser: argparse.ArgumentParser, example: str = "rfNoTrees=500") -> None:
+    parser.add_argument(
+        "-O", "--option", action="append", default=[], metavar="NAME=VALUE", help=f"such as {example}; repeatable"
+    )
+
+
+def options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords that the --option flags stand for."""
+    found: dict[str, Any] = {}
+    for setting in args.option:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not (name and equals):
+            raise OptionError(f"--option needs NAME=VALUE, but it is {setting!r}.")
+        if name in _NOT_OPTIONS:
+            raise OptionError(
+                f"{name} is not an option of the model{_NOT_OPTIONS[name] and '; use '}{_NOT_OPTIONS[name]}."
+            )
+        if name in found:
+            raise OptionError(f"The option {name} is given twice.")
+        found[name] = _value(value)
+    return found
+
+
+def _value(text: str) -> Any:
+    """A number, true or false, a JSON list or object, or else the text itself."""
+    for convert in (int, float, json.loads):
+        with contextlib.suppress(ValueError, RecursionError):
+            return convert(text)
+    return _WORDS.get(text.lower(), text)
+
+
+def add_cost_matrix(parser: argparse.ArgumentParser, purpose: str = "for the estimators that weigh costs") -> None:
+    parser.add_argument(
+        "--cost-matrix",
+        metavar="COSTS",
+        help=f"{purpose}: a row per true class and a column per predicted class, as in '0,1;20,0', "
+        f"or a CSV file with the classes in its header and first column",
+    )
+
+
+def cost_matrix(args: argparse.Namespace, classes: Sequence[Hashable]) -> Any:
+    """The costMatrix that --cost-matrix stands for, or None. Before a fit, `classes_in` gives the classes."""
+    if args.cost_matrix is None:
+        return None
+    rows = [[read_number(cell.strip(), ".") for cell in row.split(",")] for row in args.cost_matrix.split(";")]
+    if all(map(all, rows)):
+        return [[cell.value for cell in row if cell] for row in rows]
+    if not as_path(args.cost_matrix).exists():
+        raise OptionError(
+            f"--cost-matrix must be a file or numbers such as '0,1;20,0', but it is {args.cost_matrix!r}."
+        )
+    return _labelled_costs(read_table_file(args.cost_matrix, Hints(header=False, skip=0, needed=frozenset())), classes)
+
+
+def _labelled_costs(cells: pd.DataFrame, classes: Sequence[Hashable]) -> pd.DataFrame:
+    by_text = {str(label): label for label in classes}
+    by_text |= {str(label).upper(): label for label in classes if isinstance(label, bool)}
+    labels = cells.map(lambda cell: by_text.get(cell, cell))
+    if len(cells) == len(classes):  # numbers alone, in the order of the classes
+        return pd.DataFrame(cells.to_numpy())
+    return pd.DataFrame(cells.iloc[1:, 1:].to_numpy(), index=list(labels.iloc[1:, 0]), columns=list(labels.iloc[0, 1:]))
+
+
+def classes_in(data: pd.DataFrame, formula: str) -> list[Hashable]:
+    """The classes that a model of this formula will have."""
+    target = resolve_formula(formula, data.columns.tolist()).target
+    require_columns(data, target.sources())
+    return labels_of(target.evaluate(data))[1]

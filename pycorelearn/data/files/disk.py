@@ -1,0 +1,141 @@
+"""Reading a file within a size limit, and replacing one without ever leaving it half written."""
+
+import bz2
+import contextlib
+import errno
+import gzip
+import io
+import lzma
+import os
+import re
+import secrets
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from pycorelearn.errors import DataError, OptionError, warn
+
+FilePath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 2 * 2**30
+_CHUNK = 2**20
+_USUAL = ("utf-8", "windows-1252", "latin-1")
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
+_UNPACKERS |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
+
+
+class MissingFileError(DataError, FileNotFoundError):
+    """There is no file at the given path."""
+
+
+def as_path(path: object) -> Path:
+    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+    if not isinstance(text, str) or not text or "\0" in text:
+        shown = repr(text) if isinstance(text, str) else f"a {type(path).__name__}"
+        raise OptionError(f"A file must be given by its path, but this is {shown}.")
+    return Path(os.path.expanduser(text))
+
+
+@contextlib.contextmanager
+def reading(path: FilePath) -> Iterator[IO[bytes]]:
+    """The open file. Every DataError that arises meanwhile gets the file's name in front."""
+    source = as_path(path)
+    if not source.exists():
+        raise MissingFileError(f"There is no file {str(source)!r}.")
+    if source.is_dir():
+        raise DataError(f"{str(source)!r} is a folder, not a file.")
+    try:
+        with source.open("rb") as file:
+            yield file
+    except DataError as error:
+        raise DataError(f"{source}: {error}") from error
+
+
+def content_of(file: IO[bytes]) -> bytes:
+    """All the bytes, unpacked if they are compressed with gzip, bzip2 or xz."""
+    _check_size(os.fstat(file.fileno()).st_size)
+    content = b"".join(_chunks(file))
+    unpack = next((opener for start, opener in _UNPACKERS.items() if content.startswith(start)), None)
+    if unpack is None:
+        return content
+    try:
+        # A first pass keeps nothing, so that a file over the limit is refused without filling the memory.
+        size = sum(map(len, _chunks(unpack(io.BytesIO(content)))))
+        return unpack(io.BytesIO(content)).read(size)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise DataError(f"The compressed file is cut short or damaged ({error}).") from error
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    size = 0
+    while chunk := file.read(_CHUNK):
+        size += len(chunk)
+        _check_size(size)
+        yield chunk
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise DataError(f"The file holds more than the limit of {MAX_FILE_BYTES:,} bytes, counted after decompression.")
+
+
+def as_text(content: bytes, encoding: str | None = None) -> str:
+    """Text with plain line ends. Unless told the encoding: by the byte-order mark, else UTF-8, else Windows-1252."""
+    try:
+        text = content.decode(encoding or "utf-8") if encoding or not content else _decode(content)
+    except LookupError as error:
+        raise OptionError(f"There is no text encoding {encoding!r}.") from error
+    except UnicodeError as error:
+        raise DataError(f"The file is not {encoding} text: {error}") from error
+    if "\0" in text:
+        raise DataError("The file holds NUL characters: it is not text, or it needs an encoding such as utf-16-le.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(content: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(content, user_encodings=_USUAL)
+    text = decoded.unicode_markup or ""
+    if decoded.original_encoding in _USUAL[1:] and "\0" not in text:
+        example = re.search(r"[A-Za-z]{0,20}[^\0-\x7f]\w{0,20}", text)
+        warn(
+            f"The file is not UTF-8, so it is read as Windows-1252. "
+            f"If {example and example[0]!r} looks wrong, set the option encoding."
+        )
+    return text
+
+
+@contextlib.contextmanager
+def replacing(path: FilePath) -> Iterator[IO[bytes]]:
+    """A file to write, which takes the place of `path` only once the block has ended and all is on the disk."""
+    given = as_path(path)
+    if given.exists() and not given.is_file():  # a pipe or a device must not be replaced
+        with given.open("wb") as stream:
+            yield stream
+        return
+    target = given.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            _take_over_permissions(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno is None or error.filename not in (None, str(draft)):
+            raise
+        raise OSError(error.errno, error.strerror, str(given)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _take_over_permissions(target: Path, draft: Path) -> None:
+    if target.exists():
+        if not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        shutil.copymode(target, draft)
