@@ -1,0 +1,42 @@
+"""The level plot: AUC over the minimum node weight and the smoothing value."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn.errors import OptionError, listing
+from pycorelearn.imbalance.grid import ESTIMATOR, SMOOTHING, WEIGHT, best_position
+from pycorelearn.plots.canvas import axes_for, literal
+
+# The colours span no more than this below the best AUC, or one hopeless corner would flatten all the rest.
+_WIDEST_SPAN = 0.15
+
+
+def level_plot(points: pd.DataFrame, estimator: str, measure: str, title: str, ax: Any, labels: bool = True) -> Any:
+    """Draw the column `AUC` of one estimator's points, with a frame around the highest."""
+    searched = points[ESTIMATOR].unique().tolist()
+    if estimator not in searched:
+        raise OptionError(f"The grid has no selectionEstimator {estimator!r}, only {listing(searched)}.")
+    points = points[points[ESTIMATOR] == estimator]
+    levels = points.pivot(index=SMOOTHING, columns=WEIGHT, values="AUC")
+    areas = levels.to_numpy()
+    high = np.nanmax(areas)
+    low = min(max(np.nanmin(areas), high - _WIDEST_SPAN), high - 1e-4)
+
+    ax = axes_for(ax, max(4.5, 2.2 + 0.52 * areas.shape[1]), max(2.5, 1.3 + 0.38 * areas.shape[0]))
+    image = ax.imshow(areas, origin="lower", aspect="auto", cmap="viridis", vmin=low, vmax=high)
+    ax.figure.colorbar(image, ax=ax, label=measure, extend="min" if np.nanmin(areas) < low else "neither")
+    ax.set_xticks(range(areas.shape[1]), [f"{weight:g}" for weight in levels.columns], rotation=0 if labels else 90)
+    ax.set_yticks(range(areas.shape[0]), [f"{value:.3g}" for value in levels.index])
+    ax.set(xlabel="minimum node weight W", ylabel="smoothing S", title=literal(title))
+    if labels:
+        for (row, column), area in np.ndenumerate(areas):
+            colour = "black" if area > (low + high) / 2 else "white"
+            ax.text(column, row, f"{area:.3f}", ha="center", va="center", fontsize=7, color=colour)
+
+    best = points.iloc[best_position(points, "AUC")]
+    x, y = levels.columns.get_loc(best[WEIGHT]), levels.index.get_loc(best[SMOOTHING])
+    ax.bar(x, 1, width=1, bottom=y - 0.5, fill=False, edgecolor="red", linewidth=2, clip_on=False)
+    ax.set(xlim=(-0.5, areas.shape[1] - 0.5), ylim=(-0.5, areas.shape[0] - 0.5))
+    return ax
