@@ -180,6 +180,12 @@ class CoreModel:
         heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
         return "\n".join([heading, *(f"  {label + ':':12}{text}" for label, text in lines.items())])
 
+    def _repr_svg_(self) -> str | None:
+        """What a notebook shows of a single tree."""
+        from pycorelearn.api import pictures
+
+        return pictures.inline_svg(self)
+
     def _with_options(self, options: dict[str, Any]) -> dict[str, Any]:
         subject = f"predicting with a {self.fitted.title}"
         return self.options | check_options(options, self.fitted.PredictionSettings, subject=subject)
@@ -204,7 +210,7 @@ def model_named(name: Any) -> tuple[str, type[Model]]:
         name = choose("model", name, plugins.models.names())
     recipe = plugins.models.get(name)
     if not (isinstance(recipe, type) and issubclass(recipe, Model)):
-        raise PluginError(f"The model {name!r} must be a subclass of pycorelearn.models.contract.Model.")
+        raise PluginError(f"The model {name!r} must be a subclass of pycorelearn.extending.Model.")
     return name, recipe
 
 

@@ -88,8 +88,13 @@ class Model(ABC):
 
 def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
     """The first class with the least expected cost, for each row."""
-    risks = np.zeros_like(probabilities)
-    # Class by class, not as a matrix product: rounding decides ties, so the order of additions is CORElearn's.
-    for true_class, row_of_costs in enumerate(costs):
-        risks += probabilities[:, true_class, None] * row_of_costs
-    return risks.argmin(axis=1)
+    risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
+    classes = risks.argmin(axis=1)
+    near_best = risks <= risks[np.arange(len(risks)), classes, None] + 1e-9 * np.abs(costs).max()
+    tied = np.flatnonzero(near_best.sum(axis=1) > 1)
+    # Rounding decides ties, so those rows are added up again in CORElearn's order, class by class.
+    exact = np.zeros((len(tied), len(costs)))
+    for shares, row_of_costs in zip(probabilities[tied].T, costs, strict=True):
+        exact += shares[:, None] * row_of_costs
+    classes[tied] = exact.argmin(axis=1)
+    return classes

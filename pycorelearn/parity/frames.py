@@ -1,14 +1,17 @@
 """The user's table as CORElearn must be given it, so that none of its input defects comes into play."""
 
+from collections.abc import Sized
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, seconds_of
-from pycorelearn.data.expression import Expression
+from pycorelearn.data.expression import Expression, column_named
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame
+from pycorelearn.data.table import Schema
 
 
 def frames_for_r(formula: Any, data: Any, newdata: Any, regression: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -27,8 +30,21 @@ def frames_for_r(formula: Any, data: Any, newdata: Any, regression: bool) -> tup
     return pd.DataFrame(training), pd.DataFrame(testing)
 
 
+def schema_for_r(schema: Schema) -> Schema:
+    """The schema under the names and labels that R is given."""
+    attributes = tuple(
+        replace(each, term=column_named(r_name(each.position)), levels=_r_labels(each.levels))
+        for each in schema.attributes
+    )
+    return Schema(attributes, column_named("y"), _r_labels(schema.classes))
+
+
 def r_name(position: int) -> str:
     return f"x{position + 1}"
+
+
+def _r_labels(labels: Sized) -> tuple[str, ...]:
+    return tuple(f"v{code + 1}" for code in range(len(labels)))
 
 
 def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[Any, Any]:
@@ -50,4 +66,4 @@ def _factor(column: pd.Series, levels: list[Any], ordered: bool) -> pd.Categoric
     codes, labels = labels_of(column)
     code_of = {level: code for code, level in enumerate(levels)}
     recoded = np.array([*(code_of.get(label, -1) for label in labels), -1])[codes]
-    return pd.Categorical.from_codes(recoded, [f"v{code + 1}" for code in range(len(levels))], ordered=ordered)
+    return pd.Categorical.from_codes(recoded, list(_r_labels(levels)), ordered=ordered)

@@ -1,8 +1,6 @@
 """One fit with its predictions, as a question for both implementations."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,16 +8,16 @@ import numpy as np
 
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.forests import getRFsizes
+from pycorelearn.api.options.checks import SEED
 from pycorelearn.api.options.resolve import check_options
 from pycorelearn.api.options.table import options_of
-from pycorelearn.api.random_numbers import set_seed
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_figures
 from pycorelearn.parity.forest_nodes import fitted_nodes, saved_nodes
-from pycorelearn.parity.frames import frames_for_r
-from pycorelearn.random.r_stream import stream_for, uniforms
+from pycorelearn.parity.frames import frames_for_r, schema_for_r
+from pycorelearn.random.r_stream import drawing_from, seeded_stream, uniforms
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 Answers = dict[str, Any]
@@ -39,10 +37,10 @@ class ModelRun:
     predictions: tuple[dict[str, Any], ...] = ({},)
 
     def ours(self) -> tuple[CoreModel, Answers]:
-        with seeded_shared_stream(self.seed) as next_draw:
+        with drawing_from(stream := seeded_stream(SEED("seed", self.seed))):
             started = time.perf_counter()
             model = CoreModel(self.formula, self.data, self.model, self.costs, **self.options)
-            fitted, drawn = time.perf_counter(), next_draw()
+            fitted, drawn = time.perf_counter(), uniforms(stream, 1)
         results = [model.predict(self.newdata, **keywords) for keywords in self.predictions]
         seconds = np.array([fitted - started, time.perf_counter() - fitted])
         predicted = [
@@ -83,18 +81,6 @@ def read_answers(from_r: dict[str, Any]) -> Answers:
     return _flattened(answers)
 
 
-@contextmanager
-def seeded_shared_stream(seed: int) -> Iterator[Any]:
-    """Seed the shared stream for a while, and give a function that draws from it, to show where it has got to."""
-    stream = stream_for(None)
-    before = stream.copy()
-    set_seed(seed)
-    try:
-        yield lambda: uniforms(stream, 1)
-    finally:
-        stream[:] = before
-
-
 def options_for_r(options: dict[str, Any]) -> dict[str, Any]:
     for_r = {name: value for name, value in options.items() if name != "maxThreads"}
     if (smoother := for_r.get("smoothingType")) is not None:
@@ -105,6 +91,8 @@ def options_for_r(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _structure(model: CoreModel) -> Answers:
+    if model.model in ("tree", "regTree"):
+        return {"trees": [model.fitted.display(schema_for_r(model.schema), False).splitlines()]}
     if not isinstance(model.fitted, Forest):
         return {}
     trees = {"trees": fitted_nodes(model.fitted), "leaves": getRFsizes(model), "depths": getRFsizes(model, "sumdepth")}

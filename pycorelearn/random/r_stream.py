@@ -3,7 +3,10 @@
 A stream is one array, which kernels take as an argument: 624 state words, then the position of the next word.
 """
 
+import contextlib
 import secrets
+from collections.abc import Iterator
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -27,18 +30,44 @@ def seeded_stream(seed: int) -> Stream:
     return np.array([*words[-_WORDS:], _WORDS], dtype=np.uint32)
 
 
-_shared = seeded_stream(secrets.randbits(32))
+_shared: ContextVar[Stream] = ContextVar("stream", default=seeded_stream(secrets.randbits(32)))  # noqa: B039
+_unsaved: dict[bytes, Stream] = {}  # by the state of the shared stream from which it started
 
 
 def reseed_shared_stream(seed: int) -> None:
-    _shared[:] = seeded_stream(seed)
+    _shared.get()[:] = seeded_stream(seed)
+    _unsaved.clear()
 
 
 def stream_for(seed: int | Stream | None) -> Stream:
     """The stream that a call draws from: a private one if it was given a seed or a state, else the shared one."""
     if isinstance(seed, np.ndarray):
         return seed.copy()
-    return _shared if seed is None else seeded_stream(seed)
+    return _shared.get() if seed is None else seeded_stream(seed)
+
+
+def unsaved_stream_for(seed: int | None) -> Stream:
+    """The same for the calls in which CORElearn draws without storing R's state.
+
+    They start from the shared stream and leave it where it was, yet each goes on from where the last one stopped.
+    """
+    if seed is not None:
+        return seeded_stream(seed)
+    start = _shared.get().tobytes()
+    if (stream := _unsaved.get(start)) is None:
+        _unsaved.clear()
+        stream = _unsaved[start] = _shared.get().copy()
+    return stream
+
+
+@contextlib.contextmanager
+def drawing_from(stream: Stream) -> Iterator[None]:
+    """Let `stream` stand in for the shared one in this thread, for a call that is made of several that draw."""
+    token = _shared.set(stream)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
 
 
 @inlined

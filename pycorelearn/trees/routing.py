@@ -12,7 +12,7 @@ _BLOCK = 1024
 
 
 @inlined
-def _child(trees: FlatTrees, node: int, value: float) -> int:
+def child_of(trees: FlatTrees, node: int, value: float) -> int:
     threshold = trees.threshold[node]
     goes_right = value > threshold
     if math.isnan(value) or math.isnan(threshold):
@@ -35,7 +35,7 @@ def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints
         for walker in walking[:n_walking]:
             node, i = (walker >> 32) & 0x7FFFFFFF, walker & 0x7FFFFFFF
             value = values[trees.attribute[node] & 0x7FFFFFFF, rows[i] & 0x7FFFFFFF]
-            child = _child(trees, node, value) & 0x7FFFFFFF
+            child = child_of(trees, node, value) & 0x7FFFFFFF
             leaves[i], walking[n_still_walking & 0x7FFFFFFF] = child, (child << 32) | i
             n_still_walking += trees.attribute[child] != LEAF
         n_walking = n_still_walking

@@ -1,0 +1,26 @@
+# The R side of benchmarks/forest.py. Times are CPU seconds on one thread.
+
+cpu_seconds <- function(expression) {
+  sum(system.time(expression, gcFirst = TRUE)[c("user.self", "sys.self")])
+}
+
+letter_data <- function() {
+  data(LetterRecognition, package = "mlbench", envir = environment())
+  cbind(LetterRecognition[-1], y = LetterRecognition[[1]])
+}
+
+time_corelearn <- function(data, estimator, trees, checked_rows) {
+  set.seed(1)
+  fit <- cpu_seconds(model <- CoreModel(y ~ ., data, model = "rf", selectionEstimator = estimator, rfNoTrees = trees,
+                                        maxThreads = 1))
+  on.exit(destroyModels(model))
+  list(fit = fit, leaves = getRFsizes(model),
+       probabilities = predict(model, data[seq_len(checked_rows), ], type = "probability"))
+}
+
+time_ranger <- function(data, trees, attributes) {
+  fit <- cpu_seconds(model <- ranger::ranger(x = data[names(data) != "y"], y = data$y, num.trees = trees,
+                                             mtry = attributes, min.node.size = 2, probability = TRUE,
+                                             oob.error = FALSE, num.threads = 1, seed = 1))
+  list(fit = fit, predict = cpu_seconds(predict(model, data, num.threads = 1)))
+}
