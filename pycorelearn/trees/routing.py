@@ -8,7 +8,8 @@ from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.trees.flat import LEAF, FlatTrees, level_goes_left
 
 # This many rows, with the tree that they pass through, stay in the processor's cache.
-_BLOCK = 1024
+BLOCK = 4096
+_MASK = 0x7FFFFFFF  # tells the compiler that an index is not negative
 
 
 @inlined
@@ -20,46 +21,76 @@ def child_of(trees: FlatTrees, node: int, value: float) -> int:
     return trees.link[node] + goes_right
 
 
-@routine
-def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints, walking: Ints) -> None:
-    """Put each row's leaf in `leaves`.
+@inlined
+def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: Ints) -> int:
+    """Copy the rows that go left to the front of `target`, and the others to its back. Returns how many go left."""
+    threshold, n_left, last_free = trees.threshold[node], 0, len(source) - 1
+    for walker in source:
+        value = column[walker & _MASK]
+        goes_left = value <= threshold
+        if math.isnan(value) or math.isnan(threshold):
+            goes_left = child_of(trees, node, value) == trees.link[node]
+        # Writing to both ends and advancing one spares a branch that could not be predicted.
+        target[n_left & _MASK] = target[(last_free + n_left) & _MASK] = walker
+        n_left, last_free = n_left + goes_left, last_free - 1
+    return n_left
 
-    All rows take one step before any takes the next, so that the processor overlaps their waits for memory.
+
+@routine
+def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints, walkers: Ints, pending: Ints) -> None:
+    """Put each row's leaf in `leaves`. The rows go down together, so each node's test is looked up once.
+
+    A walker is a row and its place in `rows`. A node's walkers are a slice of one of the two sides of `walkers`, and its
+    children's are the same slice of the other. `pending` is a stack of right children: node, side, end of slice.
     """
-    root = trees.roots[tree]
     for i in range(len(rows)):
-        leaves[i], walking[i] = root, (root << 32) | i
-    n_walking = 0 if trees.attribute[root] == LEAF else len(rows)
-    while n_walking:
-        n_still_walking = 0
-        for walker in walking[:n_walking]:
-            node, i = (walker >> 32) & 0x7FFFFFFF, walker & 0x7FFFFFFF
-            value = values[trees.attribute[node] & 0x7FFFFFFF, rows[i] & 0x7FFFFFFF]
-            child = child_of(trees, node, value) & 0x7FFFFFFF
-            leaves[i], walking[n_still_walking & 0x7FFFFFFF] = child, (child << 32) | i
-            n_still_walking += trees.attribute[child] != LEAF
-        n_walking = n_still_walking
-    for i in range(len(rows)):
-        leaves[i] = trees.link[leaves[i]]
+        walkers[0, i] = (i << 32) | rows[i]
+    node, side, start, end, n_pending = trees.roots[tree], 0, 0, len(rows), 0
+    while True:
+        if trees.attribute[node] == LEAF or end - start == 1:
+            for walker in walkers[side, start:end]:
+                leaves[(walker >> 32) & _MASK] = _leaf_below(trees, node, values, walker & _MASK)
+            if not n_pending:
+                return
+            n_pending -= 1
+            node, side, start, end = pending[n_pending, 0], pending[n_pending, 1], end, pending[n_pending, 2]
+        else:
+            column = values[trees.attribute[node]]
+            n_left = _divide(trees, node, column, walkers[side, start:end], walkers[1 - side, start:end])
+            node, side = trees.link[node], 1 - side
+            if 0 < n_left < end - start:
+                pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = node + 1, side, end
+                n_pending, end = n_pending + 1, start + n_left
+            node += n_left == 0
+
+
+@inlined
+def _leaf_below(trees: FlatTrees, node: int, values: Floats, row: int) -> int:
+    while trees.attribute[node] != LEAF:
+        node = child_of(trees, node, values[trees.attribute[node] & _MASK, row]) & _MASK
+    return trees.link[node]
 
 
 @kernel
 def find_leaves(trees: FlatTrees, tree: int, values: Floats, rows: Ints) -> Ints:
     """The leaf that each of `rows` reaches in one tree. `values` is [attribute, row]."""
-    leaves, walking = np.empty(len(rows), dtype=np.int64), np.empty(_BLOCK, dtype=np.int64)
-    for start in range(0, len(rows), _BLOCK):
-        _route(trees, tree, values, rows[start : start + _BLOCK], leaves[start : start + _BLOCK], walking)
+    leaves = np.empty(len(rows), dtype=np.int64)
+    walkers, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
+    for start in range(0, len(rows), BLOCK):
+        _route(trees, tree, values, rows[start : start + BLOCK], leaves[start : start + BLOCK], walkers, pending)
     return leaves
 
 
 @kernel
 def add_leaf_values(trees: FlatTrees, leaf_values: Floats, values: Floats, rows: Ints, sums: Floats) -> None:
     """Add to `sums[i]`, tree by tree, the values of the leaf that `rows[i]` reaches."""
-    leaves, walking = np.empty(_BLOCK, dtype=np.int64), np.empty(_BLOCK, dtype=np.int64)
-    for start in range(0, len(rows), _BLOCK):
-        block = rows[start : start + _BLOCK]
+    leaves = np.empty(BLOCK, dtype=np.int64)
+    walkers, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
+    for start in range(0, len(rows), BLOCK):
+        block = rows[start : start + BLOCK]
         for tree in range(len(trees.roots) - 1):
-            _route(trees, tree, values, block, leaves, walking)
+            _route(trees, tree, values, block, leaves, walkers, pending)
             for i in range(len(block)):
-                for c in range(sums.shape[1]):
-                    sums[start + i, c] += leaf_values[leaves[i], c]
+                row_sums, added = sums[start + i], leaf_values[leaves[i] & _MASK]
+                for c in range(len(added)):
+                    row_sums[c] += added[c]

@@ -13,7 +13,7 @@ from pycorelearn.errors import require_intact
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees import flat
-from pycorelearn.trees.routing import add_leaf_values
+from pycorelearn.trees.routing import BLOCK, add_leaf_values
 
 # Rows times trees in one job of a prediction: a few hundredths of a second.
 _ROUTES_PER_JOB = 500_000
@@ -34,7 +34,7 @@ class Ensemble(Model):
 
     def predict(self, values: Floats, settings: ForestPrediction) -> Floats:
         trees, leaf_values = flat.sealed(self.trees), self.leaf_values(settings)
-        n_rows, per_job = values.shape[1], max(1024, _ROUTES_PER_JOB // self.n_trees)
+        n_rows, per_job = values.shape[1], max(BLOCK, _ROUTES_PER_JOB // self.n_trees)
         sums = np.zeros((n_rows, len(self.priors)))
 
         def add_block(start: int) -> None:
