@@ -63,13 +63,13 @@ class CoreModel:
         self.schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
         costs = encode_costs(None if recipe.regression else costMatrix, self.schema.classes)
 
-        idle_fields, known = recipe.idle_fields(settings), options_of(recipe.Settings)
-        warn_idle([name for name in self.options if name in known and known[name].field in idle_fields], subject)
+        _warn_of_idle(self.options, recipe.Settings, recipe.idle_fields(settings), recipe.title)
         if costMatrix is not None and not recipe.uses_costs(settings):
             advice = "" if recipe.regression else " To choose classes by cost, give it to predict."
             warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
 
         self.fitted = recipe.fit(Training(table, self.schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
+        _warn_of_idle(self.options, recipe.PredictionSettings, self.fitted.idle_prediction_fields(), recipe.title)
         self.n_rows, self.decision_costs = table.n_rows, None
         self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
         self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0
@@ -187,8 +187,10 @@ class CoreModel:
         return pictures.inline_svg(self)
 
     def _with_options(self, options: dict[str, Any]) -> dict[str, Any]:
-        subject = f"predicting with a {self.fitted.title}"
-        return self.options | check_options(options, self.fitted.PredictionSettings, subject=subject)
+        fitted = self.fitted
+        checked = check_options(options, fitted.PredictionSettings, subject=f"predicting with a {fitted.title}")
+        _warn_of_idle(checked, fitted.PredictionSettings, fitted.idle_prediction_fields(), fitted.title)
+        return self.options | checked
 
     def _costs_for_deciding(self, given: Any) -> Floats | None:
         if given is None:
@@ -202,6 +204,12 @@ class CoreModel:
         shape = (n_rows,) if self.fitted.regression else (n_rows, self.noClasses)
         if not isinstance(predicted, np.ndarray) or predicted.shape != shape:
             raise PluginError(f"The model {self.model!r} must predict an array of shape {shape}.")
+
+
+def _warn_of_idle(options: dict[str, Any], settings_type: type, idle_fields: set[str], title: str) -> None:
+    known = options_of(settings_type)
+    idle = [name for name in options if name in known and known[name].field in idle_fields]
+    warn_idle(idle, f"a {title} with these options")
 
 
 def model_named(name: Any) -> tuple[str, type[Model]]:

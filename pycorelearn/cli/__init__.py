@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import io
+import os
 import pkgutil
 import sys
 import warnings
@@ -10,15 +12,21 @@ from collections.abc import Sequence
 from pycorelearn.cli import commands
 from pycorelearn.errors import CoreLearnError
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = _parser().parse_args(arguments)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(f"pycorelearn: warning: {message}", file=sys.stderr)
             return args.run(args) or 0
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more at exit, and must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_GONE
     except (CoreLearnError, OSError) as error:
         print(f"pycorelearn: error: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return BAD_INPUT

@@ -26,6 +26,7 @@ class ColumnRules:
 
     drop_empty: bool = True
     drop_constant: bool = True
+    keep_unlabelled: bool = False
     nominal_first: bool = True
     nominal_kinds: tuple[Kind, ...] = (Kind.NOMINAL,)
     # None follows R, which counts a plain date in days and a time in seconds.
@@ -36,6 +37,7 @@ CORELEARN_RULES = ColumnRules()
 WEKA_RULES = ColumnRules(
     drop_empty=False,
     drop_constant=False,
+    keep_unlabelled=True,
     nominal_first=False,
     nominal_kinds=(Kind.NOMINAL, Kind.ORDERED, Kind.LOGICAL),
     date_units_per_day=1000 * _SECONDS_PER_DAY,
@@ -59,7 +61,7 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
     for row, attribute in zip(values, attributes, strict=True):
         row[:] = _encode(attribute, columns[attribute.position], unseen)
 
-    unlabelled = values[:, ~labelled]
+    unlabelled = values[:, ~labelled & rules.keep_unlabelled]
     values = values if labelled.all() else values.compress(labelled, axis=1)
     if not (useful := _useful_attributes(attributes, values, rules)).all():
         attributes = [attribute for attribute, keep in zip(attributes, useful, strict=True) if keep]
@@ -125,6 +127,8 @@ def _useful_attributes(attributes: list[Attribute], values: Floats, rules: Colum
 def _encode(attribute: Attribute, column: pd.Series, unseen: dict[Hashable, list[Hashable]]) -> Floats:
     """The column's values as floats. Labels that the attribute lacks become NaN, and are noted in `unseen`."""
     kind = kind_of(column)
+    if attribute.loosely_typed and kind in (Kind.LOGICAL, Kind.ORDERED):
+        return numbers_of(column) if kind is Kind.LOGICAL else _level_positions(attribute, column)
     if not _can_stand_in(column, kind, attribute):
         if column.isna().all() or attribute.kind is Kind.EMPTY:
             return np.full(len(column), np.nan)
@@ -143,6 +147,15 @@ def _encode(attribute: Attribute, column: pd.Series, unseen: dict[Hashable, list
         first = column.index[np.isinf(numbers)].tolist()[0]
         raise DataError(f"The column {attribute.name!r} has infinite values, first in the row {first!r}.")
     return numbers
+
+
+def _level_positions(attribute: Attribute, column: pd.Series) -> Floats:
+    warn(
+        f"R did not save the levels of {attribute.name!r}, so they count by position. "
+        f"Give loadRF the training data to match them by label."
+    )
+    codes = labels_of(column)[0]
+    return np.where(codes < 0, np.nan, codes + 1.0)
 
 
 def _can_stand_in(column: pd.Series, kind: Kind, attribute: Attribute) -> bool:

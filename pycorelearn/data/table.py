@@ -27,6 +27,7 @@ class Attribute:
     nominal: bool = False
     levels: tuple[Hashable, ...] = ()
     units_per_day: float = 86400.0  # for dates and durations
+    loosely_typed: bool = False  # from R's saveRF, which calls logical and ordered columns numeric too
 
     @property
     def name(self) -> Hashable:
@@ -55,7 +56,7 @@ class Table:
     n_levels: Ints  # [attribute]: 0 for a numeric attribute
     target: NDArray[Any]  # [row]: the class's position as int32, or a float in regression
     n_classes: int  # declared classes, used or not; 0 in regression
-    unlabelled: Floats  # [attribute, row]: the rows without a target, which Weka still looks at
+    unlabelled: Floats  # [attribute, row]: the rows without a target, if the rules keep them
 
     def __post_init__(self) -> None:
         for name in ("values", "n_levels", "target", "unlabelled"):

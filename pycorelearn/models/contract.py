@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -84,6 +84,14 @@ class Model(ABC):
     def idle_fields(cls, settings: Any) -> set[str]:
         """The settings that the others make pointless, so that a user who sets one can be warned."""
         return set()
+
+    def idle_prediction_fields(self) -> set[str]:
+        """The same for prediction settings that this fitted model has no use for."""
+        return set()
+
+    def __getstate__(self: Any) -> dict[str, object]:
+        """Pickle the fields, not what was cached from them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)} if is_dataclass(self) else vars(self)
 
 
 def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:

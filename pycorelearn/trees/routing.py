@@ -40,8 +40,8 @@ def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: I
 def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints, walkers: Ints, pending: Ints) -> None:
     """Put each row's leaf in `leaves`. The rows go down together, so each node's test is looked up once.
 
-    A walker is a row and its place in `rows`. A node's walkers are a slice of one of the two sides of `walkers`, and its
-    children's are the same slice of the other. `pending` is a stack of right children: node, side, end of slice.
+    A walker is a row and its place in `rows`. A node's walkers are a slice of one of the two sides of `walkers`, and
+    its children's are the same slice of the other. `pending` is a stack of right children: node, side, end of slice.
     """
     for i in range(len(rows)):
         walkers[0, i] = (i << 32) | rows[i]

@@ -1,7 +1,7 @@
 """Trees that vote: the part of a forest that predicts."""
 
 import functools
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -64,10 +64,6 @@ class Ensemble(Model):
     @functools.cached_property
     def leaf_classes(self) -> Ints:
         return self.leaf_counts.argmax(axis=1)
-
-    def __getstate__(self) -> dict[str, object]:
-        """Pickle the fields, not what was cached from them."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def summary(self) -> str:
         return f"{self.n_trees:,} trees with {flat.leaves_per_tree(self.trees).mean():,.1f} leaves on average"

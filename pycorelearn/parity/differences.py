@@ -1,0 +1,33 @@
+"""Which of the deliberate differences from CORElearn bear on a run. docs/differences.md has them all."""
+
+from collections.abc import Iterator
+
+from pycorelearn.api.core_model import CoreModel
+
+_BAYES = "naive Bayes does not skip a zero count, and gives missing numbers and the last cut bins of their own"
+_NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the training row with the same number"
+_LINEAR = "linear leaves stay right on columns with a large offset or scale"
+_PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
+_ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
+UNUSED_CLASS = "a class level without rows does not spoil the estimator"
+UNUSED_LEVEL = "a predictor's level without rows does not spoil the estimator"
+
+
+def listed_for_model(model: CoreModel) -> Iterator[str]:
+    options = model.options
+    if model.model == "bayes" or options.get("modelType") == 4:
+        yield _BAYES
+    if model.model == "rfNear":
+        yield _NEAR
+    if model.model == "regTree" and options.get("modelTypeReg", 5) in (3, 4, 5, 8):
+        yield _LINEAR
+    if options.get("selectedPrunerReg") in (3, 4):
+        yield _PRUNER
+    if options.get("kInNN") == 0:
+        yield _ALL_NEIGHBOURS
+    if not model.class_counts.all() and spoilt_by_unused_class(options.get("selectionEstimator", "")):
+        yield UNUSED_CLASS
+
+
+def spoilt_by_unused_class(estimator: str) -> bool:
+    return estimator.startswith("Dist") or estimator in ("ReliefFsmp", "MDLsmp", "ReliefFavgC", "ReliefFpa")
