@@ -88,7 +88,7 @@ def _find_nearest(
         _measure_tile(candidates, new, first, equal, different, tile)
         for i in range(len(tile)):
             if not _shortlist(tile[i], places[first + i], distances[first + i]):
-                _draw_from_heap(tile[i], heap_places, places[first + i], distances[first + i])
+                draw_from_heap(tile[i], heap_places, places[first + i], distances[first + i])
 
 
 @routine
@@ -140,7 +140,7 @@ def _shortlist(all_distances: Floats, places: Ints, distances: Floats) -> bool:
 
 
 @routine
-def _draw_from_heap(keys: Floats, heap_places: Ints, places: Ints, distances: Floats) -> None:
+def draw_from_heap(keys: Floats, heap_places: Ints, places: Ints, distances: Floats) -> None:
     size = len(keys)
     for place in range(size):
         heap_places[place] = place

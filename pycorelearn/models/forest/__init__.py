@@ -1,5 +1,6 @@
 """The random forest."""
 
 from pycorelearn.models.forest.model import Forest
+from pycorelearn.models.forest.near import NearForest
 
-__all__ = ["Forest"]
+__all__ = ["Forest", "NearForest"]

@@ -1,0 +1,59 @@
+"""A caller's table with its classes, in a fitted model's terms."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.data.columns import labels_of
+from pycorelearn.data.encode import encode_new
+from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.table import Table
+from pycorelearn.errors import DataError, listing
+
+
+class LabelledRows(NamedTuple):
+    """The rows that have a class."""
+
+    values: Floats  # [attribute, row]
+    classes: Ints  # [row]: places among the model's classes
+    positions: Ints  # [row]: in the caller's table
+    index: pd.Index
+
+
+def labelled_rows(model: CoreModel, dataset: Any) -> LabelledRows:
+    frame, target = as_frame(dataset), model.schema.target
+    require_columns(frame, target.sources())
+    codes, labels = labels_of(target.evaluate(frame))
+    place_of = {label: place for place, label in enumerate(model.classes)}
+    if unknown := [labels[code] for code in np.unique(codes) if code >= 0 and labels[code] not in place_of]:
+        raise DataError(f"The target {target.name!r} has classes that the model does not know: {listing(unknown)}.")
+    positions = np.flatnonzero(codes >= 0)
+    values, index = encode_new(model.schema, frame.iloc[positions])
+    places = np.array([place_of.get(label, -1) for label in labels], dtype=np.int64)
+    return LabelledRows(read_only(values), places[codes[positions]], positions, index)
+
+
+def training_rows(model: CoreModel, table: Table, dataset: Any) -> LabelledRows:
+    """The rows that the model was fitted on, under the classes and the index that `dataset` gives them, if any.
+
+    Results are paired with `dataset` by position, so other rows, or the same in another order, are refused.
+    """
+    if dataset is None:
+        return LabelledRows(table.values, table.target, np.arange(table.n_rows), pd.RangeIndex(table.n_rows))
+    rows = labelled_rows(model, dataset)
+    if len(rows.index) != table.n_rows:
+        raise DataError(
+            f"The data must be those that the forest was fitted on: {table.n_rows:,} rows with a class, "
+            f"not {len(rows.index):,}."
+        )
+    for attribute, given, trained in zip(model.schema.attributes, rows.values, table.values, strict=True):
+        # Near enough allows for a table that has been through a text file.
+        if not np.allclose(given, trained, rtol=1e-6, atol=0, equal_nan=True):
+            raise DataError(
+                f"The data must be those that the forest was fitted on, in the same order, but {attribute.name!r} "
+                f"differs."
+            )
+    return rows

@@ -1,0 +1,122 @@
+"""The forest that weighs its trees anew for each row (Robnik-Sikonja 2004)."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
+from pycorelearn.models.forest.model import Forest
+from pycorelearn.models.forest.proximity import Members, count_meetings, in_blocks_of_rows, leaves_by_row, members_of
+from pycorelearn.models.forest.settings import ForestPrediction
+from pycorelearn.trees.nearest import draw_from_heap
+
+_IN_BAG = -1
+# New rows times trees whose leaves are held at once.
+_LEAVES_PER_BATCH = 4_000_000
+
+
+@dataclass(frozen=True)
+class NearPrediction(ForestPrediction):
+    n_forest_neighbours: int
+
+
+class _Witnesses(NamedTuple):
+    """The training rows, as neighbours of new rows and as judges of the trees that left them out."""
+
+    members: Members  # the rows that each leaf was grown on, as often as they were drawn
+    leaves: Ints  # [row, tree]: _IN_BAG, or the leaf that the row reaches
+    classes: Ints  # [row]
+
+
+@plugins.model("rfNear")
+@dataclass(frozen=True, eq=False)
+class NearForest(Forest):
+    """A tree counts by its out-of-bag margin on the training rows that most often share a leaf with the new row."""
+
+    title = "locally weighted random forest"
+    PredictionSettings = NearPrediction  # type: ignore[assignment]
+
+    def predict(self, values: Floats, settings: NearPrediction) -> Floats:  # type: ignore[override]
+        # The plain vote stands for rows on whose neighbours no tree does better than a tie.
+        probabilities = super().predict(values, settings)
+        if n_neighbours := min(settings.n_forest_neighbours, self.table.n_rows - 1):
+            margins = read_only(_margins(settings.smoothing.apply(self.leaf_counts, self.priors)))
+            per_batch = max(1, _LEAVES_PER_BATCH // self.n_trees)
+            for start in range(0, len(probabilities), per_batch):
+                leaves = read_only(leaves_by_row(self, values[:, start : start + per_batch]))
+                self._weigh_votes(leaves, margins, n_neighbours, settings, probabilities[start : start + per_batch])
+        return probabilities
+
+    def _weigh_votes(
+        self, leaves: Ints, margins: Floats, n_neighbours: int, settings: NearPrediction, probabilities: Floats
+    ) -> None:
+        witnesses, votes = self._witnesses, self.leaf_values(settings)
+
+        def weigh(rows: slice) -> None:
+            _vote_by_margin(witnesses, margins, votes, n_neighbours, leaves[rows], probabilities[rows])
+
+        in_blocks_of_rows(weigh, len(leaves), self, settings.threads)
+
+    @functools.cached_property
+    def _witnesses(self) -> _Witnesses:
+        leaves = leaves_by_row(self, self.table.values)
+        draws = np.column_stack([self.bags.draws(tree) for tree in range(self.n_trees)])
+        left_out = read_only(np.where(draws > 0, np.int32(_IN_BAG), leaves))
+        return _Witnesses(members_of(self, leaves, draws), left_out, read_only(self.table.target))
+
+
+def _margins(probabilities: Floats) -> Floats:
+    """[leaf, class]: the class's lead over the strongest other one."""
+    second, first = np.sort(np.pad(probabilities, ((0, 0), (0, 1))), axis=1)[:, -2:].T
+    return probabilities - np.where(probabilities == first[:, None], second[:, None], first[:, None])
+
+
+@kernel
+def _vote_by_margin(
+    witnesses: _Witnesses, margins: Floats, votes: Floats, n_neighbours: int, leaves: Ints, probabilities: Floats
+) -> None:
+    n_rows, n_trees = witnesses.leaves.shape
+    keys, heap_places = np.empty(n_rows), np.empty(n_rows, dtype=np.int64)
+    neighbours, neighbour_keys = np.empty(n_neighbours, dtype=np.int64), np.empty(n_neighbours)
+    weights, n_judges = np.empty(n_trees), np.empty(n_trees)
+    for i in range(len(leaves)):
+        count_meetings(witnesses.members, leaves[i], keys)
+        for row in range(n_rows):
+            keys[row] = -keys[row]  # the heap gives up its smallest first
+        draw_from_heap(keys, heap_places, neighbours, neighbour_keys)
+        total = _weigh_trees(witnesses, margins, neighbours, weights, n_judges)
+        if total > 0:
+            _mix_votes(votes, leaves[i], weights, total, probabilities[i])
+
+
+@routine
+def _weigh_trees(witnesses: _Witnesses, margins: Floats, neighbours: Ints, weights: Floats, n_judges: Floats) -> float:
+    """Give each tree its mean margin on the neighbours that it left out, or 0 if that is more. Returns their sum."""
+    for tree in range(len(weights)):
+        weights[tree] = n_judges[tree] = 0.0
+    for row in neighbours:
+        for tree in range(len(weights)):
+            leaf = witnesses.leaves[row, tree]
+            if leaf != _IN_BAG:
+                weights[tree] += margins[leaf, witnesses.classes[row]]
+                n_judges[tree] += 1.0
+    total = 0.0
+    for tree in range(len(weights)):
+        weights[tree] = weights[tree] / n_judges[tree] if weights[tree] > 0 else 0.0
+        total += weights[tree]
+    return total
+
+
+@routine
+def _mix_votes(votes: Floats, leaves: Ints, weights: Floats, total_weight: float, probabilities: Floats) -> None:
+    total = 0.0
+    for label in range(len(probabilities)):
+        mixed = 0.0
+        for tree in range(len(leaves)):
+            mixed += votes[leaves[tree], label] * (weights[tree] / total_weight)
+        probabilities[label], total = mixed, total + mixed
+    for label in range(len(probabilities)):
+        probabilities[label] /= total
