@@ -1,11 +1,128 @@
 """The way from a result to its picture. Drawing code, and matplotlib with it, is loaded only when it is used."""
 
 import importlib
+import importlib.util
 from types import ModuleType
+from typing import Any
 
-__all__: list[str] = []
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Bools, Floats
+from pycorelearn.api.core_model import CoreModel, require_model
+from pycorelearn.api.options.checks import integer
+from pycorelearn.api.options.resolve import warn_idle
+from pycorelearn.api.predictions import check_same_rows, match_predictions
+from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
+from pycorelearn.models.forest.ensemble import Ensemble
+
+__all__ = ["plot", "plot_precision_recall", "plot_roc"]
+
+MAX_DEPTH, MAX_LEAVES = 8, 40
 
 
 def drawing(module: str) -> ModuleType:
     """A module of `pycorelearn.plots`."""
     return importlib.import_module(f"pycorelearn.plots.{module}")
+
+
+def plot(
+    x: CoreModel,
+    trainSet: Any = None,
+    rfGraphType: str = "attrEval",
+    clustering: Any = None,
+    *,
+    ax: Any = None,
+    max_depth: int = MAX_DEPTH,
+    max_leaves: int = MAX_LEAVES,
+) -> Any:
+    """Draw a single tree, or one of R's five pictures of a forest, and return the matplotlib axes.
+
+    Args:
+        trainSet: The training rows. R needs them for a tree too; here a tree knows what it shows.
+        rfGraphType: For a forest: `"attrEval"`, `"outliers"`, `"scaling"`, `"prototypes"` or `"attrEvalCluster"`.
+        clustering: Each row's cluster, for `"attrEvalCluster"`.
+        max_depth: The most tests on a path of the picture.
+        max_leaves: The most ends of the picture. A larger tree is shown by its heaviest parts.
+    """
+    limits = integer(1, 200)("max_depth", max_depth), integer(2, 1000)("max_leaves", max_leaves)
+    fitted = require_model(x, "plot").fitted
+    if isinstance(fitted, Ensemble):
+        from pycorelearn.api import forest_inspection
+
+        _warn_changed(fitted.title, max_depth=max_depth != MAX_DEPTH, max_leaves=max_leaves != MAX_LEAVES)
+        return forest_inspection.plot_forest(x, trainSet, rfGraphType, clustering, ax)
+    _warn_changed(fitted.title, rfGraphType=rfGraphType != "attrEval", clustering=clustering is not None)
+    return _tree_picture(x, *limits).draw(ax)
+
+
+def inline_svg(model: CoreModel) -> str | None:
+    """What a notebook shows of a model: a single tree's picture, and None for other models or without matplotlib."""
+    try:
+        return _tree_picture(model, MAX_DEPTH, MAX_LEAVES).svg() if _has_matplotlib() else None
+    except NotSupportedError:
+        return None
+
+
+def _has_matplotlib() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
+
+
+def _tree_picture(model: CoreModel, max_depth: int, max_leaves: int) -> Any:
+    parts = drawing("excerpt").excerpt(model.fitted.outline(model.schema), max_depth, max_leaves)
+    if not _has_matplotlib():
+        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
+    return drawing("tree").TreePicture(parts, model.classes)
+
+
+def _warn_changed(title: str, **changed: bool) -> None:
+    warn_idle([name for name, is_changed in changed.items() if is_changed], f"the picture of a {title}")
+
+
+def plot_roc(correctClass: Any, predictedProb: Any, class1: Any = None, *, label: Any = None, ax: Any = None) -> Any:
+    """Draw ROC curves, with their areas in the legend, and return the matplotlib axes.
+
+    Args:
+        correctClass: Each row's true class.
+        predictedProb: A table of probabilities, as `predict` gives it, or one class's scores.
+        class1: The positive class, as for `calibrate`. By default it is the rarer of two, each in turn of more, or
+            the one that a Series of scores is named after.
+        label: The name in the legend, to tell apart several models on the same `ax`.
+    """
+    return drawing("curves").draw_roc(_scores_by_class(correctClass, predictedProb, class1, label), ax)
+
+
+def plot_precision_recall(
+    correctClass: Any, predictedProb: Any, class1: Any = None, *, label: Any = None, ax: Any = None
+) -> Any:
+    """Like `plot_roc`, for precision against recall. A dotted line marks the precision of guessing."""
+    return drawing("curves").draw_precision_recall(_scores_by_class(correctClass, predictedProb, class1, label), ax)
+
+
+def _scores_by_class(correct: Any, prob: Any, class1: Any, label: Any) -> dict[str, tuple[Bools, Floats]]:
+    """For each curve, by its name: which rows are positive, and their scores."""
+    truth = read_classes(correct, "correctClass")
+    check_same_rows({"correctClass": correct, "predictedProb": prob if hasattr(prob, "__len__") else [prob]})
+    sizes = np.bincount(truth.codes)
+    if np.count_nonzero(sizes) < 2:
+        raise DataError("A curve needs rows of at least two classes in correctClass.")
+    if len(getattr(prob, "shape", ())) == 2:
+        given = match_predictions((), correct, None, prob)
+        table = pd.DataFrame(given.probabilities, columns=given.classes)
+        present = np.flatnonzero(sizes).tolist()
+        chosen = present if len(present) > 2 else [min(present, key=sizes.__getitem__)]
+        chosen = chosen if class1 is None else [class_position(truth, class1, "class1")]
+        scores = {position: table.iloc[:, given.classes.index(truth.labels[position])] for position in chosen}
+    else:
+        values, name = read_numbers(prob, "predictedProb"), getattr(prob, "name", None)
+        if class1 is None and name not in truth.labels:
+            raise DataError("predictedProb is one column of scores; say with class1 which class they are for.")
+        named = truth.labels.index(name) if class1 is None else class_position(truth, class1, "class1", values)
+        scores = {named: values}
+    curves = {}
+    for position, own in scores.items():
+        if not (positive := truth.codes == position).any():
+            raise DataError(f"No row of correctClass has the class {truth.labels[position]!r}.")
+        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = positive, np.asarray(own)
+    return curves

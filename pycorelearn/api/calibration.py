@@ -1,0 +1,123 @@
+"""`calibrate` and its companions: from a classifier's scores to probabilities that hold."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.options.checks import BOOLEAN, choose, integer
+from pycorelearn.api.pictures import drawing
+from pycorelearn.api.predictions import check_same_rows
+from pycorelearn.api.result import Result
+from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.data.frames import as_series
+from pycorelearn.errors import DataError
+from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliability
+
+
+def calibrate(
+    correctClass: Any,
+    predictedProb: Any,
+    class1: Any = 1,
+    method: str = "isoReg",
+    weight: Any = None,
+    noBins: int = 10,
+    assumeProbabilities: bool = False,
+) -> Result:
+    """Fit a step function from the scores for one class to that class's probability.
+
+    Args:
+        correctClass: Each row's true class.
+        predictedProb: Each row's score for `class1`.
+        class1: A label, or as in R a position from 1. A plain column of numbers that holds this number has it as label.
+        method: `"isoReg"`, `"binIsoReg"`, `"binning"` or `"mdlMerge"`.
+        weight: Each row's weight. A row of weight 0 takes no part.
+        noBins: The bins to start from, or for `"mdlMerge"` the cuts at which merging stops.
+        assumeProbabilities: Require scores from 0 to 1, and end the last step at 1 and not at infinity.
+
+    Returns:
+        `interval`, the upper end of each step, and `calProb`, its probability.
+    """
+    fit, n_bins = METHODS[choose("method", method, list(METHODS))], integer(1)("noBins", noBins)
+    top = 1.0 if BOOLEAN("assumeProbabilities", assumeProbabilities) else np.inf
+    truth, scores = read_classes(correctClass, "correctClass"), read_numbers(predictedProb, "predictedProb")
+    weights = np.ones(len(scores)) if weight is None else read_numbers(weight, "weight")
+    given = {"correctClass": correctClass, "predictedProb": predictedProb, "weight": weight}
+    check_same_rows({name: values for name, values in given.items() if values is not None})
+    if top == 1 and (scores.min() < 0 or scores.max() > 1):
+        raise DataError("predictedProb has values outside 0 to 1, and assumeProbabilities is set.")
+    if weights.min() < 0 or not weights.any():
+        raise DataError("weight must be 0 or more in every row, and not 0 in all.")
+    if max(weights.max(), np.abs(scores).max()) > 1e100:
+        raise DataError("predictedProb and weight must be below 1e100, or their sums would overflow.")
+    positive, counted = truth.codes == class_position(truth, class1, "class1", scores), weights > 0
+    steps = fit(group_by_score(scores[counted], positive[counted], weights[counted]), n_bins)
+    return Result(interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1))
+
+
+def applyCalibration(predictedProb: Any, calibration: Mapping[str, Any] | None) -> Any:
+    """The calibrated probability of each score: an array, or a Series for a Series. A missing score stays missing."""
+    if calibration is None:
+        return predictedProb
+    tops, probabilities = _read_calibration(calibration)
+    if isinstance(predictedProb, pd.DataFrame):
+        raise DataError("predictedProb must be the one column of scores that was calibrated, but it is a table.")
+    try:
+        scores = np.asarray(predictedProb, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise DataError("predictedProb must hold numbers only.") from error
+    calibrated = np.where(np.isnan(scores), np.nan, probabilities[np.searchsorted(tops[:-1], scores, side="right")])
+    if isinstance(predictedProb, pd.Series):
+        return pd.Series(calibrated, index=predictedProb.index, name=predictedProb.name)
+    return calibrated[()]
+
+
+def _read_calibration(calibration: Any) -> tuple[Floats, Floats]:
+    try:
+        tops, probabilities = (np.array(calibration[key], dtype=np.float64, ndmin=1) for key in ("interval", "calProb"))
+    except (TypeError, ValueError, LookupError) as error:
+        raise DataError("calibration must have the numbers interval and calProb, as calibrate returns.") from error
+    if not (tops.ndim == 1 and len(tops) and tops.shape == probabilities.shape and (tops[1:] >= tops[:-1]).all()):
+        raise DataError("calibration must have a rising interval, and as many values in calProb.")
+    if not ((probabilities >= -1e-9) & (probabilities <= 1 + 1e-9)).all():
+        raise DataError("calibration has a calProb outside 0 to 1.")
+    return tops, probabilities
+
+
+def reliabilityPlot(
+    probScore: Any,
+    trueProb: Any,
+    titleText: str = "",
+    boxing: str = "equipotent",
+    noBins: int = 10,
+    classValue: Any = 1,
+    printWeight: bool = False,
+    *,
+    ax: Any = None,
+) -> Any:
+    """Draw the share of a class against the mean score, for boxes of rows, and return the matplotlib axes.
+
+    Args:
+        probScore: Each row's probability for `classValue`.
+        trueProb: Each row's true class, or its true probability.
+        boxing: Boxes with equally many rows (`"equipotent"`), of equal width (`"equidistant"`), or one for each
+            score (`"unique"`).
+        classValue: Like `class1` of `calibrate`.
+        printWeight: Write each box's number of rows beside it.
+    """
+    boxing = choose("boxing", boxing, ("unique", "equidistant", "equipotent"))
+    n_boxes, with_sizes = integer(1, 1_000_000)("noBins", noBins), BOOLEAN("printWeight", printWeight)
+    scores, column = read_numbers(probScore, "probScore"), as_series(trueProb, "trueProb")
+    check_same_rows({"probScore": probScore, "trueProb": trueProb})
+    if column.dtype.kind == "f" and (column.dropna() % 1 > 0).any():
+        truth = read_numbers(column, "trueProb")
+    else:
+        classes = read_classes(column, "trueProb")
+        truth = (classes.codes == class_position(classes, classValue, "classValue", scores)).astype(np.float64)
+    for name, values in (("probScore", scores), ("trueProb", truth)):
+        if values.min() < -1e-9 or values.max() > 1 + 1e-9:
+            raise DataError(f"{name} has values outside 0 to 1.")
+    boxes = reliability(scores, truth, boxing, n_boxes)
+    return drawing("curves").draw_reliability(boxes, str(titleText), with_sizes, ax)

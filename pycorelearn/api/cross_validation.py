@@ -1,0 +1,197 @@
+"""`cvCoreModel`: any registered model, judged on rows that it was not fitted on."""
+
+import contextlib
+import warnings
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Ints
+from pycorelearn._jobs import progress, run_jobs
+from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.api.folds import gatherFromList
+from pycorelearn.api.model_eval import modelEval
+from pycorelearn.api.options.checks import BOOLEAN, integer
+from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.api.options.table import OPTIONS, options_of
+from pycorelearn.api.random_numbers import checked_stream
+from pycorelearn.api.result import Result
+from pycorelearn.data.columns import labels_of
+from pycorelearn.data.costs import encode_costs
+from pycorelearn.data.encode import encode_training
+from pycorelearn.data.expression import Expression
+from pycorelearn.data.frames import as_frame
+from pycorelearn.errors import CoreLearnWarning, OptionError, warn
+from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.random.r_stream import Stream, drawing_from
+
+
+class CrossValidatedModel(CoreModel):
+    """A model fitted on all rows, with the figures of its cross-validation. These also read by key, as in R."""
+
+    avgs: pd.Series
+    stds: pd.Series
+    evalList: Result
+
+    def __getitem__(self, key: str) -> Any:
+        return Result(avgs=self.avgs, stds=self.stds, evalList=self.evalList)[key]
+
+
+def cvCoreModel(
+    formula: Hashable,
+    data: Any,
+    model: str = "rf",
+    costMatrix: Any = None,
+    folds: int = 10,
+    stratified: bool = True,
+    returnModel: bool = True,
+    *,
+    seed: int | None = None,
+    **options: Any,
+) -> Any:
+    """Cross-validate a model on R's folds.
+
+    Args:
+        costMatrix: Guides the fit where the options weigh costs, chooses the predicted classes, and scores them.
+        stratified: Spread each class evenly over the folds. Regression has no classes, and gets plain random folds.
+        returnModel: Also fit the model on all rows, and return it with the figures as attributes.
+        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
+        **options: As for `CoreModel`. `maxThreads` also limits how many folds run at once.
+
+    Returns:
+        `avgs` and `stds`, the mean and the standard deviation of each of `modelEval`'s measures, and `evalList`, its
+        value in each fold.
+    """
+    n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
+    by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
+    threads = OPTIONS["maxThreads"].check("maxThreads", options.pop("maxThreads", 0))
+    with _each_warning_once():
+        frame = as_frame(data)
+        experiment = _Experiment.prepare(formula, frame, model, costMatrix, options, threads)
+        fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
+        figures = _summary(_judge_folds(experiment, fold_of_row, stream))
+        if not with_model:
+            return figures
+        with drawing_from(stream):
+            whole = experiment.fit(frame, CrossValidatedModel)
+    vars(whole).update(figures)
+    return whole
+
+
+@dataclass(frozen=True, eq=False)
+class _Experiment:
+    """All that a worker needs to judge any fold."""
+
+    formula: Hashable
+    frame: pd.DataFrame  # the rows with a target
+    target: Expression
+    truth: pd.Series  # a categorical of all the classes, since a fold may lack some; numbers in regression
+    model: str
+    options: dict[str, Any]
+    costs: pd.DataFrame | None
+    fit_uses_costs: bool
+    threads: int
+    model_takes_threads: bool
+
+    @classmethod
+    def prepare(
+        cls, formula: Hashable, frame: pd.DataFrame, model: str, costs: Any, given: dict[str, Any], threads: int
+    ) -> "_Experiment":
+        """Check the whole call, so that bad input stops it before anything is drawn or fitted."""
+        name, recipe = model_named(model)
+        options = check_options(given, recipe.Settings, recipe.PredictionSettings, subject=f"a {recipe.title}")
+        schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
+        truth = pd.Series(
+            table.target if recipe.regression else pd.Categorical.from_codes(table.target, schema.classes)
+        )
+        if costs is not None and recipe.regression:
+            warn_idle(["costMatrix"], "regression")
+            costs = None
+        if costs is not None:
+            costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
+        column = schema.target.evaluate(frame)
+        labelled = frame[~np.isnan(column.astype(float)) if column.dtype.kind == "f" else column.notna()]
+        uses_costs = recipe.uses_costs(build_settings(recipe.Settings, options))
+        takes_threads = "maxThreads" in options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
+        return cls(formula, labelled, schema.target, truth, name, options, costs, uses_costs, threads, takes_threads)
+
+    def fit(self, frame: pd.DataFrame, kind: type[CoreModel] = CoreModel) -> CoreModel:
+        costs = self._costs_among(labels_of(self.target.evaluate(frame))[1]) if self.fit_uses_costs else None
+        threads = {"maxThreads": self.threads} if self.threads and self.model_takes_threads else {}
+        return kind(self.formula, frame, self.model, costs, **self.options, **threads)
+
+    def judge(self, held_out: np.ndarray, start: Stream) -> tuple[Result, Stream]:
+        """The measures of one fold, drawing from a copy of `start`, and the stream as the fold leaves it."""
+        stream = start.copy()
+        with drawing_from(stream):
+            model = self.fit(self.frame[~held_out])
+            predicted = model.predict(self.frame[held_out], costMatrix=self._costs_among(model.classes))
+        truth = self.truth[held_out].array
+        if model.fitted.regression:
+            return modelEval(model, pd.Series(truth), predicted.to_numpy()), stream
+        return modelEval(model, truth, predicted["class"], predicted["probabilities"], self.costs), stream
+
+    def _costs_among(self, classes: list[Hashable]) -> np.ndarray | None:
+        return None if self.costs is None else self.costs.reindex(index=classes, columns=classes).to_numpy()
+
+
+def _deal(stream: Stream, truth: pd.Series, n_folds: int, by_class: bool) -> Ints:
+    if n_folds > len(truth):
+        raise OptionError(f"folds is {n_folds:,}, but there are only {len(truth):,} rows with a target.")
+    if not (by_class and isinstance(truth.dtype, pd.CategoricalDtype)):
+        return random_folds(stream, len(truth), n_folds)
+    folds = stratified_folds(stream, truth.cat.codes.to_numpy(), n_folds)
+    if (n_used := len(np.unique(folds))) < 2:
+        raise OptionError("Every class has a single row, and all fell into one fold. Set stratified=False.")
+    if n_used < n_folds:
+        warn(f"Only {n_used:,} of the {n_folds:,} folds have rows, because a class of one row gets a random fold.")
+    return folds
+
+
+def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> list[Result]:
+    """Each fold's measures, as if the folds ran one after another on `stream`.
+
+    A fold starts where the one before it left the stream. If the first draws nothing, the others all start there at
+    once, and their results stand up to the first of them that does draw.
+    """
+    folds, results, start = np.unique(fold_of_row), list[Result](), stream.copy()
+
+    def accept(measures: Result, end: Stream) -> bool:
+        results.append(measures)
+        stream[:] = end
+        return np.array_equal(end, start)
+
+    if accept(*experiment.judge(fold_of_row == folds[0], start)):
+        alone = replace(experiment, threads=1)
+        outcomes = run_jobs(
+            lambda fold: alone.judge(fold_of_row == fold, start), folds[1:], threads=experiment.threads, unit="folds"
+        )
+        for outcome in list(outcomes):
+            if not accept(*outcome):
+                break
+    waiting = folds[len(results) :]
+    for fold in progress(waiting, total=len(waiting), unit="folds"):
+        accept(*experiment.judge(fold_of_row == fold, stream))
+    return results
+
+
+def _summary(results: list[Result]) -> Result:
+    by_measure = gatherFromList(results)
+    numbers = pd.DataFrame({name: values for name, values in by_measure.items() if isinstance(values, np.ndarray)})
+    return Result(avgs=numbers.mean(skipna=False), stds=numbers.std(skipna=False), evalList=by_measure)
+
+
+@contextlib.contextmanager
+def _each_warning_once() -> Iterator[None]:
+    """Every fold would repeat what there is to say about the data and the options."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", CoreLearnWarning)
+        yield
+    for each in {str(each.message): each for each in caught}.values():
+        if each.category is CoreLearnWarning:
+            warn(str(each.message))
+        else:
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)

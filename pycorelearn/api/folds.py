@@ -1,0 +1,58 @@
+"""The parts of a cross-validation that is written by hand: `cvGen`, `cvGenStratified` and `gatherFromList`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Ints
+from pycorelearn.api.options.checks import integer, refuse
+from pycorelearn.api.random_numbers import checked_stream
+from pycorelearn.api.result import Result
+from pycorelearn.data.columns import kind_of, labels_of
+from pycorelearn.data.frames import as_series
+from pycorelearn.errors import DataError, listing
+from pycorelearn.evaluation.folds import random_folds, stratified_folds
+
+_POSITIVE = integer(1)
+
+
+def cvGen(n: int, k: int, *, seed: int | None = None) -> Ints:
+    """A fold from 1 to `k` for each of `n` rows, as R deals them."""
+    n_rows, n_folds = _POSITIVE("n", n), _POSITIVE("k", k)
+    return random_folds(checked_stream(seed), n_rows, n_folds)
+
+
+def cvGenStratified(classVal: Any, k: int, *, seed: int | None = None) -> Ints:
+    """A fold from 1 to `k` for each row, with every class spread evenly over the folds, as R deals them."""
+    column, n_folds = as_series(classVal, "classVal"), _POSITIVE("k", k)
+    if column.empty:
+        raise DataError("classVal is empty.")
+    kind_of(column)  # refuses a mixture of types, which has no order
+    codes = labels_of(column)[0]
+    if n_missing := np.count_nonzero(codes < 0):
+        raise DataError(f"classVal is missing in {n_missing:,} of its {len(codes):,} rows.")
+    return stratified_folds(checked_stream(seed), codes, n_folds)
+
+
+def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, Any]]) -> Result:
+    """Turn many results with the same fields, such as `modelEval`'s, into one with all the values of each field.
+
+    Numbers are gathered in an array, or in a Series if `lst` is a dict. Anything else, such as the confusion matrices,
+    is gathered in a list or a dict.
+    """
+    names = list(lst) if isinstance(lst, Mapping) else None
+    results = list(lst.values()) if isinstance(lst, Mapping) else lst
+    if not (isinstance(results, Sequence) and results and all(isinstance(result, Mapping) for result in results)):
+        refuse("lst", lst, "a list of one or more results, such as modelEval returns")
+    for result in results:
+        if odd := set(result) ^ set(results[0]):
+            raise DataError(f"Only some of the results have {listing(sorted(odd, key=str))}.")
+    return Result({field: _gathered([result[field] for result in results], names) for field in results[0]})
+
+
+def _gathered(values: list[Any], names: list[Any] | None) -> Any:
+    if all(isinstance(value, int | float | np.number | np.bool_) for value in values):
+        return np.array(values, dtype=np.float64) if names is None else pd.Series(values, names, dtype=np.float64)
+    return values if names is None else dict(zip(names, values, strict=True))

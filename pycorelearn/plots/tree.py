@@ -1,0 +1,151 @@
+"""A picture of any single tree, from its outline."""
+
+import io
+import textwrap
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pycorelearn.plots.canvas import axes_for, literal
+from pycorelearn.plots.excerpt import Part
+from pycorelearn.plots.tree_layout import Place, Point, Sizes, lay_out
+
+# Lengths are in points.
+_FONT, _LINE, _PADDING, _BAR, _MARGIN = 9.0, 11.0, 4.0, 4.0, 8.0
+_POINTS_PER_INCH = 72
+_LEAF, _EDGE, _NOTE = "#eef1f4", "#7a828a", "#4d555c"
+_MOST_IN_LEGEND, _LEGEND_COLUMNS = 20, 4
+
+
+@dataclass(frozen=True)
+class _Card:
+    """The texts of one node, line by line."""
+
+    answer: list[str]
+    heading: list[str]
+    note: str
+    has_bar: bool
+
+    def sizes(self) -> Sizes:
+        width = max(_width(self.heading, "bold"), _width([self.note])) + 2 * _PADDING
+        height = (len(self.heading) + 1) * _LINE + _PADDING + _BAR * self.has_bar
+        return Sizes((width, height), (_width(self.answer), len(self.answer) * _LINE))
+
+
+class TreePicture:
+    """A tree that is laid out, and can be drawn on any axes."""
+
+    def __init__(self, parts: list[Part], classes: Sequence[Hashable]) -> None:
+        self.classes = [str(label) for label in classes]
+        self.cards = {part: _card(part, self.classes) for part in parts}
+        self.sizes = {part: card.sizes() for part, card in self.cards.items()}
+        self.layout = lay_out(self.sizes)
+        self.legend = [_lines(label, 24, 1) for label in self.classes] if len(classes) <= _MOST_IN_LEGEND else []
+        self.legend_column = max((_width(lines) for lines in self.legend), default=0.0) + 2.5 * _FONT
+        legend_width = self.legend_column * min(len(self.legend), _LEGEND_COLUMNS)
+        self.legend_height = -(-len(self.legend) // _LEGEND_COLUMNS) * _LINE + _MARGIN * bool(self.legend)
+        self.width = max(self.layout.size[0], legend_width) + 2 * _MARGIN
+        self.height = self.layout.size[1] + self.legend_height + 2 * _MARGIN
+
+    def draw(self, ax: Any = None) -> Any:
+        """Draw at full size on new axes, or shrunk to fit the given ones."""
+        if ax is None:
+            ax = axes_for(None, self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH)
+            ax.figure.set_layout_engine("none")
+            ax.set_position((0, 0, 1, 1))
+        room = ax.bbox.size * _POINTS_PER_INCH / ax.figure.dpi
+        scale = min(room[0] / self.width, room[1] / self.height, 1.0)
+        left, top = -_MARGIN - (room[0] / scale - self.width) / 2, -_MARGIN - self.legend_height
+        ax.set(xlim=(left, left + room[0] / scale), ylim=(top + room[1] / scale, top))
+        ax.set_axis_off()
+        pen = _Pen(ax, scale, _colours(len(self.classes)))
+        for part, place in self.layout.places.items():
+            pen.node(part, self.cards[part], self.sizes[part].box, place)
+        for position, lines in enumerate(self.legend):
+            row, column = divmod(position, _LEGEND_COLUMNS)
+            pen.legend_entry(position, lines, (column * self.legend_column, row * _LINE - self.legend_height))
+        return ax
+
+    def svg(self) -> str:
+        """The picture as text, made without pyplot, so that a notebook does not show it twice."""
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        figure, text = Figure((self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH)), io.StringIO()
+        self.draw(figure.add_axes((0, 0, 1, 1)))
+        with rc_context({"svg.fonttype": "none"}):  # the browser's fonts have every script
+            figure.savefig(text, format="svg", facecolor="white", metadata={"Date": None})
+        return text.getvalue()
+
+
+@dataclass(frozen=True)
+class _Pen:
+    ax: Any
+    scale: float
+    colours: list[Any]
+
+    def node(self, part: Part, card: _Card, size: Point, place: Place) -> None:
+        (width, height), (x, y) = size, place.box
+        left, top = x - width / 2, y - height / 2
+        if place.link:
+            self.ax.plot(*zip(*place.link, strict=True), color=_EDGE, linewidth=0.8 * self.scale, zorder=1)
+            self._text(card.answer, place.answer, bbox={"facecolor": "white", "edgecolor": "none", "pad": self.scale})
+        fill = "white" if part.children or part.hidden_leaves else _LEAF
+        border = {"edgecolor": _EDGE, "linewidth": 0.8 * self.scale, "linestyle": "--" if part.hidden_leaves else "-"}
+        self._rectangle((left, top), size, facecolor=fill, **border)
+        below_heading = top + _PADDING / 2 + len(card.heading) * _LINE
+        weight = "normal" if part.hidden_leaves else "bold"
+        self._text(card.heading, (x, below_heading - len(card.heading) * _LINE / 2), fontweight=weight)
+        self._text([card.note], (x, below_heading + _LINE / 2), color=_NOTE)
+        for colour, share in zip(self.colours, part.node.class_shares, strict=False):
+            if share > 0:
+                self._rectangle((left, top + height - _BAR), (share * width, _BAR), facecolor=colour)
+                left += share * width
+
+    def legend_entry(self, position: int, lines: list[str], corner: Point) -> None:
+        self._rectangle(corner, (_FONT, _FONT), facecolor=self.colours[position])
+        self._text(lines, (corner[0] + 1.4 * _FONT, corner[1] + _FONT / 2), ha="left")
+
+    def _rectangle(self, corner: Point, size: Point, **style: Any) -> None:
+        from matplotlib.patches import Rectangle
+
+        self.ax.add_artist(Rectangle(corner, *size, zorder=2, **style))
+
+    def _text(self, lines: list[str], centre: Point, **style: Any) -> None:
+        style = {"ha": "center", "va": "center", "color": "black", "fontsize": _FONT * self.scale, **style}
+        self.ax.text(*centre, literal("\n".join(lines)), **style)
+
+
+def _card(part: Part, classes: list[str]) -> _Card:
+    node = part.node
+    rows = f"{node.weight:,.0f}" if node.weight >= 100 else f"{node.weight:.3g}"
+    note = f"n = {rows}"
+    if part.hidden_leaves:
+        heading = [f"{part.hidden_leaves:,} leaves"]
+    else:
+        heading = _lines(node.label, 30, 4)
+        if not part.children and node.weight and node.class_shares and node.label in classes:
+            note = f"{node.class_shares[classes.index(node.label)]:.0%} of {rows}"
+    return _Card(_lines(node.branch, 24, 3), heading, note, bool(classes))
+
+
+def _lines(text: str, width: int, most: int) -> list[str]:
+    """Wrapped, and cut short if it is longer than that."""
+    lines = textwrap.wrap("".join(letter if letter.isprintable() else " " for letter in text), width) or [""]
+    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1] + "…"]
+
+
+def _width(lines: list[str], weight: str = "normal") -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=_FONT, weight=weight)
+    return max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
+
+
+def _colours(n_classes: int) -> list[Any]:
+    from matplotlib import colormaps
+
+    paired = colormaps["tab20"].colors
+    palette = paired[::2] + paired[1::2]
+    return [palette[position % len(palette)] for position in range(n_classes)]
