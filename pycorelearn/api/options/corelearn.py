@@ -6,6 +6,7 @@ from typing import Any
 from pycorelearn import plugins
 from pycorelearn.api.options.checks import BOOLEAN, TEXT, Check, integer, number, registered
 from pycorelearn.api.options.option import Option, Shorthand
+from pycorelearn.errors import OptionError
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 MAX_TREES = 1_000_000
@@ -23,9 +24,15 @@ REGRESSION_ESTIMATORS = (
     *("MAEofModel", "RReliefFdistance", "RReliefFsqrDistance"),
 )
 
-_ESTIMATOR = registered(plugins.estimators, CLASSIFICATION_ESTIMATORS, first_number=1)
+_ANY_ESTIMATOR = registered(plugins.estimators, CLASSIFICATION_ESTIMATORS, first_number=1)
 _REGRESSION_ESTIMATOR = registered(plugins.estimators, REGRESSION_ESTIMATORS, first_number=1)
 _SMOOTHER = registered(plugins.smoothers, BUILT_IN_SMOOTHERS, first_number=0)
+
+
+def _for_classification(value: Any) -> Any:
+    if isinstance(value, str) and value in REGRESSION_ESTIMATORS:
+        raise OptionError(f"{value} is for regression: give it to model='regTree' as selectionEstimatorReg.")
+    return _ANY_ESTIMATOR.convert(value)
 
 
 def _as_r_passes_it(check: Check) -> Check:
@@ -33,8 +40,10 @@ def _as_r_passes_it(check: Check) -> Check:
     return Check(check.describe, lambda value: None if (x := check.convert(value)) is None else float(f"{x:.15g}"))
 
 
+_ESTIMATOR = Check(_ANY_ESTIMATOR.describe, _for_classification)
 _COUNT = integer(0)
 _AMOUNT, _SHARE, _WEIGHT = map(_as_r_passes_it, (number(0), number(0, 1), number(0, infinite=True)))
+_POSITIVE = Check("a number above 0", lambda value: _AMOUNT.convert(value) or None)
 
 # fmt: off
 OPTIONS = (
@@ -49,11 +58,11 @@ OPTIONS = (
            "How two-class distances extend to more classes: 1 mean and 2 maximum over pairs, 3 mean and 4 maximum "
            "over one class against the rest."),
     Option("attrEvaluationInstances", "n_evaluation_rows", _COUNT, 0,
-           "Score attributes on a sample of this many rows; 0 uses all.", supported=(0,)),
+           "Score attributes on a sample of this many rows; 0 uses all."),
     Option("binaryEvaluation", "binary_evaluation", BOOLEAN, False,
-           "Score every attribute by its best two-way split.", supported=(False,)),
+           "Score every attribute by its best two-way split."),
     Option("binaryEvaluateNumericAttributes", "binary_numeric", BOOLEAN, True,
-           "Score a number by its best cut; if false, by its best greedy discretization.", supported=(True,)),
+           "Score a number by its best cut; if false, by its best greedy discretization."),
     Option("discretizationSample", "n_sampled_cuts", _COUNT, 50,
            "How many cuts to sample where trying all is costly; 0 tries all."),
     Option("discretizationLookahead", "lookahead", _COUNT, 3,
@@ -69,7 +78,7 @@ OPTIONS = (
            "Neighbours of equal weight; 0 uses all."),
     Option("kNearestExpRank", "n_ranked_neighbours", _COUNT, 70,
            "Neighbours weighed by rank or distance; 0 uses all."),
-    Option("quotientExpRankDistance", "rank_width", _AMOUNT, 20.0,
+    Option("quotientExpRankDistance", "rank_width", _POSITIVE, 20.0,
            "The rank at which a neighbour's weight has fallen to 1/e."),
     Option("numAttrProportionEqual", "equal_share", _SHARE, 0.04,
            "Numbers closer than this share of their range count as equal."),
@@ -102,11 +111,11 @@ OPTIONS = (
     Option("rfPredictClass", "vote_by_class", BOOLEAN, False,
            "Each tree votes for one class, instead of giving its leaf's probabilities."),
     Option("rfMultipleEst", "rotate_estimators", BOOLEAN, False,
-           "The trees take five estimators in turn.", supported=(False,)),
+           "The trees take five estimators in turn."),
     Option("rfPropWeightedTrees", "weighted_tree_share", _SHARE, 0.0,
-           "The share of the trees that draw attributes in proportion to their ReliefF scores.", supported=(0.0,)),
+           "The share of the trees that draw attributes in proportion to their ReliefF scores."),
     Option("rfNoTerminals", "max_leaves", _COUNT, 0,
-           "Grow each tree best first, up to this many leaves; 0 means no limit.", supported=(0,)),
+           "Grow each tree best first, until it is one leaf short of this many; 0 means no limit."),
     Option("rfkNearestEqual", "n_forest_neighbours", _COUNT, 30,
            "The neighbours on which rfNear weighs its trees."),
     Option("rfRegType", "regularisation", integer(0, 2), 2,
@@ -121,7 +130,7 @@ OPTIONS = (
            "6 nearest neighbours, 7 kernel-weighted neighbours, 8 locally weighted regression."),
     Option("kInNN", "n_neighbours", _COUNT, 10,
            "The neighbours that a prediction rests on; 0 uses all."),
-    Option("nnKernelWidth", "kernel_width", _AMOUNT, 2.0,
+    Option("nnKernelWidth", "kernel_width", _POSITIVE, 2.0,
            "The width of the Gaussian kernel over neighbours."),
     Option("bayesDiscretization", "bayes_discretization", integer(1, 3), 2,
            "Naive Bayes bins numbers 1 greedily, 2 by equal frequency, 3 by equal width."),
@@ -139,9 +148,9 @@ OPTIONS = (
            "0 no pruning, 1 MDL, 2 m-estimate, 3 as in M5, 4 error-complexity."),
     Option("mEstPruning", "pruning_m", _AMOUNT, 2.0,
            "The m of m-estimate pruning."),
-    Option("mdlModelPrecision", "mdl_model_precision", _AMOUNT, 0.1,
+    Option("mdlModelPrecision", "mdl_model_precision", _POSITIVE, 0.1,
            "The precision to which MDL codes a model's coefficients."),
-    Option("mdlErrorPrecision", "mdl_error_precision", _AMOUNT, 0.01,
+    Option("mdlErrorPrecision", "mdl_error_precision", _POSITIVE, 0.01,
            "The precision to which MDL codes errors."),
     Option("alphaErrorComplexity", "complexity_cost", _AMOUNT, 0.0,
            "The cost of a leaf in error-complexity pruning."),

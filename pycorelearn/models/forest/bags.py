@@ -7,6 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Ints, kernel
 from pycorelearn.errors import OptionError, require_intact
+from pycorelearn.estimators.sampling import draw_distinct, draw_with_replacement
 from pycorelearn.random.r_stream import STREAM_LENGTH, Stream, next_between, skip
 
 
@@ -35,8 +36,13 @@ class Bags:
         if self.replace:
             _count_bootstrap(self.streams[tree].copy(), draws)
         else:
-            _mark_subsample(self.streams[tree].copy(), self.size, np.arange(self.n_rows), draws)
+            draws[self.rows(tree)] = 1
         return draws
+
+    def rows(self, tree: int) -> Ints:
+        """The tree's sample in the order in which it was drawn."""
+        draw = draw_with_replacement if self.replace else draw_distinct
+        return draw(self.streams[tree].copy(), self.n_rows, self.size)
 
     def left_out(self, tree: int) -> Ints:
         return np.flatnonzero(self.draws(tree) == 0)
@@ -57,11 +63,3 @@ def bag_size(n_rows: int, sample_share: float) -> int:
 def _count_bootstrap(stream: Stream, draws: Ints) -> None:
     for _ in range(len(draws)):
         draws[next_between(stream, 0, len(draws))] += 1
-
-
-@kernel
-def _mark_subsample(stream: Stream, size: int, remaining: Ints, draws: Ints) -> None:
-    for n_left in range(len(draws), len(draws) - size, -1):
-        place = next_between(stream, 0, n_left)
-        draws[remaining[place]] = 1
-        remaining[place] = remaining[n_left - 1]

@@ -1,24 +1,25 @@
 """Growing a forest's trees, in parallel wherever that cannot change them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, run_jobs
-from pycorelearn.data.table import Schema
-from pycorelearn.errors import OptionError
+from pycorelearn.data.table import Table
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.contract import Training
+from pycorelearn.models.forest.attribute_weights import weighted_bounds
 from pycorelearn.models.forest.bags import Bags, bag_size
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.random import mrg32k5a
 from pycorelearn.random.r_stream import Stream, stream_for, uniforms
+from pycorelearn.trees.estimation.estimation import Estimation
+from pycorelearn.trees.estimation.growing import NodeGrower
+from pycorelearn.trees.estimation.settings import EstimationSettings
 from pycorelearn.trees.grower import Grower, GrownTree
-from pycorelearn.trees.search.nominal import DivisionRules
+from pycorelearn.trees.ranks import rank_columns
 from pycorelearn.trees.wheel import even_bounds
-
-MAX_EXHAUSTIVE_LEVELS = 22
 
 # Trees on few rows are handed out several at a time, or the handing out would cost more than the growing.
 _ROWS_PER_JOB = 20_000
@@ -26,36 +27,67 @@ _ROWS_PER_JOB = 20_000
 
 def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[GrownTree], Bags]:
     table = training.table
-    division = settings.division_rules(table.n_rows)
-    _refuse_endless_search(training.schema, division)
+    settings.estimation.check_levels(training.schema)
     bag_size(table.n_rows, settings.sample_share)
-    scoring = Scoring.prepare(settings.estimator, table, training.costs, settings.multiclass)
-    scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
-    n_tried = settings.attributes_per_node(table.n_attributes)
-    grower = Grower.prepare(table, scoring, settings.stop_rules(table.n_rows), division, n_tried, settings.threads)
+    growers = [_grower(training, settings, estimation) for estimation in settings.estimations()]
 
     stream = stream_for(training.seed)
     seeds = (uniforms(stream, 3) * (2**31 - 1)).astype(np.int64)
+    weighted = weighted_bounds(training, settings, stream)
     bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share)
-    nursery = _Nursery(grower, bags, seeds, even_bounds(table.n_attributes), stream, Cancellation())
+    wheels = _Wheels(even_bounds(table.n_attributes), weighted, settings.weighted_tree_share, settings.n_trees)
+    nursery = _Nursery(growers, bags, seeds, wheels, stream, Cancellation())
 
-    # A random division of levels draws from R's stream, so each tree then starts where the one before it stopped.
-    in_order = table.n_levels.max(initial=0) > division.max_greedy
     per_job = max(1, min(_ROWS_PER_JOB // table.n_rows, settings.n_trees // 8))
     jobs = [range(start, min(start + per_job, settings.n_trees)) for start in range(0, settings.n_trees, per_job)]
-    threads, unit = 1 if in_order else settings.threads, "trees" if per_job == 1 else "batches of trees"
+    threads = 1 if _nodes_draw(table, settings) else settings.threads
+    unit = "trees" if per_job == 1 else "batches of trees"
     batches = run_jobs(nursery.grow, jobs, threads=threads, unit=unit, cancellation=nursery.cancellation)
     return [tree for batch in batches for tree in batch], bags
+
+
+def _nodes_draw(table: Table, settings: ForestSettings) -> bool:
+    """Whether nodes may draw from R's stream, so that each tree must start where the one before it stopped."""
+    random_division = table.n_levels.max(initial=0) > settings.estimation.max_greedy_levels
+    all_plain = all(each.is_plain(table.n_rows) for each in (settings.estimation, *settings.estimations()))
+    return random_division or not all_plain
+
+
+def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> Grower | NodeGrower:
+    table = training.table
+    stop, n_tried = settings.stop_rules(table.n_rows), settings.attributes_per_node(table.n_attributes)
+    # CORElearn asks this of the chosen estimator, even for a tree that has taken another in turn.
+    trusts_scored_cuts = settings.estimation.finds_cuts_while_scoring()
+    if own.is_plain(table.n_rows) and trusts_scored_cuts and not settings.max_leaves:
+        scoring = Scoring.prepare(own.estimator, table, training.costs, own.multiclass)
+        scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
+        return Grower.prepare(table, scoring, stop, own.division_rules(table.n_rows), n_tried, settings.threads)
+    estimation = Estimation.prepare(table, training.costs, own, settings.threads)
+    columns = estimation.grower.search.columns if estimation.grower else rank_columns(table, settings.threads)
+    estimation = replace(estimation, trusts_scored_cuts=trusts_scored_cuts)
+    limited_stop = stop._replace(min_weight=settings.min_tree_node)
+    return NodeGrower(table, columns, estimation, n_tried, stop, settings.max_leaves, limited_stop)
+
+
+@dataclass(frozen=True, eq=False)
+class _Wheels:
+    even: Floats
+    weighted: Floats
+    weighted_share: float
+    n_trees: int
+
+    def bounds_for(self, tree: int) -> Floats:
+        return self.weighted if tree / self.n_trees < self.weighted_share else self.even
 
 
 @dataclass(frozen=True, eq=False)
 class _Nursery:
     """All that a worker needs to grow any tree of the forest."""
 
-    grower: Grower
+    growers: list[Grower | NodeGrower]  # taken in turn
     bags: Bags
     seeds: Ints
-    wheel_bounds: Floats
+    wheels: _Wheels
     stream: Stream
     cancellation: Cancellation
 
@@ -65,16 +97,10 @@ class _Nursery:
     def _grow_one(self, tree: int) -> GrownTree:
         generator = np.empty(mrg32k5a.WORDS, dtype=np.int64)
         mrg32k5a.seed_generator(generator, np.array([tree, *self.seeds]))
+        grower, bounds = self.growers[tree % len(self.growers)], self.wheels.bounds_for(tree)
         # With nothing to split on, every tree sees every row, so that the forest predicts the class shares as in R.
-        draws = self.bags.draws(tree) if len(self.wheel_bounds) else np.ones(self.bags.n_rows, dtype=np.int32)
-        return self.grower.grow(draws, self.wheel_bounds, generator, self.stream, self.cancellation)
-
-
-def _refuse_endless_search(schema: Schema, rules: DivisionRules) -> None:
-    for attribute in schema.attributes:
-        n_levels = len(attribute.levels)
-        if attribute.nominal and MAX_EXHAUSTIVE_LEVELS < n_levels <= min(rules.max_exhaustive, rules.max_greedy):
-            raise OptionError(
-                f"maxValues4Exhaustive={rules.max_exhaustive} asks for all 2^{n_levels - 1} divisions of the "
-                f"{n_levels} levels of {attribute.name!r} in every node. Set it to {MAX_EXHAUSTIVE_LEVELS} or less."
-            )
+        if isinstance(grower, Grower):
+            sample = self.bags.draws(tree) if len(bounds) else np.ones(self.bags.n_rows, dtype=np.int32)
+        else:
+            sample = self.bags.rows(tree) if len(bounds) else np.arange(self.bags.n_rows)
+        return grower.grow(sample, bounds, generator, self.stream, self.cancellation)

@@ -7,7 +7,6 @@ import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.estimators.scoring import weighs_costs
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.bags import Bags
 from pycorelearn.models.forest.ensemble import Ensemble
@@ -37,7 +36,11 @@ class Forest(Ensemble):
 
     @classmethod
     def uses_costs(cls, settings: ForestSettings) -> bool:
-        return weighs_costs(settings.estimator)
+        return any(each.uses_costs() for each in settings.estimations())
+
+    @classmethod
+    def idle_fields(cls, settings: ForestSettings) -> set[str]:
+        return settings.idle_fields()
 
     def check(self, schema: Schema) -> None:
         super().check(schema)

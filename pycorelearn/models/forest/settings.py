@@ -1,14 +1,16 @@
 """What a forest can be told, when it is fitted and when it predicts."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pycorelearn.estimators.counts import LN_2
-from pycorelearn.trees.search.nominal import DivisionRules
+from pycorelearn.trees.estimation.settings import EstimationSettings
 from pycorelearn.trees.smoothing import Smoothing
 from pycorelearn.trees.stopping import StopRules
 
 SQUARE_ROOT, LOGARITHM, ALL = 0, -1, -2
+ROTATING_ESTIMATORS = ("ReliefFexpRank", "GainRatio", "MDL", "Gini", "MyopicReliefF")
+WEIGHING_ESTIMATOR = "ReliefFexpRank"
 
 
 @dataclass(frozen=True)
@@ -16,16 +18,30 @@ class ForestSettings:
     n_trees: int
     n_tried: int  # a number of attributes, or SQUARE_ROOT, LOGARITHM or ALL
     sample_share: float  # 0 for the bootstrap
-    estimator: str
-    multiclass: int
+    estimation: EstimationSettings
+    rotate_estimators: bool
+    weighted_tree_share: float
+    max_leaves: int  # 0 for no limit
     min_forest_node: float
+    min_tree_node: float  # CORElearn applies it below the root of a tree with `max_leaves`
     min_share_of_root: float
     majority_share: float
     min_minority_weight: float
-    min_side: float
-    max_exhaustive_levels: int
-    max_greedy_levels: int
     threads: int
+
+    def estimations(self) -> list[EstimationSettings]:
+        """The trees take these in turn."""
+        names = ROTATING_ESTIMATORS if self.rotate_estimators else (self.estimation.estimator,)
+        return [replace(self.estimation, estimator=name) for name in names[: self.n_trees]]
+
+    def weighing_estimation(self) -> EstimationSettings:
+        """How attributes are scored for the trees that draw the better ones more often."""
+        return replace(self.estimation, estimator=WEIGHING_ESTIMATOR)
+
+    def idle_fields(self) -> set[str]:
+        in_use = self.estimations() + [self.weighing_estimation()] * (self.weighted_tree_share > 0)
+        idle = set.intersection(*(each.idle_fields() for each in in_use))
+        return idle if self.max_leaves else idle | {"min_tree_node"}
 
     def attributes_per_node(self, n_attributes: int) -> int:
         if self.n_tried == SQUARE_ROOT:
@@ -38,10 +54,6 @@ class ForestSettings:
         return StopRules(
             self.min_forest_node, self.min_share_of_root, float(n_rows), self.majority_share, self.min_minority_weight
         )
-
-    def division_rules(self, n_rows: int) -> DivisionRules:
-        # No cut is valid beyond the number of rows, and the kernels turn this limit into an integer.
-        return DivisionRules(min(self.min_side, n_rows + 1.0), self.max_exhaustive_levels, self.max_greedy_levels)
 
 
 @dataclass(frozen=True)

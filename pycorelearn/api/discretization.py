@@ -1,0 +1,126 @@
+"""`discretize`, which finds the cuts that turn numeric columns into intervals."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn._jobs import progress
+from pycorelearn.api.estimator_call import EstimatorCall, target_of
+from pycorelearn.api.options.checks import Check, choose, integer, refuse
+from pycorelearn.api.options.resolve import warn_idle
+from pycorelearn.api.options.table import OPTIONS
+from pycorelearn.api.random_numbers import checked_stream
+from pycorelearn.data.columns import Kind, kind_of
+from pycorelearn.data.costs import uniform_costs
+from pycorelearn.data.encode import ColumnRules
+from pycorelearn.data.frames import as_frame
+from pycorelearn.data.table import Table
+from pycorelearn.errors import listing, warn
+from pycorelearn.estimators import regression
+from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts, midpoints
+from pycorelearn.estimators.sampling import evaluation_sample
+from pycorelearn.random.r_stream import Stream
+
+MAX_BINS = 1_000_000
+
+_METHODS = ("greedy", "equalFrequency", "equalWidth")
+_RULES = ColumnRules(
+    drop_empty=False, drop_constant=False, nominal_kinds=(Kind.NOMINAL, Kind.ORDERED), date_units_per_day=1.0
+)
+_TWO_OR_MORE = integer(2, MAX_BINS)
+_LIMIT = Check(f"0 or {_TWO_OR_MORE.describe}", lambda value: 0 if value == 0 else _TWO_OR_MORE.convert(value))
+_NOT_FOR_GREEDY_CUTS = {"min_side", "binary_evaluation", "binary_numeric"}
+
+
+def discretize(
+    formula: Hashable,
+    data: Any,
+    method: str = "greedy",
+    estimator: str | None = None,
+    discretizationLookahead: int = 3,
+    discretizationSample: int = 0,
+    maxBins: Any = 0,
+    equalDiscBins: Any = 4,
+    *,
+    seed: int | None = None,
+    **options: Any,
+) -> dict[Hashable, Floats]:
+    """The ascending cuts of each numeric predictor, by name, for `applyDiscretization`.
+
+    Args:
+        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
+        data: A pandas or polars DataFrame, or a NumPy array.
+        method: `"greedy"`, `"equalFrequency"` or `"equalWidth"`.
+        estimator: What the greedy method maximises: by default ReliefFexpRank, or RReliefFexpRank for a numeric target.
+        discretizationLookahead: How many worse steps the greedy method takes before it stops.
+        discretizationSample: How many cuts it samples as candidates; 0 takes all.
+        maxBins: The most bins that it may make; 0 sets no limit. A sequence is recycled over the numeric predictors.
+        equalDiscBins: The number of bins of the other two methods, or a sequence likewise.
+        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
+        **options: The estimator's options.
+    """
+    method, frame, stream = choose("method", method, _METHODS), as_frame(data), checked_stream(seed)
+    call = EstimatorCall.checked(_default_estimator(formula, frame) if estimator is None else estimator, options)
+    lookahead = OPTIONS["discretizationLookahead"].check("discretizationLookahead", discretizationLookahead)
+    n_sampled = OPTIONS["discretizationSample"].check("discretizationSample", discretizationSample)
+    limits, sizes = _bin_counts("maxBins", maxBins, _LIMIT), _bin_counts("equalDiscBins", equalDiscBins, _TWO_OR_MORE)
+    if method == "greedy":
+        call.warn_about(call.idle_fields() | _NOT_FOR_GREEDY_CUTS, f"discretizing by {call.estimator}")
+        changed = {"equalDiscBins": sizes != [4]}
+    else:
+        call.warn_about({each.field for each in OPTIONS.values()} - {"n_evaluation_rows", "threads"}, method)
+        changed = {"estimator": estimator is not None, "maxBins": limits != [0]}
+        changed |= {"discretizationLookahead": lookahead != 3, "discretizationSample": n_sampled != 0}
+    warn_idle([name for name, is_changed in changed.items() if is_changed], f"the {method} method")
+
+    schema, table = call.encode(formula, frame, _RULES)
+    varying = np.fmin.reduce(table.values, axis=1) < np.fmax.reduce(table.values, axis=1)
+    names = [attribute.name for attribute in schema.attributes]
+    if uncut := [names[i] for i in np.flatnonzero(~varying & (table.n_levels == 0))]:
+        warn(f"Columns with fewer than two values get no cuts: {listing(uncut)}.")
+    cut_names = [names[i] for i in np.flatnonzero(varying & (table.n_levels == 0))]
+    table = replace(table, values=table.values[varying], n_levels=table.n_levels[varying])
+    if not cut_names:
+        cuts = []
+    elif method == "greedy":
+        call = replace(call, options=call.options | {"discretizationSample": n_sampled})
+        cuts = _greedy_cuts(call, table, np.resize(limits, len(cut_names)), lookahead, stream)
+    else:
+        sample = evaluation_sample(stream, table.n_rows, call.options.get("attrEvaluationInstances", 0))
+        cut = _equal_frequency_cuts if method == "equalFrequency" else equal_width_cuts
+        columns = table.values[table.n_levels == 0][:, sample]
+        cuts = list(map(cut, columns, np.resize(sizes, len(cut_names)).tolist()))
+    return dict(zip(cut_names, map(np.unique, cuts), strict=True)) | {name: np.empty(0) for name in uncut}
+
+
+def _default_estimator(formula: Hashable, frame: pd.DataFrame) -> str:
+    return "RReliefFexpRank" if kind_of(target_of(formula, frame)) is Kind.NUMERIC else "ReliefFexpRank"
+
+
+def _bin_counts(name: str, value: Any, check: Check) -> list[int]:
+    listed = isinstance(value, list | tuple | range) or np.ndim(value) == 1
+    counts = list(value) if listed else [value]
+    if not counts or not all(map(np.isscalar, counts)):
+        refuse(name, value, f"{check.describe}, or a sequence of such")
+    return [check(name, count) for count in counts]
+
+
+def _greedy_cuts(call: EstimatorCall, table: Table, limits: Ints, lookahead: int, stream: Stream) -> list[Floats]:
+    """For the numeric attributes, which come last."""
+    numeric = np.flatnonzero(table.n_levels == 0)
+    limits = np.append(np.zeros(numeric[0], dtype=np.int64), limits)
+    if call.is_regression:
+        return regression.greedy_cuts(call.estimator, table, call.regression(), stream, limits, lookahead)[numeric[0] :]
+    settings = replace(call, options=call.options | {"discretizationLookahead": lookahead}).classification()
+    node = settings.whole_table(table, uniform_costs(table.n_classes), stream)
+    return [node.greedy_cuts(i, limits[i])[1] for i in progress(numeric.tolist(), total=len(numeric), unit="columns")]
+
+
+def _equal_frequency_cuts(values: Floats, n_bins: int) -> Floats:
+    """If the largest value is so common that no bin fills up below it, it gets a bin of its own."""
+    cuts, top_two = equal_frequency_cuts(values, n_bins), np.unique(values[~np.isnan(values)])[-2:]
+    return cuts if len(cuts) else midpoints(top_two[:-1], top_two[1:])

@@ -1,0 +1,95 @@
+"""What `attrEval` and `discretize` have in common: an estimator named in the call, its options and its table."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.info import infoCore
+from pycorelearn.api.options.checks import TEXT
+from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.api.options.table import OPTIONS
+from pycorelearn.data.columns import Kind, kind_of, numbers_of
+from pycorelearn.data.encode import ColumnRules, encode_training
+from pycorelearn.data.formula import resolve_formula
+from pycorelearn.data.frames import require_columns
+from pycorelearn.data.table import Schema, Table
+from pycorelearn.errors import DataError, OptionError, suggestion
+from pycorelearn.estimators import regression
+from pycorelearn.random.r_stream import Stream
+from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.trees.estimation.settings import EstimationSettings
+
+# The estimator is an argument here, and no levels are divided.
+_FOR_TREES_ONLY = {"estimator", "max_exhaustive_levels", "max_greedy_levels"}
+
+
+@dataclass(frozen=True)
+class ClassificationScoring:
+    estimation: EstimationSettings
+    threads: int
+
+    def idle_fields(self) -> set[str]:
+        return self.estimation.idle_fields() | _FOR_TREES_ONLY
+
+    def whole_table(self, table: Table, costs: Floats, stream: Stream) -> Node:
+        estimation = replace(Estimation.prepare(table, costs, self.estimation, self.threads), skip_empty_levels=True)
+        return Node(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream)
+
+
+@dataclass(frozen=True)
+class EstimatorCall:
+    estimator: str
+    options: dict[str, Any]
+
+    @classmethod
+    def checked(cls, estimator: Any, options: Mapping[str, Any]) -> "EstimatorCall":
+        name, known = TEXT("estimator", estimator), [*infoCore("attrEval"), *infoCore("attrEvalReg")]
+        if name not in known:
+            hint = suggestion(name, known) or " infoCore('attrEval') and infoCore('attrEvalReg') list them."
+            raise OptionError(f"There is no estimator {name!r}.{hint}")
+        settings_type = regression.RegressionScoring if name in REGRESSION_ESTIMATORS else ClassificationScoring
+        return cls(name, check_options(options, settings_type, subject=name))
+
+    @property
+    def is_regression(self) -> bool:
+        return self.estimator in REGRESSION_ESTIMATORS
+
+    def classification(self) -> ClassificationScoring:
+        return build_settings(ClassificationScoring, self.options | {"selectionEstimator": self.estimator})
+
+    def regression(self) -> Any:
+        return build_settings(regression.RegressionScoring, self.options)
+
+    def idle_fields(self) -> set[str]:
+        if self.is_regression:
+            return regression.idle_fields(self.estimator, self.regression())
+        return self.classification().idle_fields()
+
+    def warn_about(self, idle_fields: set[str], subject: str) -> None:
+        warn_idle([name for name in self.options if OPTIONS[name].field in idle_fields], subject)
+
+    def encode(self, formula: Hashable, frame: pd.DataFrame, rules: ColumnRules) -> tuple[Schema, Table]:
+        if not self.is_regression:
+            self._refuse_continuous(target_of(formula, frame))
+        return encode_training(formula, frame, rules, regression=self.is_regression)
+
+    def _refuse_continuous(self, target: pd.Series) -> None:
+        numbers = numbers_of(target) if kind_of(target) is Kind.NUMERIC else np.empty(0)
+        if len(fractions := numbers[numbers > np.floor(numbers)]):
+            nearest = "RReliefFexpRank" if self.estimator.startswith("Relief") else "MSEofMean"
+            counterpart = f"R{self.estimator}" if f"R{self.estimator}" in REGRESSION_ESTIMATORS else nearest
+            raise DataError(
+                f"{self.estimator} scores attributes for classes, but the target {target.name!r} has fractional "
+                f"values, such as {fractions[0]}. For regression use {counterpart}; for classes, make it a categorical."
+            )
+
+
+def target_of(formula: Hashable, frame: pd.DataFrame) -> pd.Series:
+    term = resolve_formula(formula, frame.columns.tolist()).target
+    require_columns(frame, term.sources())
+    return term.evaluate(frame).rename(term.name)

@@ -1,0 +1,97 @@
+"""Using the cuts that `discretize` found."""
+
+import itertools
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.options.checks import choose, integer, refuse
+from pycorelearn.data.columns import Kind, kind_of, numbers_of, seconds_of
+from pycorelearn.data.costs import finite_floats
+from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.errors import DataError
+from pycorelearn.estimators.binning import midpoints
+
+_SECONDS_PER_UNIT = {Kind.DATE: 86400.0, Kind.DURATION: 1.0}
+
+
+def applyDiscretization(
+    data: Any, boundsList: Mapping[Hashable, Any] | None, noDecimalsInValueName: int = 2
+) -> pd.DataFrame:
+    """A copy of the table in which each column named in `boundsList` is a categorical of intervals.
+
+    A value equal to a cut lies in the interval below it. Names get more decimals where they would otherwise coincide.
+    """
+    decimals, frame = integer(0, 100)("noDecimalsInValueName", noDecimalsInValueName), as_frame(data)
+    result = frame.copy()
+    for name, values, cuts in _columns_with_cuts(frame, boundsList):
+        codes = np.where(np.isnan(values), -1, cuts.searchsorted(values))
+        result[name] = pd.Categorical.from_codes(codes, _interval_names(cuts, decimals))
+    return result
+
+
+def intervalMidPoint(
+    data: Any, boundsList: Mapping[Hashable, Any] | None, midPointMethod: str = "equalFrequency"
+) -> dict[Hashable, Floats]:
+    """For each column in `boundsList`, a typical value in each interval, or NaN if the interval is empty.
+
+    That is the median of the values in it, or with `"equalWidth"` the middle of their range.
+    """
+    by_median = choose("midPointMethod", midPointMethod, ("equalFrequency", "equalWidth")) == "equalFrequency"
+    result = {}
+    for name, values, cuts in _columns_with_cuts(as_frame(data), boundsList):
+        known = np.sort(values[~np.isnan(values)])
+        ends = np.concatenate([[0], known.searchsorted(cuts, "right"), [len(known)]])
+        occupied = np.diff(ends) > 0
+        low, high = ends[:-1][occupied], ends[1:][occupied] - 1
+        if by_median:
+            low, high = (low + high) // 2, (low + high + 1) // 2
+        result[name] = np.full(len(occupied), np.nan)
+        result[name][occupied] = midpoints(known[low], known[high])
+    return result
+
+
+def _columns_with_cuts(frame: pd.DataFrame, bounds: Any) -> Iterator[tuple[Hashable, Floats, Floats]]:
+    """A categorical column without cuts, as a list from R may name one, is passed over."""
+    if not isinstance(bounds, Mapping | None):
+        refuse("boundsList", bounds, "a dict from column names to cuts, as discretize returns")
+    require_columns(frame, bounds or ())
+    for name, given in (bounds or {}).items():
+        column, cuts = frame[name], _checked_cuts(name, given)
+        kind = kind_of(column)
+        if kind in _SECONDS_PER_UNIT:
+            yield name, seconds_of(column) / _SECONDS_PER_UNIT[kind], cuts
+        elif column.isna().all():
+            yield name, np.full(len(column), np.nan), cuts
+        elif kind not in (Kind.NOMINAL, Kind.ORDERED):
+            yield name, numbers_of(column), cuts
+        elif len(cuts):
+            raise DataError(f"The column {name!r} holds {kind.value}, which cannot be cut into intervals.")
+
+
+def _checked_cuts(name: Hashable, given: Any) -> Floats:
+    """A lone missing value stands for no cuts, as in R."""
+    subject = f"boundsList[{name!r}]"
+    cuts = np.atleast_1d(finite_floats([] if _is_lone_missing_value(given) else given, subject))
+    if cuts.ndim > 1 or (cuts[1:] <= cuts[:-1]).any():
+        raise DataError(f"{subject} must be a sequence of cuts in ascending order, without repeats.")
+    return cuts
+
+
+def _is_lone_missing_value(given: Any) -> bool:
+    missing = np.ravel(pd.isna(given))
+    return len(missing) == 1 and bool(missing[0])
+
+
+def _interval_names(cuts: Floats, decimals: int) -> list[str]:
+    if not len(cuts):
+        return ["(-Inf, Inf)"]
+    while True:
+        texts = [f"{cut:.{decimals}f}" for cut in cuts]
+        names = [f"<={texts[0]}", *(f"({low}, {high}]" for low, high in itertools.pairwise(texts)), f">{texts[-1]}"]
+        if len(set(names)) == len(names):
+            return names
+        decimals += 1

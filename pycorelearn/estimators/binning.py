@@ -1,0 +1,36 @@
+"""Cuts that divide a numeric column without looking at the target. A value equal to a cut lies below it."""
+
+import math
+
+import numpy as np
+
+from pycorelearn._jit import Floats
+
+
+def midpoints(low: Floats, high: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        middle = (low + high) / 2.0
+    return np.where(np.isfinite(middle), middle, low / 2.0 + high / 2.0)
+
+
+def equal_frequency_cuts(values: Floats, n_bins: int) -> Floats:
+    """Each bin is filled to at least its rounded-up share of the rows, so there may be fewer than `n_bins`."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    between = midpoints(distinct[:-1], distinct[1:])
+    if len(distinct) <= n_bins:
+        return between
+    rows_up_to = np.cumsum(counts)
+    wanted, filled, places = math.ceil(rows_up_to[-1] / n_bins), 0, []
+    while (place := int(np.searchsorted(rows_up_to, filled + wanted))) < len(between):
+        places.append(place)
+        filled = rows_up_to[place]
+    return between[places]
+
+
+def equal_width_cuts(values: Floats, n_bins: int) -> Floats:
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if not low < high:
+        return np.empty(0)
+    if math.isinf(high - low):
+        return 2.0 * equal_width_cuts(values / 2.0, n_bins)
+    return low + np.arange(1, n_bins) * ((high - low) / n_bins)

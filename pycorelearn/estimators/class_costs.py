@@ -1,0 +1,37 @@
+"""What a cost matrix makes of each class. Sums run class by class, since their rounding can decide a split."""
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints
+
+
+def ordered_sum(values: Floats) -> Floats:
+    """The sum along the last axis, from left to right."""
+    return np.cumsum(values, axis=-1)[..., -1]
+
+
+def class_shares(target: Ints, weights: Floats, n_classes: int) -> Floats:
+    totals = np.bincount(target, weights, minlength=n_classes)
+    return totals / ordered_sum(totals)
+
+
+def _errors_only(costs: Floats) -> Floats:
+    return np.where(np.eye(len(costs), dtype=np.bool_), 0.0, costs)
+
+
+def average_costs(costs: Floats) -> Floats:
+    """The cost of misclassifying each class, if all the other classes are equally likely answers."""
+    return ordered_sum(_errors_only(costs)) / (len(costs) - 1.0)
+
+
+def expected_costs(priors: Floats, costs: Floats) -> Floats:
+    """The cost of misclassifying each class, if the other classes are answered as often as they occur."""
+    return ordered_sum(priors * _errors_only(costs)) / (1.0 - priors)
+
+
+def shares_of_expected_cost(priors: Floats, costs: Floats) -> Floats:
+    """Each class's part of the expected cost; its prior, if no error can cost anything."""
+    with np.errstate(all="ignore"):
+        parts = priors * expected_costs(priors, costs)
+        shares = parts / ordered_sum(parts)
+    return shares if ((shares >= 0) & (shares <= 1)).all() else priors

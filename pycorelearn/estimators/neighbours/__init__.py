@@ -1,0 +1,1 @@
+"""The nearest rows of a table, as the Relief family measures and orders them."""

@@ -1,0 +1,154 @@
+"""Finding the nearest rows of each group, in blocks of queries. Memory is linear in the rows."""
+
+import enum
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn._jobs import run_jobs
+from pycorelearn.estimators.neighbours.differences import Columns, differences
+from pycorelearn.estimators.neighbours.heap import take_smallest
+from pycorelearn.estimators.neighbours.screen import Screen, no_screen, passing_limit, rough_distances, screen_of
+
+# One job takes a few hundredths of a second. An exact difference costs about as much as 25 rough ones.
+_DIFFERENCES_PER_JOB, _EXACT_EFFORT = 200_000_000, 25
+# Threads may run far ahead of whoever uses their blocks, so only a search whose whole result is small gets them.
+_NEIGHBOURS_IN_MEMORY = 20_000_000
+_FEWEST_ROWS_TO_SCREEN = 40
+_ALL, _DISTINCT, _FIRST_OTHER = range(3)
+
+
+class Among(enum.IntEnum):
+    """Which rows can be neighbours."""
+
+    ALL = _ALL  # the query too
+    DISTINCT = _DISTINCT  # neither the query nor any row at distance 0
+    FIRST_OTHER = _FIRST_OTHER  # for k = 1: any row but the query, and on a tie the first
+
+
+class Neighbours(NamedTuple):
+    """Each group has a run of slots, which holds its neighbours, nearest first."""
+
+    queries: Ints
+    rows: Ints  # [query, slot]
+    distances: Floats  # [query, slot]
+    counts: Ints  # [query, group]: the slots in use
+    first_slot: Ints  # [group], and then the number of slots
+
+
+class _Layout(NamedTuple):
+    """Places are rows in the order of their groups."""
+
+    row_at: Ints  # [place]
+    place_of: Ints  # [row]
+    first_place: Ints  # [group], and then the number of rows
+
+
+class _Scratch(NamedTuple):
+    sums: Ints  # [place]
+    rough: Ints  # [place]
+    keys: Floats  # [place]
+    items: Ints  # [place]
+    differences: Floats  # [column]
+
+
+class NeighbourIndex:
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self._sizes = np.bincount(columns.groups, minlength=len(columns.unknown))
+        row_at = np.argsort(columns.groups, kind="stable")
+        self._layout = _Layout(row_at, np.argsort(row_at), np.append(0, np.cumsum(self._sizes)))
+
+    def fits_in_memory(self, n_queries: int, k: int) -> bool:
+        """Whether all the blocks of such a search may be kept at once."""
+        return n_queries * int(np.minimum(self._sizes, k).sum()) <= _NEIGHBOURS_IN_MEMORY
+
+    def search(self, queries: Ints, k: int, among: Among, threads: int) -> Iterator[Neighbours]:
+        """The `k` nearest rows of each group, for one block of the queries after another."""
+        n_rows, n_columns = self.columns.values.shape
+        first_slot = np.append(0, np.cumsum(np.minimum(self._sizes, k)))
+        n_slots = int(first_slot[-1])
+        worth_screening = n_columns and n_rows >= max(1.5 * n_slots, _FEWEST_ROWS_TO_SCREEN)
+        screen = screen_of(self.columns, self._layout.row_at) if worth_screening else no_screen()
+        effort = (n_columns + 20) * (n_rows + _EXACT_EFFORT * (n_slots if screen.unit else n_rows))
+        per_job = max(1, _DIFFERENCES_PER_JOB // effort)
+
+        def search_block(start: int) -> Neighbours:
+            block = read_only(queries[start : start + per_job])
+            rows, distances = np.zeros((len(block), n_slots), dtype=np.int64), np.zeros((len(block), n_slots))
+            found = Neighbours(block, rows, distances, np.empty((len(block), len(self._sizes)), np.int64), first_slot)
+            _search(self.columns, screen, self._layout, int(among), found, _scratch(n_rows, n_columns))
+            return found
+
+        threads = threads if self.fits_in_memory(len(queries), k) and len(queries) > per_job else 1
+        return run_jobs(search_block, range(0, len(queries), per_job), threads=threads, unit="blocks", local=True)
+
+
+def _scratch(n_rows: int, n_columns: int) -> _Scratch:
+    by_place = (np.zeros(n_rows, dtype) for dtype in (np.int16, np.int32, np.float64, np.int64))
+    return _Scratch._make([*by_place, np.empty(n_columns)])
+
+
+@kernel
+def _search(
+    columns: Columns, screen: Screen, layout: _Layout, among: int, found: Neighbours, scratch: _Scratch
+) -> None:
+    for i, query in enumerate(found.queries):
+        if screen.unit:
+            rough_distances(screen, columns, layout.row_at, layout.place_of[query], scratch.sums, scratch.rough)
+        for group in range(len(layout.first_place) - 1):
+            start, end = layout.first_place[group], layout.first_place[group + 1]
+            slot, k = found.first_slot[group], found.first_slot[group + 1] - found.first_slot[group]
+            rough = scratch.rough[start:end]
+            # One more than k, since the query may not count, and is not at distance 0 if it has missing values.
+            limit = passing_limit(screen, rough, k + 1) if screen.unit else 0
+            size = _measure(columns, query, layout.row_at[start:end], rough, limit, among, scratch)
+            found.counts[i, group] = count = min(k, size)
+            _order(scratch.keys[:size], scratch.items[:size], count, among)
+            for rank in range(count):
+                found.rows[i, slot + rank] = scratch.items[size - 1 - rank]
+                found.distances[i, slot + rank] = scratch.keys[size - 1 - rank]
+
+
+@routine
+def _measure(columns: Columns, query: int, rows: Ints, rough: Ints, limit: int, among: int, scratch: _Scratch) -> int:
+    """List the rows that can be neighbours, and return their number.
+
+    Those that the screen rules out stay on the list, infinitely far, since ties are settled by places in the heap.
+    """
+    keys, size, n_dropped = scratch.keys, len(rows), 0
+    for i in range(size):
+        keys[i] = math.inf
+    for i in range(size):
+        if rough[i] <= limit:
+            distance = _distance(columns, query, rows[i], scratch.differences)
+            if among != _ALL and (rows[i] == query or (among == _DISTINCT and distance == 0)):
+                n_dropped += 1
+            else:
+                keys[i - n_dropped], scratch.items[i - n_dropped] = distance, rows[i]
+    return size - n_dropped
+
+
+@inlined
+def _distance(columns: Columns, query: int, other: int, by_column: Floats) -> float:
+    differences(columns, query, other, by_column)
+    distance = 0.0
+    for column in range(len(by_column)):
+        distance += by_column[column]
+    return distance
+
+
+@routine
+def _order(keys: Floats, items: Ints, k: int, among: int) -> None:
+    """Bring the `k` nearest to the end, the nearest last."""
+    if among != _FIRST_OTHER:
+        take_smallest(keys, items, k)
+    elif k:
+        nearest = 0
+        for i in range(len(keys)):
+            if keys[i] < keys[nearest]:
+                nearest = i
+        keys[-1], items[-1] = keys[nearest], items[nearest]

@@ -1,0 +1,125 @@
+"""The members of the family. Each says how its neighbours are weighed, and how much each pair of classes counts."""
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats
+from pycorelearn.estimators.class_costs import average_costs, expected_costs, ordered_sum
+
+
+@dataclass(frozen=True)
+class ReliefSettings:
+    relief_iterations: int
+    n_equal_neighbours: int
+    n_ranked_neighbours: int
+    rank_width: float
+    equal_share: float
+    different_share: float
+
+
+class Weighing(enum.Enum):
+    NEAREST = enum.auto()  # the one nearest hit, and the one nearest miss of whatever class
+    EQUAL = enum.auto()
+    EVERY_K = enum.auto()  # equal, with the number of neighbours that suits each attribute best
+    RANK = enum.auto()
+    DISTANCE = enum.auto()
+    SQUARED_DISTANCE = enum.auto()
+
+
+class Classes(NamedTuple):
+    priors: Floats  # among the rows that are scored
+    table_priors: Floats  # Laplace's estimate, in the whole table
+    costs: Floats  # [true class, predicted class]
+
+
+def _with_hits(misses: Floats, hits: Floats | float) -> Floats:
+    return np.where(np.eye(len(misses), dtype=np.bool_), hits, misses)
+
+
+def _by_shares(shares: Floats) -> Floats:
+    return _with_hits(shares / (1.0 - shares[:, None]), 1.0)
+
+
+def _by_priors(classes: Classes) -> Floats:
+    return _by_shares(classes.priors)
+
+
+def _evenly(classes: Classes) -> Floats:
+    return np.ones_like(classes.costs)
+
+
+def _by_expected_cost(classes: Classes) -> Floats:
+    priors, _, costs = classes
+    return _with_hits(priors * costs / (1.0 - priors[:, None]), expected_costs(priors, costs))
+
+
+def _by_average_cost(classes: Classes) -> Floats:
+    return _with_hits(classes.costs / (len(classes.costs) - 1.0), average_costs(classes.costs))
+
+
+def _by_share_of_expected_cost(classes: Classes) -> Floats:
+    parts = classes.priors * expected_costs(classes.priors, classes.costs)
+    return _by_shares(parts / ordered_sum(parts))
+
+
+def _by_share_of_average_cost(classes: Classes) -> Floats:
+    parts = average_costs(classes.costs)
+    return _by_shares(parts / ordered_sum(parts))
+
+
+def _by_cost_of_own_class(classes: Classes) -> Floats:
+    costs = expected_costs(classes.table_priors, classes.costs)
+    return (costs / ordered_sum(classes.table_priors * costs))[:, None] * _evenly(classes)
+
+
+@dataclass(frozen=True)
+class ReliefRecipe:
+    weighing: Weighing
+    factors: Callable[[Classes], Floats] = _by_priors
+    one_sum: bool = False  # hits are subtracted as they come, not at the end; only the rounding differs
+    merit: bool = False  # a difference counts as its share of the two rows' differences in all the scored columns
+    sampled_by_cost: bool = False
+    without_unused_classes: bool = False  # a class without rows would spoil the factors or the sample
+
+    def __call__(self, classes: Classes) -> Floats:
+        """[class of a row, class of its neighbours]: how much their differences count."""
+        with np.errstate(all="ignore"):
+            return self.factors(classes)
+
+    @property
+    def uses_costs(self) -> bool:
+        return self.sampled_by_cost or self.factors not in (_by_priors, _evenly)
+
+    def idle_fields(self) -> set[str]:
+        used = {
+            Weighing.EQUAL: {"n_equal_neighbours"},
+            Weighing.RANK: {"n_ranked_neighbours", "rank_width"},
+            Weighing.DISTANCE: {"n_ranked_neighbours"},
+            Weighing.SQUARED_DISTANCE: {"n_ranked_neighbours"},
+        }
+        return {"n_equal_neighbours", "n_ranked_neighbours", "rank_width"} - used.get(self.weighing, set())
+
+
+RECIPES = {
+    "ReliefFequalK": ReliefRecipe(Weighing.EQUAL),
+    "ReliefFexpRank": ReliefRecipe(Weighing.RANK),
+    "ReliefFbestK": ReliefRecipe(Weighing.EVERY_K),
+    "Relief": ReliefRecipe(Weighing.NEAREST, _evenly),
+    "ReliefFmerit": ReliefRecipe(Weighing.RANK, merit=True),
+    "ReliefFdistance": ReliefRecipe(Weighing.DISTANCE),
+    "ReliefFsqrDistance": ReliefRecipe(Weighing.SQUARED_DISTANCE),
+    "ReliefFexpC": ReliefRecipe(Weighing.RANK, _by_expected_cost, one_sum=True),
+    "ReliefFavgC": ReliefRecipe(Weighing.RANK, _by_average_cost, without_unused_classes=True),
+    "ReliefFpe": ReliefRecipe(Weighing.RANK, _by_share_of_expected_cost, one_sum=True),
+    "ReliefFpa": ReliefRecipe(Weighing.RANK, _by_share_of_average_cost, without_unused_classes=True),
+    "ReliefFsmp": ReliefRecipe(Weighing.RANK, sampled_by_cost=True, without_unused_classes=True),
+    "ReliefKukar": ReliefRecipe(Weighing.NEAREST, _by_cost_of_own_class, one_sum=True),
+}
+
+for _name, _recipe in RECIPES.items():
+    plugins.estimator(_name)(_recipe)

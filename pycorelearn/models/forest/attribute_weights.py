@@ -1,0 +1,31 @@
+"""The wheel of the trees that draw attributes in proportion to their ReliefF scores."""
+
+import numpy as np
+
+from pycorelearn._jit import Floats
+from pycorelearn.estimators.class_costs import ordered_sum
+from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.models.contract import Training
+from pycorelearn.models.forest.settings import ForestSettings
+from pycorelearn.random.r_stream import Stream
+from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.trees.wheel import even_bounds
+
+_DAMPING_OF_NEGATIVE_SCORES = 10.0
+_LEAST_WEIGHT = 1e-6
+
+
+def weighted_bounds(training: Training, settings: ForestSettings, stream: Stream) -> Floats:
+    """Even bounds if no tree is weighted, or if the scores say nothing."""
+    table = training.table
+    if not (settings.weighted_tree_share and table.n_attributes):
+        return even_bounds(table.n_attributes)
+    estimation = Estimation.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
+    weights, _ = Node(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream).scores()
+    weights[weights == NO_SPLIT] = 0.0
+    if weights.min() < 0:
+        lift = -weights.min() / _DAMPING_OF_NEGATIVE_SCORES + _LEAST_WEIGHT
+        weights = np.where(weights < 0, weights / _DAMPING_OF_NEGATIVE_SCORES, weights) + lift
+    if not ordered_sum(weights) > 0:
+        return even_bounds(table.n_attributes)
+    return np.append(np.cumsum(weights / ordered_sum(weights))[:-1], 1.0)

@@ -1,0 +1,150 @@
+"""Scoring by an estimator of counts, with the forest's screened search for cuts."""
+
+import math
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
+from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
+from pycorelearn.estimators.scoring import Estimator
+from pycorelearn.random.r_stream import Stream
+from pycorelearn.trees.entries import Tally, pack, take_tally
+from pycorelearn.trees.estimation.candidates import Candidates, parts
+from pycorelearn.trees.grower import Grower
+from pycorelearn.trees.growth import Search, Space
+from pycorelearn.trees.search.leader import ATTRIBUTE, RANK, challenge_with_exact, clear, exact_score
+from pycorelearn.trees.search.nominal import (
+    DivisionRules,
+    LevelSpace,
+    count_levels,
+    divide_at_random,
+    divide_levels,
+    score_branches,
+)
+from pycorelearn.trees.search.numeric import search_numeric
+from pycorelearn.trees.splitting import place_threshold
+
+# Rows times attributes in one call: a fraction of a second, after which Python can notice Ctrl-C.
+_VALUES_PER_CALL = 4_000_000
+
+
+class Counter:
+    """Holds scratch space, so each thread needs its own."""
+
+    def __init__(self, grower: Grower, skip_empty_levels: bool) -> None:
+        self._grower, self._skip_empty_levels = grower, skip_empty_levels
+        self._estimator, self._context = grower.scoring.for_one_thread()
+        self._entries = np.empty(len(grower.target), dtype=np.int64)
+        self._space = grower._space(len(grower.target), np.empty(0), np.empty(0, dtype=np.int64))
+
+    def score_attributes(self, rows: Ints, attributes: Ints, winner_only: bool) -> Floats:
+        """[score or cut, attribute]. With `winner_only`, an attribute that is valid but beaten may score NaN."""
+        outcomes, per_call = np.full((len(attributes), 2), NO_SPLIT), max(1, _VALUES_PER_CALL // len(rows))
+        entries = self._entries[: len(rows)]
+        _pack_by_class(read_only(rows), self._grower.target, self._space.tally.starts, entries)
+        for start in range(0, len(attributes), per_call):
+            _score_attributes(
+                entries,
+                read_only(attributes[start : start + per_call]),
+                (winner_only, self._skip_empty_levels),
+                self._grower.search,
+                self._estimator,
+                self._context,
+                self._space,
+                outcomes[start : start + per_call],
+            )
+        return outcomes.T
+
+    def score_candidates(self, candidates: Candidates) -> Floats:
+        scores = np.empty(len(candidates))
+        for part in parts(len(candidates), candidates.n_branches * self._grower.n_classes):
+            _score_tables(candidates.counts(part), self._estimator, self._context, scores[part])
+        return scores
+
+    def divide(self, level_counts: Floats, stream: Stream) -> Bools:
+        levels = self._space.levels
+        _divide(level_counts, self._grower.search.division, self._estimator, self._context, stream, levels)
+        return levels.goes_left[: len(level_counts)].copy()
+
+
+def random_division(level_counts: Floats, min_side: float, stream: Stream) -> Bools:
+    goes_left, order = np.zeros(len(level_counts), dtype=np.bool_), np.empty(len(level_counts), dtype=np.int64)
+    _divide_at_random(level_counts, min_side, stream, LevelSpace(level_counts, goes_left, goes_left, order, np.eye(2)))
+    return goes_left
+
+
+@kernel
+def _divide_at_random(counts: Floats, min_side: float, stream: Stream, space: LevelSpace) -> None:
+    divide_at_random(counts, min_side, stream, space)
+
+
+@kernel
+def _divide(
+    counts: Floats, rules: DivisionRules, estimator: Estimator, context: ScoreContext, stream: Stream, space: LevelSpace
+) -> None:
+    divide_levels(counts, rules, estimator, context, stream, space)
+
+
+@kernel
+def _score_tables(tables: Floats, estimator: Estimator, context: ScoreContext, scores: Floats) -> None:
+    for i in range(len(tables)):
+        scores[i] = score_branches(tables[i], estimator, context)
+
+
+@kernel
+def _pack_by_class(rows: Ints, target: Ints, starts: Ints, entries: Ints) -> None:
+    for label in range(len(starts)):
+        starts[label] = 0
+    for row in rows:
+        starts[target[row] + 1] += 1
+    for label in range(1, len(starts)):
+        starts[label] += starts[label - 1]
+    for row in rows:
+        entries[starts[target[row]]] = pack(row, target[row], 1)
+        starts[target[row]] += 1
+
+
+@kernel
+def _score_attributes(
+    entries: Ints,
+    attributes: Ints,
+    switches: tuple[bool, bool],
+    search: Search,
+    estimator: Estimator,
+    context: ScoreContext,
+    space: Space,
+    outcomes: Floats,
+) -> None:
+    winner_only, skip_empty_levels = switches
+    n_classes, columns, leader = take_tally(entries, space.tally), search.columns, space.leader
+    tally = Tally(space.tally.classes[:n_classes], space.tally.weights[:n_classes], space.tally.starts)
+    clear(leader)
+    for i, attribute in enumerate(attributes):
+        ranks, top_rank, min_side = columns.ranks[attribute], columns.top_rank[attribute], search.division.min_side
+        if columns.n_levels[attribute]:
+            count_levels(entries, ranks, space.levels.counts[:top_rank])
+            n_branches = _close_gaps(space.levels.counts[:top_rank]) if skip_empty_levels else top_rank
+            outcomes[i, 0] = score_branches(space.levels.counts[:n_branches], estimator, context)
+            challenge_with_exact(leader, estimator, context, outcomes[i, 0], i, 0)
+        elif search_numeric(
+            entries, tally, ranks, top_rank, i, min_side, search.screen, estimator, context, leader, space.cuts
+        ):
+            outcomes[i, 0] = math.nan
+        if not winner_only or i == len(attributes) - 1:
+            winner = leader.place[ATTRIBUTE]
+            if winner >= 0 and not columns.n_levels[attributes[winner]]:
+                outcomes[winner, 0] = exact_score(leader, estimator, context)
+                outcomes[winner, 1] = place_threshold(entries, columns, attributes[winner], leader.place[RANK])[0]
+            clear(leader)
+
+
+@routine
+def _close_gaps(counts: Floats) -> int:
+    """Move the levels that have rows to the front, and return their number."""
+    n_occupied = 0
+    for level in range(len(counts)):
+        if total(counts[level]) > 0:
+            for label in range(counts.shape[1]):
+                counts[n_occupied, label] = counts[level, label]
+            n_occupied += 1
+    return n_occupied

@@ -1,0 +1,63 @@
+"""What stays the same in every node of one table."""
+
+import functools
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pycorelearn._jit import Floats, read_only
+from pycorelearn.data.table import Table
+from pycorelearn.estimators.neighbours.differences import Ramps, ramps_of
+from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
+from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.trees.estimation.counting import Counter
+from pycorelearn.trees.estimation.settings import EstimationSettings
+from pycorelearn.trees.grower import Grower
+from pycorelearn.trees.stopping import StopRules
+
+
+@dataclass(frozen=True, eq=False)
+class Estimation:
+    """For one thread at a time; `dataclasses.replace` makes a copy with scratch space of its own."""
+
+    table: Table
+    costs: Floats
+    settings: EstimationSettings
+    threads: int
+    grower: Grower | None  # for its ranked columns; None for Relief
+    # Whether a numeric split takes the cut that came with the attribute's score, or searches a sample of cuts.
+    trusts_scored_cuts: bool
+    # Some estimators give no sensible score to an attribute with an empty level. In a tree that only shapes the model.
+    skip_empty_levels: bool = False
+
+    @classmethod
+    def prepare(cls, table: Table, costs: Floats, settings: EstimationSettings, threads: int) -> Self:
+        recipe, grower = settings.recipe, None
+        if recipe.without_unused_classes if recipe else settings.estimator == SAMPLED_MDL:
+            table, costs = _without_unused_classes(table, costs)
+        if recipe is None:
+            scoring = Scoring.prepare(settings.estimator, table, costs, settings.multiclass)
+            scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
+            never = StopRules(0.0, 0.0, 1.0, 1.0, 0.0)
+            grower = Grower.prepare(table, scoring, never, settings.division_rules(table.n_rows), 0, threads)
+        return cls(table, costs, settings, threads, grower, settings.finds_cuts_while_scoring())
+
+    @functools.cached_property
+    def counter(self) -> Counter:
+        assert self.grower is not None
+        return Counter(self.grower, self.skip_empty_levels)
+
+    @functools.cached_property
+    def ramps(self) -> Ramps:
+        relief = self.settings.relief
+        return ramps_of(self.table.values, self.table.n_levels, relief.equal_share, relief.different_share)
+
+    @functools.cached_property
+    def table_priors(self) -> Floats:
+        return (self.table.class_counts() + 1.0) / (self.table.n_rows + self.table.n_classes)
+
+
+def _without_unused_classes(table: Table, costs: Floats) -> tuple[Table, Floats]:
+    used, target = np.unique(table.target, return_inverse=True)
+    return replace(table, target=target.astype(np.int32), n_classes=len(used)), read_only(costs[np.ix_(used, used)])

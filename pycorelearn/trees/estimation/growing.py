@@ -1,0 +1,165 @@
+"""Growing a forest's tree node by node, for the estimators and options that the compiled grower does not have.
+
+Rows keep the order in which they were drawn, since samples and ties among neighbours depend on it.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn._jobs import Cancellation
+from pycorelearn.data.table import Table
+from pycorelearn.random.r_stream import Stream
+from pycorelearn.trees import wheel as roulette
+from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.trees.flat import LEAF
+from pycorelearn.trees.grower import GrownTree
+from pycorelearn.trees.ranks import RankedColumns, fill_in_value
+from pycorelearn.trees.single import ROOT, Split, TreeBuilder
+from pycorelearn.trees.stopping import StopRules, must_stop
+
+
+@dataclass(frozen=True, eq=False)
+class NodeGrower:
+    """Grows any number of trees on one table, from any thread or process."""
+
+    table: Table
+    columns: RankedColumns
+    estimation: Estimation
+    n_tried: int
+    stop: StopRules
+    max_leaves: int  # 0 for no limit
+    limited_stop: StopRules  # below the root of a tree with `max_leaves`
+
+    def grow(
+        self, rows: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
+    ) -> GrownTree:
+        growth = _Growth(self, rows, roulette.new_wheel(wheel_bounds, generator), stream)
+        if self.max_leaves:
+            growth.best_first(cancellation)
+        else:
+            growth.depth_first(cancellation)
+        return growth.harvest()
+
+
+class _Bud(NamedTuple):
+    """A leaf whose split has been chosen."""
+
+    score: float
+    node: int
+    split: Split
+
+
+class _Growth:
+    def __init__(self, grower: NodeGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
+        self._grower, self._table, self._estimation = grower, grower.table, replace(grower.estimation)
+        self._wheel, self._stream, self._n_drawn = wheel, stream, 0
+        self._builder, self._ones = TreeBuilder(), np.ones(len(rows))
+        self._rows, self._missing_left = {ROOT: rows}, list[int]()
+
+    def depth_first(self, cancellation: Cancellation) -> None:
+        pending = [ROOT]
+        while pending and not cancellation.requested:
+            bud = self._bud(pending.pop(), self._grower.stop)
+            pending += reversed(self._open(bud)) if bud else ()
+
+    def best_first(self, cancellation: Cancellation) -> None:
+        """CORElearn stops one leaf short of the limit."""
+        root = self._bud(ROOT, self._grower.stop)
+        queue = [root] if root else []
+        while queue and len(self._rows) < self._grower.max_leaves - 1 and not cancellation.requested:
+            for child in self._open(_pop_best(queue)):
+                if bud := self._bud(child, self._grower.limited_stop):
+                    _push(queue, bud)
+
+    def harvest(self) -> GrownTree:
+        tree = self._builder.finish()
+        missing_left = np.isin(np.arange(len(tree.link)), self._missing_left)
+        leaves = np.flatnonzero(tree.attribute == LEAF).tolist()
+        counts = np.array([self._class_counts(self._rows[leaf]) for leaf in leaves], dtype=np.int32)
+        return GrownTree(tree._replace(missing_left=missing_left), counts)
+
+    def _class_counts(self, rows: Ints) -> Ints:
+        return np.bincount(self._table.target[rows], minlength=self._table.n_classes)
+
+    def _bud(self, number: int, stop: StopRules) -> _Bud | None:
+        rows, n_tried = self._rows[number], self._grower.n_tried
+        if must_stop(stop, len(rows), self._class_counts(rows).max()):
+            return None
+        node = Node(self._estimation, rows, self._ones[: len(rows)], self._stream)
+        self._n_drawn = 0
+        choice = node.best_of_some(self._draw_attributes, n_tried)
+        if n_tried < self._table.n_attributes:
+            _discard_the_rest(self._wheel, self._n_drawn)
+        if choice is None:
+            return None
+        split, settings = node.split_on(choice), self._estimation.settings
+        if self._grower.max_leaves and settings.binary_evaluation and len(split.goes_left) == 2:
+            # CORElearn forgets the option at a two-level split, and such a tree's nodes share their options.
+            self._estimation = replace(self._estimation, settings=replace(settings, binary_evaluation=False))
+        return _Bud(choice.score, number, split)
+
+    def _draw_attributes(self, count: int) -> Ints:
+        attributes = np.arange(self._n_drawn, min(self._n_drawn + count, self._table.n_attributes))
+        if self._grower.n_tried < self._table.n_attributes:
+            _spin(self._wheel, self._n_drawn, attributes)
+        self._n_drawn += len(attributes)
+        return attributes
+
+    def _open(self, bud: _Bud) -> tuple[int, ...]:
+        """Carry out the split and return the children, unless one of them would be too light."""
+        rows, (attribute, threshold, level_goes_left) = self._rows[bud.node], bud.split
+        values = self._table.values[attribute].take(rows)
+        missing = np.isnan(values)
+        if math.isnan(threshold):
+            codes = np.where(missing, 0, values).astype(np.int64)
+            missing_left = level_goes_left[np.bincount(codes[~missing], minlength=1).argmax()]
+            goes_left = level_goes_left[codes]
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                missing_left = fill_in_value(self._grower.columns, attribute, len(rows)) <= threshold
+            goes_left = values <= threshold
+        goes_left[missing] = missing_left
+        sides = rows[goes_left], rows[~goes_left]
+        if min(map(len, sides)) < max(self._grower.stop.min_weight, 1):
+            return ()
+        left = self._builder.split(bud.node, bud.split)
+        del self._rows[bud.node]
+        self._rows[left], self._rows[left + 1] = sides
+        self._missing_left += [bud.node] if missing_left else []
+        return left, left + 1
+
+
+@kernel
+def _spin(wheel: roulette.Wheel, n_drawn: int, attributes: Ints) -> None:
+    if n_drawn == 0:
+        roulette.refill(wheel)
+    for i in range(len(attributes)):
+        attributes[i] = roulette.draw_attribute(wheel, n_drawn + i)
+
+
+@kernel
+def _discard_the_rest(wheel: roulette.Wheel, n_drawn: int) -> None:
+    roulette.discard_the_rest(wheel, n_drawn)
+
+
+def _push(queue: list[_Bud], bud: _Bud) -> None:
+    """A binary heap with the best on top. Equal scores are common, and `heapq` would order them otherwise."""
+    place = len(queue)
+    queue.append(bud)
+    while place and queue[parent := (place - 1) // 2].score < bud.score:
+        queue[place], queue[parent], place = queue[parent], bud, parent
+
+
+def _pop_best(queue: list[_Bud]) -> _Bud:
+    queue[0], queue[-1] = queue[-1], queue[0]
+    best, place = queue.pop(), 0
+    while (child := 2 * place + 1) < len(queue):
+        child += child + 1 < len(queue) and queue[child].score < queue[child + 1].score
+        if not queue[place].score < queue[child].score:
+            break
+        queue[place], queue[child], place = queue[child], queue[place], child
+    return best
