@@ -14,14 +14,19 @@ pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
 RECORDED_SWEEP = 80
 
+# CORElearn reads an unset variable, and may crash, if a node's first row has no hit or no miss.
+BY_NEAREST = ("Relief", "ReliefKukar")
+EVERY_ROW_HAS_A_HIT = {"minNonMajorityWeight": 2, "attrEvaluationInstances": 0}
+
 
 @pytest.mark.parametrize("estimator", [*RELIEF, "MDLsmp"])
 def test_estimators_on_factors_with_missing_values(ask_r, estimator):
     options = {"selectionEstimator": estimator, "rfNoTrees": 2, "rfSampleProp": 0.4}
+    options |= EVERY_ROW_HAS_A_HIT if estimator in BY_NEAREST else {}
     assert_same_model(ask_r, real_run("breast_cancer", n_new=10, options=options, costs=Dice(1).costs(2)))
 
 
-@pytest.mark.parametrize("estimator", [name for name in RELIEF if name != "ReliefFsmp"])
+@pytest.mark.parametrize("estimator", [name for name in RELIEF if name not in ("ReliefFsmp", *BY_NEAREST)])
 def test_estimators_on_numbers_and_three_classes(ask_r, estimator):
     options = {"selectionEstimator": estimator, "rfNoTrees": 2}
     assert_same_model(ask_r, real_run("iris", n_new=10, options=options, costs=Dice(1).costs(3)))
@@ -31,7 +36,7 @@ def test_estimators_on_numbers_and_three_classes(ask_r, estimator):
     "options",
     [
         {"rfMultipleEst": True, "rfNoTrees": 6},
-        {"rfMultipleEst": True, "rfNoTrees": 6, "selectionEstimator": "Relief", "rfSampleProp": 0.3},
+        {"rfMultipleEst": True, "rfNoTrees": 6, "selectionEstimator": "ReliefFequalK", "rfSampleProp": 0.3},
         {"rfPropWeightedTrees": 0.5},
         {"rfPropWeightedTrees": 1, "ReliefIterations": 50},
         {"rfNoTerminals": 2},
@@ -58,7 +63,7 @@ def test_random_tables_and_options(ask_r, sweep_seed):
     estimator = dice.pick(*RELIEF, "MDLsmp", "MDLsmp", "MDL", "MDL", "InfGain", "GainRatio", "DKMcost", "DistAUC")
     # Sampling by cost divides by zero in CORElearn if a node lacks a class.
     by_cost = estimator.endswith("smp")
-    n_classes = 2 if by_cost else dice.pick(2, 2, 3, 5)
+    n_classes = 2 if by_cost or estimator in BY_NEAREST else dice.pick(2, 2, 3, 5)
     table = random_table(dice, dice.pick(15, 40, 100), n_classes)
     options = {"selectionEstimator": estimator, "rfNoTrees": dice.pick(1, 2, 5)} | estimation_options(dice, 0.2)
     options |= dice.some(
@@ -75,5 +80,6 @@ def test_random_tables_and_options(ask_r, sweep_seed):
     )
     if by_cost:
         options |= {"attrEvaluationInstances": 0} | ({"ReliefIterations": 0} if estimator == "MDLsmp" else {})
+    options |= EVERY_ROW_HAS_A_HIT if estimator in BY_NEAREST else {}
     costs = dice.costs(n_classes) if dice.chance(0.6) else None
     assert_same_model(ask_r, ModelRun("y ~ .", table, table[-6:], "rf", dice.below(10**6), options, costs))
