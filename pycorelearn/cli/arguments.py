@@ -3,13 +3,17 @@
 import argparse
 import contextlib
 import json
+import os
 from collections.abc import Hashable, Sequence
 from typing import Any
 
 import pandas as pd
 
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.files import load, loadRF
+from pycorelearn.api.r_companion import r_label
 from pycorelearn.data.columns import labels_of
-from pycorelearn.data.files.disk import as_path
+from pycorelearn.data.files.disk import as_path, reading
 from pycorelearn.data.files.hints import USUAL_MISSING, Hints
 from pycorelearn.data.files.numbers import read_number
 from pycorelearn.data.files.tables import read_table_file
@@ -92,6 +96,25 @@ def add_model(parser: argparse.ArgumentParser, default: str = "rf") -> None:
     )
 
 
+def add_saved_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("saved_model", metavar="MODEL", help="a file that fit, tune, model.save or R's saveRF wrote")
+
+
+def saved_model(args: argparse.Namespace) -> CoreModel:
+    with reading(args.saved_model) as file:
+        from_r = file.read(5) == b"list("
+    return loadRF(args.saved_model) if from_r else load(args.saved_model)
+
+
+def check_output(output: str, *inputs: str | None) -> None:
+    """Refuse, before any long work, a path that cannot be written or that would destroy an input."""
+    path = as_path(output)
+    if path.is_dir() or not path.parent.is_dir():
+        raise OptionError(f"The output {output!r} {'is a folder' if path.is_dir() else 'has no folder to go in'}.")
+    if path.is_file() and any(os.path.exists(each) and path.samefile(each) for each in inputs if each):
+        raise OptionError(f"The output {output!r} is also an input, and would be overwritten.")
+
+
 def add_seed(parser: argparse.ArgumentParser, default: int | None = None) -> None:
     usually = "" if default is None else f" (default: {default})"
     parser.add_argument("--seed", type=int, default=default, metavar="N", help=f"for repeatable results{usually}")
@@ -144,20 +167,21 @@ def cost_matrix(args: argparse.Namespace, classes: Sequence[Hashable]) -> Any:
     rows = [[read_number(cell.strip(), ".") for cell in row.split(",")] for row in args.cost_matrix.split(";")]
     if all(map(all, rows)):
         return [[cell.value for cell in row if cell] for row in rows]
-    if not as_path(args.cost_matrix).exists():
+    if not os.path.exists(args.cost_matrix):
         raise OptionError(
             f"--cost-matrix must be a file or numbers such as '0,1;20,0', but it is {args.cost_matrix!r}."
         )
-    return _labelled_costs(read_table_file(args.cost_matrix, Hints(header=False, skip=0, needed=frozenset())), classes)
+    return _costs_in_file(args.cost_matrix, classes)
 
 
-def _labelled_costs(cells: pd.DataFrame, classes: Sequence[Hashable]) -> pd.DataFrame:
-    by_text = {str(label): label for label in classes}
-    by_text |= {str(label).upper(): label for label in classes if isinstance(label, bool)}
-    labels = cells.map(lambda cell: by_text.get(cell, cell))
-    if len(cells) == len(classes):  # numbers alone, in the order of the classes
-        return pd.DataFrame(cells.to_numpy())
-    return pd.DataFrame(cells.iloc[1:, 1:].to_numpy(), index=list(labels.iloc[1:, 0]), columns=list(labels.iloc[0, 1:]))
+def _costs_in_file(path: str, classes: Sequence[Hashable]) -> Any:
+    cells = read_table_file(path, Hints(header=False, skip=0, na=(), needed=frozenset()))
+    if cells.shape != (len(classes) + 1, len(classes) + 1):  # numbers alone, in the order of the classes
+        return read_table_file(path, Hints(header=False, skip=0)).to_numpy()
+    numbers = read_table_file(path, Hints(header=False, skip=1, text=("V1",))).to_numpy()[:, 1:]
+    by_text = {str(label): label for label in classes} | {r_label(label): label for label in classes}
+    rows, columns = ([by_text.get(cell, cell) for cell in side] for side in (cells.iloc[1:, 0], cells.iloc[0, 1:]))
+    return pd.DataFrame(numbers, index=rows, columns=columns) if len(numbers) == len(rows) else numbers
 
 
 def classes_in(data: pd.DataFrame, formula: str) -> list[Hashable]:

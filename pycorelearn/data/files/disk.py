@@ -56,7 +56,10 @@ def reading(path: FilePath) -> Iterator[IO[bytes]]:
 def content_of(file: IO[bytes]) -> bytes:
     """All the bytes, unpacked if they are compressed with gzip, bzip2 or xz."""
     _check_size(os.fstat(file.fileno()).st_size)
-    content = b"".join(_chunks(file))
+    return _unpacked(_unpacked(b"".join(_chunks(file))))  # twice, since an .rds.gz was packed by R already
+
+
+def _unpacked(content: bytes) -> bytes:
     unpack = next((opener for start, opener in _UNPACKERS.items() if content.startswith(start)), None)
     if unpack is None:
         return content

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pycorelearn.data.files.hints import Hints
+from pycorelearn.data.files.hints import USUAL_MISSING, Hints
 from pycorelearn.data.files.numbers import is_number
 from pycorelearn.errors import DataError, warn
 
@@ -106,28 +106,29 @@ def _usual(counts: Sequence[int]) -> int:
 def _count_titles(top: list[Record]) -> int:
     """How many records stand above the header, such as a title or the date of an export."""
     width = _usual([record.reach for record in top])
-    for i, record in enumerate(top[:-1]):
-        if record.n_filled >= width or (_may_be_header(record, width) and not _is_full_header(top[i + 1 :], width)):
-            if i and _looks_like_data(top[i:], width) and not _looks_like_data(top[i - 1 :], width):
-                return i - 1  # a header with too few names is not a title: its rows will be refused by line
-            return i
-    return len(top) - 1 if top[-1].n_filled >= width else 0
+    for i, record in enumerate(top):
+        if record.n_filled >= width or _is_header_with_gaps(top[i:], width):
+            # A header with far too few names is not a title either: its rows will be refused by line.
+            too_far = i and _looks_like_data(top[i:], width) and not _looks_like_data(top[i - 1 :], width)
+            return i - bool(too_far)
+    return 0
 
 
-def _may_be_header(record: Record, width: int) -> bool:
-    """All columns are named, or all but that of the row names, or most of them."""
-    return record.n_filled > width / 2 or (record.n_filled == width - 1 and len(record.cells) >= width - 1)
-
-
-def _is_full_header(records: list[Record], width: int) -> bool:
-    """Whether the first record names every column, in words that stand above numbers or above repeated labels."""
-    names, below = records[0].words(width), [record.words(width) for record in records[1:]]
-    if not all(names[1:]) or any(map(is_number, names)) or not below:
+def _is_header_with_gaps(records: list[Record], width: int) -> bool:
+    """Whether the first record names most columns, and no better header follows it."""
+    first, *rows = records
+    if not rows or first.n_filled < min(width - 1, width // 2 + 1) or _stands_above_numbers(rows, width):
         return False
-    columns = list(zip(*below, strict=True))
-    if any(name in column for name, column in zip(names, columns, strict=True)):
+    return len(first.cells) >= width or len({row.cells[0] for row in rows}) == len(rows)  # R's row names
+
+
+def _stands_above_numbers(records: list[Record], width: int) -> bool:
+    """Whether the first record has a word for every column, and one of the columns below it holds numbers."""
+    names, *below = [record.words(width) for record in records]
+    if any(name in ("", *USUAL_MISSING) for name in names[1:]) or any(map(is_number, names)):
         return False
-    return any(all(map(is_number, column)) or 2 * len(set(column)) <= len(column) for column in columns)
+    columns = [{*column} - {"", *USUAL_MISSING} for column in zip(*below, strict=True)]
+    return any(column and all(map(is_number, column)) for column in columns)
 
 
 def _looks_like_data(records: list[Record], width: int) -> bool:
@@ -170,7 +171,7 @@ class _Rows:
         self._short: list[int] = []
         self._gaps: list[int] = []
         self._last: Record | None = None
-        self._n_notes = 0  # the latest records, if each is a lone cell and the first follows a blank line
+        self._n_notes = 0  # the latest records, if each is a lone cell that is set apart from the rows
 
     def add(self, record: Record) -> None:
         if self._header and record.cells == self._header.cells:  # files that were joined end to end
@@ -183,7 +184,7 @@ class _Rows:
         after_gap = self._last is not None and record.start > self._last.end
         if after_gap and self._separator in self._lines[record.start - 1]:
             self._gaps.append(record.start)
-        if after_gap or self._n_notes:
+        if after_gap or self._n_notes or len(record.cells) == 1:
             self._n_notes = self._n_notes + 1 if self._is_note(record) else 0
         self.texts.append("\n".join(lines))
         self.line_numbers.append(record.start + 1)

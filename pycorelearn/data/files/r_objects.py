@@ -1,6 +1,10 @@
 """R's serialised objects (.rds and .RData). The package rdata parses them; only what is asked for is converted."""
 
+import contextlib
+import sys
+import threading
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +14,8 @@ import pandas as pd
 from pycorelearn.data.files import disk
 from pycorelearn.errors import DataError, listing, suggestion
 
+_MAX_DEPTH = 100_000
+_RECURSION_LOCK = threading.Lock()
 _LATIN1_FLAG = 1 << 2
 _UTF8_FLAG = 1 << 3
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
@@ -48,6 +54,17 @@ class RValue:
             rest = self.child(rest.node.value[1])
         return found
 
+    def symbols(self) -> set[str]:
+        """The names that occur in a call, such as a formula."""
+        found, pending = set(), [self]
+        while pending:
+            value = pending.pop()
+            if value.type == "SYM":
+                found.add(str(self._decode(value.node.value)))
+            elif value.type in ("LANG", "LIST"):
+                pending += map(self.child, value.node.value)
+        return found
+
     def items(self) -> list["RValue"]:
         """The entries of a list."""
         return [self.child(node) for node in self.node.value] if self.type == "VEC" else []
@@ -78,12 +95,24 @@ def parse_r_file(content: bytes, encoding: str | None = None) -> RValue:
         raise DataError("This is not a file that R's saveRDS or save wrote.")
     sequences = {name: _bounded(parser.DEFAULT_ALTREP_MAP[name]) for name in (b"compact_intseq", b"compact_realseq")}
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _deep_recursion(), warnings.catch_warnings(action="ignore"):
             parsed = parser.parse_data(content, altrep_constructor_dict={**parser.DEFAULT_ALTREP_MAP, **sequences})
     except Exception as error:  # rdata has no error of its own: a damaged file fails wherever it happens to
         raise DataError(f"The R file is damaged, or holds a kind of object that cannot be read ({error!r}).") from error
     native = parsed.extra.encoding
     return RValue(parsed.object, encoding or (native if native not in (None, "ANSI_X3.4-1968") else "utf-8"))
+
+
+@contextlib.contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """rdata goes two calls deeper for each predictor of a formula. Calls in pure Python do not use the C stack."""
+    with _RECURSION_LOCK:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, _MAX_DEPTH))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
 
 
 def _bounded(expand: Any) -> Any:

@@ -9,13 +9,14 @@ _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 _PLAIN_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 
 
-def as_csv(frame: pd.DataFrame) -> str:
+def as_csv(frame: pd.DataFrame, *, verbatim: bool = False) -> str:
     """The frame without its index. All text is quoted, and text that would start a formula gets an apostrophe."""
-    columns = [
-        column if column.dtype.kind in "fiub" else column.astype(object).map(_inert) for _, column in frame.items()
-    ]
-    table = pd.concat(columns, axis="columns").set_axis([_inert(name) for name in frame.columns], axis="columns")
-    return table.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    if not verbatim:
+        columns = [
+            each if each.dtype.kind in "fiubmM" else each.astype(object).map(_inert) for _, each in frame.items()
+        ]
+        frame = pd.concat(columns, axis="columns").set_axis([_inert(name) for name in frame.columns], axis="columns")
+    return frame.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
 
 
 def _inert(value: object) -> object:

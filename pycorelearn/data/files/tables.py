@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pycorelearn.data.arff import parse_arff
 from pycorelearn.data.files.delimited import parse_delimited
 from pycorelearn.data.files.disk import FilePath, as_path, as_text, content_of, reading
 from pycorelearn.data.files.hints import Hints
@@ -25,8 +26,6 @@ def read_table_file(path: FilePath, hints: Hints) -> pd.DataFrame:
             raise DataError(f"This is {foreign}. Save the table as CSV, or read it with pandas.")
         text = as_text(content, hints.encoding)
         if ending == ".arff":
-            from pycorelearn.data.arff import parse_arff
-
             _warn_idle(hints.given() - {"encoding"}, "an ARFF file")
             return parse_arff(text)
         _warn_idle(hints.given() & {"table"}, "a CSV file")

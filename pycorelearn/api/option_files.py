@@ -1,0 +1,139 @@
+"""`paramCoreIO`: CORElearn's option files, which have a line `name=value  # comment` for each option."""
+
+import contextlib
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pycorelearn.api.core_model import CoreModel, model_named, require_model
+from pycorelearn.api.options import corelearn
+from pycorelearn.api.options.checks import choose
+from pycorelearn.api.options.option import Option
+from pycorelearn.api.options.resolve import check_options
+from pycorelearn.api.options.table import options_of
+from pycorelearn.data.files.disk import FilePath, as_text, content_of, reading, replacing
+from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError, OptionError, suggestion, warn
+from pycorelearn.models.contract import Model
+from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
+
+_R_OPTIONS = {option.name: option for option in (*corelearn.OPTIONS, *corelearn.UNSUPPORTED)}
+# A file gives these choices by number.
+_ESTIMATORS = dict(enumerate(corelearn.CLASSIFICATION_ESTIMATORS, start=1))
+_REGRESSION_ESTIMATORS = dict(enumerate(corelearn.REGRESSION_ESTIMATORS, start=1))
+_NUMBERED = {
+    "selectionEstimator": _ESTIMATORS,
+    "constructionEstimator": _ESTIMATORS,
+    "selectionEstimatorReg": _REGRESSION_ESTIMATORS,
+    "constructionEstimatorReg": _REGRESSION_ESTIMATORS,
+    "smoothingType": dict(enumerate(BUILT_IN_SMOOTHERS)),
+}
+# R writes these into every file, but they only steer CORElearn's stand-alone program and ordEval.
+_NOT_FOR_MODELS = {
+    *("action", "a", "domainName", "dataDirectory", "resultsDirectory", "NAstring", "defaultEditor", "printTreeInDot"),
+    *("splitSelection", "numberOfSplits", "trainProportion", "rndSeedSplit", "splitIdx", "outProbDistr", "rfRndSeed"),
+    *("rfAttrEvaluate", "attrWeights", *(name for name in _R_OPTIONS if name.startswith("ordEval"))),
+    *(f"est{name}" for name in (*corelearn.CLASSIFICATION_ESTIMATORS, *corelearn.REGRESSION_ESTIMATORS)),
+}
+_TWO_DECIMALS = re.compile("min.*Weight")
+
+
+def paramCoreIO(model: CoreModel | str, fileName: FilePath, io: str = "read") -> dict[str, Any]:
+    """Read or write an option file. Returns the file's options that the model takes and that are not at their defaults.
+
+    Reading makes the file's prediction options those of `model`, as in R. To fit with the file's options, give the
+    name of a model, such as `"rf"`, and pass the result on to CoreModel.
+    """
+    if choose("io", io, ("read", "write")) == "write":
+        return _write(require_model(model, "paramCoreIO(io='write')"), fileName)
+    recipe = model_named(model)[1] if isinstance(model, str) else type(require_model(model, "paramCoreIO").fitted)
+    applicable = _applicable(recipe)
+    with reading(fileName) as file:
+        found = dict(_parse(as_text(content_of(file), "latin-1"), applicable))
+    if isinstance(model, CoreModel):
+        _apply(model, found, applicable)
+    return _changed(found, applicable)
+
+
+def _applicable(recipe: type[Model]) -> dict[str, Option]:
+    own = options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
+    applicable = {name: own[name] for name in _R_OPTIONS if name in own}
+    if applicable.keys() <= {"maxThreads"}:
+        raise OptionError(f"Option files hold CORElearn's options, and a {recipe.title} takes none of them.")
+    return applicable
+
+
+def _changed(values: dict[str, Any], applicable: dict[str, Option]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value != applicable[name].default}
+
+
+def _apply(model: CoreModel, found: dict[str, Any], applicable: dict[str, Option]) -> None:
+    for_prediction = {name: found[name] for name in options_of(model.fitted.PredictionSettings) if name in found}
+    kept = {name: value for name, value in model.options.items() if name not in for_prediction}
+    model.options = kept | _changed(for_prediction, applicable)
+    too_late = [
+        name
+        for name, value in found.items()
+        if _differs(name, value, model.options.get(name, applicable[name].default))
+    ]
+    if too_late:
+        warn(f"{', '.join(too_late)} cannot change a fitted model. Pass the returned options to CoreModel.")
+
+
+def _differs(name: str, read: Any, own: Any) -> bool:
+    """R writes two or six decimals."""
+    if isinstance(read, float) and isinstance(own, float):
+        return not math.isclose(read, own, abs_tol=0.0051 if _TWO_DECIMALS.match(name) else 5.1e-7)
+    return bool(read != own)
+
+
+def _parse(text: str, applicable: dict[str, Option]) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(text.removeprefix("\xef\xbb\xbf").split("\n"), start=1):
+        name, equals, value = (part.strip() for part in re.split("[#%]", line, maxsplit=1)[0].partition("="))
+        if not (name or equals) or name in _NOT_FOR_MODELS:
+            continue
+        try:
+            plain = _plain_value(name, equals, value)
+            if name in applicable:
+                yield name, applicable[name].check(name, plain)
+            if _R_OPTIONS[name].supported is not None:  # refused unless it has a value that is built
+                check_options({name: plain}, subject="this model")
+        except CoreLearnError as error:
+            raise type(error)(f"Line {number:,} of the option file: {error}") from error
+
+
+def _plain_value(name: str, equals: str, text: str) -> Any:
+    if not equals:
+        raise DataError(f"It should be name=value, but it is {name[:40]!r}.")
+    if name in ("optionFile", "o"):
+        raise NotSupportedError("One option file cannot include another; read them one after the other.")
+    if name not in _R_OPTIONS:
+        raise OptionError(f"There is no option {name[:40]!r}.{suggestion(name[:40], _R_OPTIONS)}")
+    value: Any = {"true": True, "false": False}.get(text.lower(), text)
+    with contextlib.suppress(ValueError):
+        value = float(text)
+    return _NUMBERED.get(name, {}).get(value, value)
+
+
+def _write(model: CoreModel, path: FilePath) -> dict[str, Any]:
+    applicable = _applicable(type(model.fitted))
+    values = {name: model.options.get(name, option.default) for name, option in applicable.items()}
+    if left_out := [name for name in model.options if name not in applicable]:
+        warn(f"An option file holds only CORElearn's options, so it lacks {', '.join(left_out)}.")
+    lines = [f"{name}={_spelled(name, value)}  # {applicable[name].summary}\n" for name, value in values.items()]
+    with replacing(path) as file:
+        file.write("".join(["# Options for CORElearn and pycorelearn, one name=value a line.\n", *lines]).encode())
+    return _changed(values, applicable)
+
+
+def _spelled(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "Y" if value else "N"
+    if name not in _NUMBERED:
+        return repr(value)
+    if number := [number for number, choice in _NUMBERED[name].items() if choice == value]:
+        return str(number[0])
+    if not re.fullmatch(r"[A-Za-z][\w .-]*", value, re.ASCII):
+        raise OptionError(f"The name {value!r} cannot stand in an option file.")
+    warn(f"{name}={value!r} is a plugin, which R will not know.")
+    return str(value)

@@ -1,0 +1,139 @@
+"""`saveRF` and `loadRF`: forests in the files of R's functions of these names."""
+
+import dataclasses
+import os
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.forests import require_ensemble
+from pycorelearn.api.options.table import OPTIONS
+from pycorelearn.api.r_companion import companion_of, r_label, read_companion
+from pycorelearn.api.saved_models import Description
+from pycorelearn.data.encode import CORELEARN_RULES, encode_training
+from pycorelearn.data.files.disk import FilePath, as_path, as_text, content_of, reading, replacing
+from pycorelearn.data.files.r_writer import source_of
+from pycorelearn.data.table import Attribute, Schema
+from pycorelearn.errors import DataError, OptionError, warn
+from pycorelearn.models.forest.r_format import ForestFromR, ForestReader, Sizes, forest_text
+from pycorelearn.trees.flat import LEAF
+from pycorelearn.trees.smoothing import smoothing_priors
+
+_EVERY_COLUMN = dataclasses.replace(CORELEARN_RULES, drop_empty=False, drop_constant=False)
+
+
+def saveRF(model: CoreModel, fileName: FilePath) -> None:
+    """Write a forest's trees to `fileName`, and its names to `fileName.Rda`, for R's loadRF or ours.
+
+    The training rows are not written. To keep a model for use in Python, prefer `model.save`.
+    """
+    forest = require_ensemble(model, "saveRF")
+    if model.model != "rf":
+        raise OptionError(f"saveRF writes only the model 'rf', not {model.model!r}. Use model.save.")
+    sizes, companion = _sizes(model.schema), companion_of(model)
+    with replacing(fileName) as trees_file:
+        trees_file.writelines(part.encode() for part in forest_text(forest, sizes))
+        # Both are on the disk before either replaces a file, so that a full disk cannot leave an odd pair.
+        trees_file.flush()
+        os.fsync(trees_file.fileno())
+        with replacing(_companion_path(fileName)) as companion_file:
+            companion_file.write(companion)
+    _warn_about_r(model, sizes)
+
+
+def _warn_about_r(model: CoreModel, sizes: Sizes) -> None:
+    if len(sizes.n_levels) > 1:
+        warn("R's loadRF cannot read a forest with more than one nominal predictor, not even its own; ours can.")
+    names = ("rfPredictClass", "smoothingType", "smoothingValue")
+    unseen = [name for name in names if model.options.get(name, OPTIONS[name].default) != OPTIONS[name].default]
+    if unseen := unseen + ["decision costs"] * (model.decision_costs is not None):
+        warn(
+            f"R's loadRF does not restore this model's {', '.join(unseen)}, so it will predict differently; ours does."
+        )
+
+
+def loadRF(fileName: FilePath, *, data: Any = None, formula: Hashable = None) -> CoreModel:
+    """The forest that saveRF wrote, in R or here. It has no training rows, so it has no out-of-bag figures.
+
+    Args:
+        data: A table like the training data. It supplies what R does not save: which predictors are ordered, logical
+            or dates, the levels of the ordered ones, and whether labels are text or numbers.
+        formula: Take the names from this formula or target and from `data`, which must then be the training data,
+            instead of from `fileName.Rda`.
+    """
+    if formula is not None and data is None:
+        raise OptionError("With a formula, loadRF needs the training data too.")
+    with reading(fileName) as file:
+        reader = ForestReader(as_text(content_of(file), "latin-1"))
+        trees, leaf_counts = reader.trees()
+    if formula is None:
+        first_tree = np.count_nonzero(trees.attribute[: trees.roots[1]] == LEAF)
+        description = _saved_description(_companion_path(fileName), int(leaf_counts[:first_tree].sum()), data)
+    else:
+        schema, table = encode_training(formula, data, CORELEARN_RULES, regression=False)
+        description = Description("rf", {}, schema, tuple(table.class_counts().tolist()), table.n_rows)
+    if (named := _sizes(description.schema)) != reader.sizes:
+        source = "the .Rda file" if formula is None else "the formula"
+        raise DataError(f"The trees are for {_in_words(reader.sizes)}, but {source} gives {_in_words(named)}.")
+    options = description.options | {"rfNoTrees": len(trees.roots) - 1}
+    forest = ForestFromR(trees, leaf_counts, smoothing_priors(np.array(description.class_counts)))
+    return dataclasses.replace(description, model="rf", options=options).with_fitted(forest)
+
+
+def _companion_path(path: FilePath) -> Path:
+    return Path(f"{as_path(path)}.Rda")
+
+
+def _saved_description(path: Path, rows_per_tree: int, data: Any) -> Description:
+    try:
+        with reading(path) as file:
+            description = read_companion(content_of(file), rows_per_tree)
+    except DataError as error:
+        advice = "It names the forest's columns and classes; without it, give loadRF the formula and the training data."
+        raise type(error)(f"{error} {advice}") from error
+    return (
+        description if data is None else dataclasses.replace(description, schema=_typed_like(data, description.schema))
+    )
+
+
+def _typed_like(data: Any, saved: Schema) -> Schema:
+    """The saved schema, with the types and labels that its terms have in `data`."""
+    terms = " + ".join(source_of(attribute.term) for attribute in saved.attributes)
+    seen = encode_training(f"{source_of(saved.target)} ~ {terms}", data, _EVERY_COLUMN, regression=False)[0]
+    in_order = sorted(seen.attributes, key=lambda attribute: attribute.position)
+    attributes = tuple(map(_typed_attribute, saved.attributes, in_order))
+    return Schema(attributes, saved.target, _labels_like(seen.classes, saved.classes))
+
+
+def _typed_attribute(saved: Attribute, seen: Attribute) -> Attribute:
+    if saved.nominal:
+        return dataclasses.replace(saved, levels=_labels_like(seen.levels or (0,), saved.levels))
+    if seen.nominal:
+        raise DataError(
+            f"The column {saved.name!r} was numeric or ordered in training, but in the data it holds unordered labels."
+        )
+    return dataclasses.replace(seen, position=saved.position) if saved.loosely_typed else saved
+
+
+def _labels_like(seen: tuple[Hashable, ...], saved: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+    """R's levels are text. If the data hold numbers or truth values, the levels that spell those become them."""
+    if not seen or any(isinstance(label, str) for label in seen):
+        return saved
+    by_text = {r_label(label): label for label in (False, True, *seen)}
+    whole = {label: int(label) for label in saved if isinstance(label, str) and label.isdecimal() and len(label) < 19}
+    typed = tuple((whole | by_text).get(r_label(label), label) for label in saved)
+    return typed if len(set(typed)) == len(saved) else saved
+
+
+def _sizes(schema: Schema) -> Sizes:
+    n_levels = tuple(len(attribute.levels) for attribute in schema.attributes if attribute.nominal)
+    return Sizes(len(schema.classes), n_levels, len(schema.attributes) - len(n_levels))
+
+
+def _in_words(sizes: Sizes) -> str:
+    levels = f" with {', '.join(map(str, sizes.n_levels[:8]))} levels" if sizes.n_levels else ""
+    predictors = f"{sizes.n_numeric:,} numeric and {len(sizes.n_levels):,} nominal predictors"
+    return f"{sizes.n_classes:,} classes, {predictors}{levels}"

@@ -1,0 +1,31 @@
+"""Fit a model on a table, and save it.
+
+examples:
+  pycorelearn fit claims.csv --target fraud -o fraud.pcl
+  pycorelearn fit claims.csv --formula 'fraud ~ . - id' -O rfNoTrees=500 -O minNodeWeight=20 --seed 1 -o fraud.pcl
+  pycorelearn fit houses.rds --target price --model regTree -o price.pcl
+"""
+
+import argparse
+
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.cli import arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_data(parser)
+    arguments.add_target(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
+    arguments.add_model(parser)
+    arguments.add_options(parser)
+    arguments.add_seed(parser)
+    arguments.add_cost_matrix(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    arguments.check_output(args.output, args.data, args.cost_matrix)
+    options, data = arguments.options(args), arguments.read_data(args)
+    costs = None if args.cost_matrix is None else arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
+    model = CoreModel(args.formula, data, args.model, costs, seed=args.seed, **options)
+    model.save(args.output)
+    print(model)
