@@ -4,7 +4,6 @@ Unlike Relief, a leaf model fills in missing values first, so every distance is 
 """
 
 import math
-import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,11 +11,11 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
-from pycorelearn.data.table import Table
 from pycorelearn.errors import require_intact
+from pycorelearn.estimators.neighbours.differences import Ramps
+from pycorelearn.estimators.neighbours.heap import take_smallest
 from pycorelearn.trees.fill_in import filled_in
 
-_RANGE_OF_A_CONSTANT = 1e-7
 # This many new rows share each block of training rows while it is in the processor's fastest cache.
 _TILE, _BLOCK = 8, 256
 # Differences worked out in one job: a few hundredths of a second. It also bounds the memory for neighbours.
@@ -24,24 +23,10 @@ _DIFFERENCES_PER_JOB, _NEIGHBOURS_PER_JOB = 50_000_000, 1_000_000
 _LONGEST_SHORTLIST = 100
 
 
-class Ramps(NamedTuple):
-    """By attribute: a difference counts 0 up to `equal`, 1 from `different`, and in proportion between them."""
-
-    equal: Floats
-    different: Floats
-
-
-def ramps_of(table: Table, equal_share: float, different_share: float) -> Ramps:
-    with np.errstate(over="ignore", invalid="ignore"):
-        spans = np.fmax.reduce(table.values, axis=1) - np.fmin.reduce(table.values, axis=1)
-    spans = np.where(spans > 0, np.minimum(spans, sys.float_info.max), _RANGE_OF_A_CONSTANT)
-    nominal = table.n_levels > 0
-    return Ramps(np.where(nominal, 0.0, spans * equal_share), np.where(nominal, 1.0, spans * different_share))
-
-
 def check_ramps(ramps: Ramps, n_attributes: int) -> None:
-    fits = all(each.shape == (n_attributes,) and each.dtype == np.float64 for each in ramps)
-    require_intact(fits and np.isfinite(ramps).all(), "its distances")
+    used = ramps.scale, ramps.equal, ramps.different
+    fits = all(each.shape == (n_attributes,) and each.dtype == np.float64 for each in used)
+    require_intact(fits and np.isfinite(used).all(), "its distances")
 
 
 class Neighbours(NamedTuple):
@@ -63,18 +48,22 @@ class Neighbourhood(NamedTuple):
     def predict(self, new: Floats, k: int, from_neighbours: Callable[[Neighbours], Floats], threads: int) -> Floats:
         """Join what `from_neighbours` makes of the `k` nearest rows, block by block. A `k` of 0 means all."""
         k = min(k or len(self.rows), len(self.rows))
-        candidates = read_only(filled_in(self.values.take(self.rows, axis=1), self.fill_in))
-        equal, different = map(read_only, self.ramps)
+        candidates = self._scaled(filled_in(self.values.take(self.rows, axis=1), self.fill_in))
+        equal, different = read_only(self.ramps.equal), read_only(self.ramps.different)
         per_job = max(1, min(_DIFFERENCES_PER_JOB // max(candidates.size, len(self.rows)), _NEIGHBOURS_PER_JOB // k))
 
         def predict_block(start: int) -> Floats:
             block = read_only(filled_in(new[:, start : start + per_job], self.fill_in))
             places, distances = np.empty((block.shape[1], k), dtype=np.int64), np.empty((block.shape[1], k))
-            _find_nearest(candidates, block, equal, different, places, distances)
+            _find_nearest(candidates, self._scaled(block), equal, different, places, distances)
             return from_neighbours(Neighbours(block, self.rows[places], distances))
 
         starts = range(0, max(new.shape[1], 1), per_job)
         return np.concatenate(list(run_jobs(predict_block, starts, threads=threads, unit="blocks", local=True)))
+
+    def _scaled(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):  # a new value that overflows is far from every row, as it should be
+            return read_only(values * self.ramps.scale[:, None])
 
 
 @kernel
@@ -140,26 +129,10 @@ def _shortlist(all_distances: Floats, places: Ints, distances: Floats) -> bool:
 
 
 @routine
-def draw_from_heap(keys: Floats, heap_places: Ints, places: Ints, distances: Floats) -> None:
-    size = len(keys)
-    for place in range(size):
+def draw_from_heap(keys: Floats, heap_places: Ints, places: Ints, smallest: Floats) -> None:
+    """Fill `places` and `smallest` with the smallest keys' places and values, in CORElearn's order. Spoils `keys`."""
+    for place in range(len(keys)):
         heap_places[place] = place
-    for top in range(size // 2 - 1, -1, -1):
-        _sink(keys, heap_places, top, size)
+    take_smallest(keys, heap_places, len(places))
     for rank in range(len(places)):
-        places[rank], distances[rank] = heap_places[0], keys[0]
-        size -= 1
-        keys[0], heap_places[0] = keys[size], heap_places[size]
-        _sink(keys, heap_places, 0, size)
-
-
-@inlined
-def _sink(keys: Floats, places: Ints, at: int, size: int) -> None:
-    key, place = keys[at], places[at]
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += child + 1 < size and keys[child + 1] < keys[child]
-        if not key > keys[child]:
-            break
-        keys[at], places[at], at = keys[child], places[child], child
-    keys[at], places[at] = key, place
+        places[rank], smallest[rank] = heap_places[len(keys) - 1 - rank], keys[len(keys) - 1 - rank]

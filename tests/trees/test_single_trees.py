@@ -6,10 +6,11 @@ import pytest
 
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Table
+from pycorelearn.estimators.neighbours.differences import ramps_of
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.flat import check_trees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows, predict_through
-from pycorelearn.trees.nearest import Neighbourhood, ramps_of
+from pycorelearn.trees.nearest import Neighbourhood
 from pycorelearn.trees.printing import tree_dot, tree_outline, tree_text
 from pycorelearn.trees.single import Split, TreeBuilder, cut_back, leaves_left_to_right
 
@@ -98,10 +99,10 @@ def test_fill_ins_come_from_the_top_of_the_table(n_classes, level):
 
 def nearest_slowly(table, new_row, k):
     """Distances by the definition, and a textbook heap that prefers the left child on ties."""
-    ramps, heap = ramps_of(table, 0.04, 0.1), []
+    ramps, heap = ramps_of(table.values, table.n_levels, 0.04, 0.1), []
     for row, values in enumerate(table.values.T):
         distance = 0.0
-        for gap, equal, different in zip(abs(values - new_row), *ramps, strict=True):
+        for gap, equal, different in zip(abs(values - new_row), ramps.equal, ramps.different, strict=True):
             distance += 1 if gap >= different else max(gap - equal, 0) * (1 / (different - equal))
         heap.append((distance, row))
 
@@ -127,6 +128,8 @@ def test_neighbours_match_a_slow_search(n_numbers, k):
     random = np.random.default_rng(n_numbers)
     values = np.vstack([random.integers(3, size=310), random.normal(size=(n_numbers, 310))])
     table, new = table_of(values[:, :299], [3] + [0] * n_numbers), values[:, 299:]
-    leaf = Neighbourhood(table.values, np.arange(299), np.zeros(len(values)), ramps_of(table, 0.04, 0.1))
+    leaf = Neighbourhood(
+        table.values, np.arange(299), np.zeros(len(values)), ramps_of(table.values, table.n_levels, 0.04, 0.1)
+    )
     found = leaf.predict(new, k, lambda neighbours: neighbours.rows, threads=1)
     assert found.tolist() == [nearest_slowly(table, row, k or 299) for row in new.T]
