@@ -1,0 +1,93 @@
+"""CORElearn's classification tree."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from pycorelearn import plugins
+from pycorelearn.models.contract import Training
+from pycorelearn.models.tree.bayes import BayesLeaf
+from pycorelearn.models.tree.classifier import TreeClassifier
+from pycorelearn.models.tree.growth import WeighedTree, grow_tree, lone_leaf, not_worth_splitting, rows_of_leaves
+from pycorelearn.models.tree.neighbours import NeighbourLeaves
+from pycorelearn.models.tree.settings import Binning, LeafModel, TreePrediction, TreeSettings
+from pycorelearn.random.r_stream import stream_for
+from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.trees.flat import leaves_per_tree
+from pycorelearn.trees.single import cut_back
+from pycorelearn.trees.smoothing import smoothing_priors
+
+_BY_NEIGHBOURS = (LeafModel.NEIGHBOURS, LeafModel.KERNEL)
+
+
+@plugins.model("tree")
+@dataclass(frozen=True, eq=False)
+class DecisionTree(TreeClassifier):
+    """A binary tree, pruned by the m-estimate of its error, with a model in each leaf."""
+
+    title = "decision tree"
+    Settings = TreeSettings
+    PredictionSettings = TreePrediction
+
+    @classmethod
+    def fit(cls, training: Training, settings: TreeSettings) -> Self:
+        table, leaf_model = training.table, LeafModel(settings.leaf_model)
+        if not table.n_attributes:
+            return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
+        grown, early_bayes = _grow_and_prune(training, settings)
+        if leaf_model == LeafModel.MAJORITY:
+            return cls(*grown, table.n_levels, leaf_model)
+        # Leaves are numbered in the order of their nodes.
+        leaves = dict(sorted(rows_of_leaves(grown.tree, table, settings.min_row_weight)))
+        if leaf_model == LeafModel.BAYES:
+            bayes = (early_bayes[node] or BayesLeaf.on_rows(table, leaves[node].rows, settings) for node in leaves)
+            return cls(*grown, table.n_levels, leaf_model, bayes=tuple(bayes))
+        relief = settings.estimation.relief
+        neighbours = NeighbourLeaves.of(table, list(leaves.values()), relief.equal_share, relief.different_share)
+        return cls(*grown, table.n_levels, leaf_model, neighbours)
+
+    def summary(self) -> str:
+        n_leaves = leaves_per_tree(self.tree)[0]
+        return f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}"
+
+    @classmethod
+    def uses_costs(cls, settings: TreeSettings) -> bool:
+        return settings.estimation.uses_costs()
+
+    @classmethod
+    def idle_fields(cls, settings: TreeSettings) -> set[str]:
+        idle = set(settings.estimation.idle_fields())
+        if settings.leaf_model in _BY_NEIGHBOURS:
+            idle -= {"equal_share", "different_share"}
+        if settings.leaf_model != LeafModel.BAYES:
+            idle |= {"bayes_discretization", "n_bins"}
+        elif settings.bayes_discretization == Binning.GREEDY:
+            idle = (idle - {"n_sampled_cuts", "lookahead"}) | {"n_bins"}
+        if not settings.estimation.heeds_min_relief_estimate():
+            idle.add("min_relief_estimate")
+        return idle if settings.pruner else idle | {"pruning_m"}
+
+    def idle_prediction_fields(self) -> set[str]:
+        if self.leaf_model not in _BY_NEIGHBOURS:
+            return {"n_neighbours", "kernel_width"}
+        return {"smoother", "smoothing_value"} | (set() if self.leaf_model == LeafModel.KERNEL else {"kernel_width"})
+
+
+def _grow_and_prune(training: Training, settings: TreeSettings) -> tuple[WeighedTree, list[BayesLeaf | None]]:
+    """The tree, and for each node its naive Bayes, if that had to be made during growth.
+
+    CORElearn makes one in every node. That matters only where it rests on random draws.
+    """
+    table, made = training.table, dict[int, BayesLeaf]()
+
+    def on_node(number: int, node: Node) -> None:
+        if settings.leaf_model == LeafModel.BAYES and settings.may_draw():
+            made[number] = BayesLeaf.in_node(table, node, settings)
+
+    settings.estimation.check_levels(training.schema)
+    estimation = Estimation.prepare(table, training.costs, settings.estimation, settings.threads)
+    grown = grow_tree(table, estimation, settings, stream_for(training.seed), on_node)
+    if not settings.pruner:
+        return grown, [made.get(number) for number in range(len(grown.weights))]
+    becomes_leaf = not_worth_splitting(grown, smoothing_priors(table.class_counts()), settings.pruning_m)
+    tree, former = cut_back(grown.tree, becomes_leaf, table.n_levels)
+    return WeighedTree(tree, grown.weights[former], grown.class_weights[former]), [made.get(old) for old in former]

@@ -1,0 +1,83 @@
+"""What a classification tree and its leaves can be told, when they are fitted and when they predict."""
+
+import enum
+from dataclasses import dataclass
+
+from pycorelearn.trees.estimation.settings import EstimationSettings
+from pycorelearn.trees.smoothing import Smoothing
+from pycorelearn.trees.stopping import StopRules
+
+
+class LeafModel(enum.IntEnum):
+    """By CORElearn's modelType."""
+
+    MAJORITY = 1
+    NEIGHBOURS = 2
+    KERNEL = 3
+    BAYES = 4
+
+
+class Binning(enum.IntEnum):
+    """By CORElearn's bayesDiscretization."""
+
+    GREEDY = 1
+    EQUAL_FREQUENCY = 2
+    EQUAL_WIDTH = 3
+
+
+@dataclass(frozen=True)
+class BayesSettings:
+    bayes_discretization: int
+    n_bins: int
+    estimation: EstimationSettings
+    threads: int
+
+    def may_draw(self) -> bool:
+        """Whether a naive Bayes can rest on a sample, of cuts or of rows."""
+        return self.bayes_discretization == Binning.GREEDY or self.estimation.n_evaluation_rows > 0
+
+
+@dataclass(frozen=True)
+class TreeSettings(BayesSettings):
+    leaf_model: int
+    min_tree_node: float
+    min_share_of_root: float
+    majority_share: float
+    min_minority_weight: float
+    min_row_weight: float
+    min_relief_estimate: float
+    pruner: int
+    pruning_m: float
+
+    def stop_rules(self, n_rows: int) -> StopRules:
+        return StopRules(
+            self.min_tree_node, self.min_share_of_root, float(n_rows), self.majority_share, self.min_minority_weight
+        )
+
+
+@dataclass(frozen=True)
+class NeighbourSettings:
+    equal_share: float
+    different_share: float
+
+
+@dataclass(frozen=True)
+class BayesPrediction:
+    smoothing: Smoothing
+    threads: int
+
+
+@dataclass(frozen=True)
+class NeighbourPrediction:
+    n_neighbours: int
+    threads: int
+
+
+@dataclass(frozen=True)
+class KernelPrediction(NeighbourPrediction):
+    kernel_width: float
+
+
+@dataclass(frozen=True)
+class TreePrediction(KernelPrediction):
+    smoothing: Smoothing
