@@ -1,0 +1,114 @@
+"""Compare pycorelearn with recorded runs of Weka's J48 and J48Consolidated.
+
+    python -m parity_tests.weka.corpus RUNS.jsonl.gz FOLDER
+
+RUNS has a JSON object on each line, as Recorder.java writes them. FOLDER has each run's data as NAME.arff or
+NAME.arff.gz. The class is the last column, unless a run has a `class_index`.
+"""
+
+import argparse
+import functools
+import gzip
+import itertools
+import json
+import re
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import pycorelearn as cl
+
+_WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
+_COVERAGE = re.compile(r"(?<=True coverage achieved: ).*\n-+")
+
+
+def read_runs(path):
+    with gzip.open(path, "rt", encoding="utf-8") if str(path).endswith(".gz") else open(path, encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+@functools.cache
+def read_data(folder, name):
+    plain = Path(folder, f"{name}.arff")
+    return cl.read_table(plain if plain.exists() else f"{plain}.gz")
+
+
+def fit(run, data):
+    model = "c45" if run["classifier"] == "J48" else "ctc"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", cl.CoreLearnWarning)
+        return cl.CoreModel(data.columns[run.get("class_index", -1)], data, model, weka=run["options"], maxThreads=1)
+
+
+def loses_a_class(run, data):
+    """Whether Weka went on although its quotas left a class, or the whole sample, without rows."""
+    if run["classifier"] == "J48":
+        return False
+    if re.search(r"-RM-D -1\b", run["options"]):
+        return not sum(run["sample_class_sizes"])
+    counts = data.iloc[:, run.get("class_index", -1)].value_counts(sort=False)
+    return any(count and not drawn for count, drawn in zip(counts, run["sample_class_sizes"], strict=True))
+
+
+def first_difference(run, data):
+    """What differs first between our answer and Weka's, or None."""
+    must_refuse = "error" in run or loses_a_class(run, data)
+    try:
+        model = fit(run, data)
+    except cl.CoreLearnError as error:
+        return None if must_refuse else f"we refuse: {error}"
+    if must_refuse:
+        return f"we should refuse, as Weka gives {run.get('error', 'a sample without some class')}"
+    return _text_difference(cl.display(model), run["text"]) or _number_difference(model, run, data)
+
+
+def _text_difference(ours, theirs):
+    """Printed weights may differ by 0.01, because they are added up in another order before they are rounded."""
+    for our_line, their_line in itertools.zip_longest(
+        *(_COVERAGE.sub("", text).split("\n") for text in (ours, theirs)), fillvalue=""
+    ):
+        if _WEIGHTS.sub("", our_line) != _WEIGHTS.sub("", their_line) or not np.allclose(
+            _weights(our_line), _weights(their_line), rtol=0, atol=0.010001
+        ):
+            return f"we print {our_line!r}, Weka {their_line!r}"
+    return None
+
+
+def _weights(line):
+    found = _WEIGHTS.search(line)
+    return [float(number) for number in found.groups("0")] if found else [0, 0]
+
+
+def _number_difference(model, run, data):
+    predicted = model.predict(data.head(len(run["proba"])), type="probability").to_numpy()
+    pairs = {"probabilities": (predicted, run["proba"], 1e-9)}
+    if run["classifier"] != "J48":
+        pairs["samples"] = (model.n_samples, run["samples"], 0)
+        pairs["true coverage"] = (model.true_coverage, run["true_coverage"], 1e-14)
+    for name, (ours, theirs, tolerance) in pairs.items():
+        if not (gap := np.abs(np.subtract(ours, theirs)).max()) <= tolerance:
+            return f"{name}: off by {gap:g}"
+    return None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("runs")
+    parser.add_argument("folder")
+    args = parser.parse_args()
+    runs, n_different, n_refused = read_runs(args.runs), 0, 0
+    for run in runs:
+        data = read_data(args.folder, run["data"])
+        if difference := first_difference(run, data):
+            n_different += 1
+            print(f"{run['data']} {run['classifier']} {run['options']}: {difference}", flush=True)
+        else:
+            n_refused += "error" in run or loses_a_class(run, data)
+    print(f"{len(runs) - n_different} of {len(runs)} runs match; in {n_refused} of them the match is our error.")
+    return 1 if n_different else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,154 @@
+"""What C4.5 and consolidated trees can be told."""
+
+import numbers
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pycorelearn.errors import OptionError, suggestion
+
+DEFAULT_CONFIDENCE, DEFAULT_FOLDS, DEFAULT_COVERAGE, DEFAULT_SEED = 0.25, 3, 0.99, 1
+MAX_SAMPLES = 50_000
+
+BALANCED, STRATIFIED, FREE = "balanced", "stratified", "free"
+LARGEST, MINORITY = "max", "minority"
+
+# A word, the minority's share, a share for each class in order, or pairs of a class and its share.
+Distribution = str | float | tuple[float, ...] | tuple[tuple[Hashable, float], ...]
+
+
+@dataclass(frozen=True)
+class TreeSettings:
+    confidence: float
+    min_leaf: int
+    unpruned: bool
+    collapse: bool
+    subtree_raising: bool
+    laplace: bool
+    mdl_correction: bool
+    binary_splits: bool
+    reduced_error: bool
+    pruning_folds: int
+    midpoint_thresholds: bool
+    save_instances: bool
+    weka_seed: int | None
+    threads: int
+
+    def __post_init__(self) -> None:
+        """Weka refuses these combinations too."""
+        if self.unpruned and (self.reduced_error or not self.subtree_raising):
+            other = "reducedErrorPruning (-R)" if self.reduced_error else "subtreeRaising=False (-S)"
+            raise OptionError(f"unpruned (-U) cannot be combined with {other}.")
+        if (self.unpruned or self.reduced_error) and np.float32(self.confidence) != DEFAULT_CONFIDENCE:
+            other = "unpruned (-U)" if self.unpruned else "reducedErrorPruning (-R)"
+            raise OptionError(f"confidenceFactor (-C) cannot be changed together with {other}.")
+        if self.pruning_folds != DEFAULT_FOLDS and not self.reduced_error:
+            raise OptionError("numFolds (-N) can be changed only together with reducedErrorPruning (-R).")
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """None stands for a default that depends on the other fields."""
+
+    coverage: float | None
+    fixed_samples: int | None
+    class_distribution: Any  # a Distribution
+    sample_size: Any  # LARGEST, MINORITY or a share
+    with_replacement: bool
+    sampler: Any
+
+    def __post_init__(self) -> None:
+        if self.coverage is not None and self.fixed_samples is not None:
+            raise OptionError(
+                "Give coverage or noSamples, not both. (A Weka option string without -RM-C sets noSamples.)"
+            )
+        if self.distribution in (STRATIFIED, FREE) and isinstance(self.sample_size, str):
+            raise OptionError(
+                f"With classDistribution={self.distribution!r}, sampleSize must be a share such as 0.5 (-RM-B 50), "
+                f"not {self.sample_size!r}."
+            )
+
+    @property
+    def distribution(self) -> Distribution:
+        return BALANCED if self.class_distribution is None else self.class_distribution
+
+    @property
+    def size(self) -> str | float:
+        return self.sample_size or (1.0 if self.distribution in (STRATIFIED, FREE) else LARGEST)
+
+    @property
+    def coverage_percent(self) -> np.float32:
+        """In Weka's 32 bits, which can decide the number of samples."""
+        return np.float32(percent(DEFAULT_COVERAGE if self.coverage is None else self.coverage))
+
+
+@dataclass(frozen=True)
+class ConsolidationSettings:
+    tree: TreeSettings
+    sampling: Sampling
+
+
+@dataclass(frozen=True)
+class TreePrediction:
+    laplace: bool
+    threads: int
+
+
+def percent(share: float) -> float:
+    """Without the noise that makes 29% of 100 rows 28."""
+    return float(f"{100 * share:.14g}")
+
+
+# The checks below serve both the table of options and `plan`.
+
+
+def checked_coverage(value: Any) -> float:
+    if not _is_share(value):
+        raise OptionError(f"coverage must be a share from 0 to below 1, such as 0.99, but it is {_shown(value)}.")
+    return float(value)
+
+
+def checked_sample_size(value: Any) -> str | float:
+    if isinstance(value, str) and value in (LARGEST, MINORITY):
+        return value
+    if not (_is_share(value) and value > 0):
+        raise OptionError(
+            f"sampleSize must be 'max', 'minority' or a share above 0 and up to 1, but it is {_shown(value)}."
+        )
+    return float(value)
+
+
+def checked_distribution(value: Any) -> Distribution:
+    words = (BALANCED, STRATIFIED, FREE)
+    if isinstance(value, str) and value in words:
+        return value
+    if _is_share(value) and 0 < np.float32(percent(value)) < 100:
+        return float(value)
+    if isinstance(value, Mapping | list | tuple) or getattr(value, "ndim", 0) == 1:
+        return _checked_shares(value)
+    hint = " For bootstrap samples use 'free' with replacement=True." if str(value) == "bootstrap" else ""
+    raise OptionError(
+        f"classDistribution must be 'balanced', 'stratified', 'free', the minority's share between 0 and 1, or a share "
+        f"for each class, but it is {_shown(value)}.{hint or suggestion(value, words)}"
+    )
+
+
+def _checked_shares(value: Any) -> Distribution:
+    items = list(value.items()) if hasattr(value, "items") else list(value)
+    labelled = all(isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], Hashable) for item in items)
+    shares = [item[1] for item in items] if labelled else items
+    if not (all(map(_is_share, shares)) and abs(sum(shares) - 1) <= 0.011):
+        raise OptionError(f"The shares in classDistribution must add up to 1, but they are {str(shares)[:60]}.")
+    if labelled:
+        return tuple((label.item() if isinstance(label, np.generic) else label, float(share)) for label, share in items)
+    return tuple(map(float, shares))
+
+
+def _is_share(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= value <= 1  # type: ignore[operator]
+
+
+def _shown(value: Any) -> str:
+    return repr(value)[:60] if isinstance(value, str | int | float | None) else f"a {type(value).__name__}"

@@ -1,0 +1,121 @@
+"""A C4.5 tree as flat arrays. The root is node 0, and a node's children follow each other, after their parent."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, read_only, routine
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import require_intact
+
+# Weka counts two weights or gains as equal if they are closer than this.
+SMALL = 1e-6
+
+# Kinds of node: `<= cut` against `> cut`; a branch for each level; the level `cut` against the others.
+LEAF, THRESHOLD, EACH_LEVEL, ONE_LEVEL = range(4)
+MISSING = -1  # in place of a branch
+TOTAL = -1  # the column of `Counts` that holds the sum of the others
+
+
+class Tests(NamedTuple):
+    """All are [node]. Only `kind` means anything for a leaf."""
+
+    kind: Ints
+    attribute: Ints
+    cut: Floats
+    first_child: Ints
+    n_children: Ints
+
+
+class Counts(NamedTuple):
+    """Weights as [node, class or TOTAL].
+
+    The two differ only under consolidation, where a test loses the rows that lack its attribute, and where a raised
+    subtree is counted on other rows than its parent.
+    """
+
+    branch: Floats  # as the parent sees the node; this is printed
+    own: Floats  # as the node sees itself; this predicts
+
+
+def empty_counts(n_nodes: int, n_classes: int) -> Counts:
+    return Counts(np.zeros((n_nodes, n_classes + 1)), np.zeros((n_nodes, n_classes + 1)))
+
+
+@inlined
+def branch_of(kind: int, cut: float, value: float) -> int:
+    if np.isnan(value):
+        return MISSING
+    if kind == THRESHOLD:
+        return int(value > cut)
+    return int(value) if kind == EACH_LEVEL else int(value != cut)
+
+
+@routine
+def largest_class(weights: Floats) -> int:
+    """Of one row of `Counts`: the first class that no later one clearly exceeds."""
+    leader, most = 0, 0.0
+    for label in range(len(weights) - 1):
+        if weights[label] - most > SMALL:
+            leader, most = label, weights[label]
+    return leader
+
+
+@routine
+def misclassified(weights: Floats) -> float:
+    return weights[TOTAL] - weights[largest_class(weights)]
+
+
+def children_of(tests: Tests, nodes: Ints) -> tuple[Ints, Ints]:
+    """All children of these nodes in order, and the place of each one's parent among `nodes`."""
+    sizes = np.where(tests.kind[nodes] == LEAF, 0, tests.n_children[nodes])
+    places = np.repeat(np.arange(len(nodes)), sizes)
+    return (tests.first_child[nodes] - (np.cumsum(sizes) - sizes))[places] + np.arange(len(places)), places
+
+
+def parents(tests: Tests) -> Ints:
+    """Each node's parent; the root's is 0."""
+    children, places = children_of(tests, np.arange(len(tests.kind)))
+    parent = np.zeros(len(tests.kind), dtype=np.int64)
+    parent[children] = places
+    return parent
+
+
+def compacted(tests: Tests, counts: Counts) -> tuple[Tests, Counts]:
+    """Without the nodes that pruning has cut off, and numbered level by level."""
+    levels = [np.zeros(1, dtype=np.int64)]
+    while len(levels[-1]):
+        levels.append(children_of(tests, levels[-1])[0])
+    kept = np.concatenate(levels)
+    inner = tests.kind[kept] != LEAF
+    n_children = tests.n_children[kept] * inner
+    first_child = 1 + np.cumsum(n_children) - n_children
+    cuts = np.where(inner, tests.cut[kept], 0.0)
+    tests = Tests(tests.kind[kept], tests.attribute[kept] * inner, cuts, first_child, n_children)
+    return tests, Counts(counts.branch[kept], counts.own[kept])
+
+
+def sealed(tests: Tests) -> Tests:
+    return Tests(*map(read_only, tests))
+
+
+def check_tree(tests: Tests, counts: Counts, schema: Schema) -> None:
+    """Raise DataError unless this is a tree as `compacted` leaves it, with tests that fit the schema."""
+    n_nodes = tests.kind.size
+    types_fit = [array.dtype for array in tests] == [np.int64, np.int64, np.float64, np.int64, np.int64]
+    require_intact(types_fit and n_nodes and all(array.shape == (n_nodes,) for array in tests), "its nodes")
+    for table in counts:
+        fits = table.dtype == np.float64 and table.shape == (n_nodes, len(schema.classes) + 1)
+        require_intact(fits and schema.classes and ((table >= 0) & (table < 1e18)).all(), "its class weights")
+    inner = tests.kind != LEAF
+    kind, attribute, cut = tests.kind[inner], tests.attribute[inner], tests.cut[inner]
+    require_intact(((attribute >= 0) & (attribute < len(schema.attributes))).all(), "its attributes")
+    n_levels = schema.n_levels[attribute]
+    names_a_level = (kind == ONE_LEVEL) & (cut >= 0) & (cut < n_levels) & (cut == np.floor(cut))
+    kinds_fit = np.where(n_levels == 0, (kind == THRESHOLD) & np.isfinite(cut), (kind == EACH_LEVEL) | names_a_level)
+    require_intact(kinds_fit.all() and (counts.own[inner | (n_nodes == 1), TOTAL] > 0).all(), "its tests")
+    n_children = np.zeros(n_nodes, dtype=np.int64)
+    n_children[inner] = np.where(kind == EACH_LEVEL, n_levels, 2)
+    first_child = 1 + np.cumsum(n_children) - n_children
+    linked = np.array_equal(tests.n_children, n_children) and np.array_equal(tests.first_child, first_child)
+    require_intact(linked and n_children.sum() == n_nodes - 1 and (first_child > np.arange(n_nodes)).all(), "its links")
