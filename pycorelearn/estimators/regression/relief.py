@@ -1,0 +1,253 @@
+"""RReliefF (Robnik-Sikonja and Kononenko, 1997): do neighbours that differ in a column also differ in the target?
+
+The variants share one neighbour search and one update, and differ in how many neighbours count, and how much.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn.estimators.neighbours.differences import Columns, columns_of, differences, nominal_ramps
+from pycorelearn.estimators.neighbours.index import Among, NeighbourIndex
+from pycorelearn.estimators.regression.sample import NEGLIGIBLE, Batch, RegressionEstimator, Sample, Scores
+from pycorelearn.estimators.regression.settings import RegressionScoring
+from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
+
+_EQUAL, _BY_RANK, _BY_DISTANCE, _BY_SQUARED_DISTANCE = range(4)
+_MOST_NEIGHBOURS_KEPT = 8_000_000
+_ROWS_TO_TRUST_RELIEF = 50.0
+
+
+class _Pairs(NamedTuple):
+    """A block of queries, each with its neighbours."""
+
+    queries: Ints
+    rows: Ints  # [query, rank]
+    weights: Floats  # [query, rank]
+    target_differences: Floats  # [query, rank]
+
+
+class _Sums(NamedTuple):
+    """Over all queries, how much their neighbours differ from them. The first axis is for several neighbourhoods."""
+
+    in_target: Floats
+    in_column: Floats  # [neighbourhood, column]
+    in_both: Floats  # [neighbourhood, column]
+
+    def scores(self, n_queries: int) -> Floats:
+        """The chance that a column differs where the target does, less the chance where it does not."""
+        in_target = self.in_target[:, None]
+        with np.errstate(all="ignore"):
+            return self.in_both / in_target - (self.in_column - self.in_both) / (n_queries - in_target)
+
+
+@plugins.estimator("RReliefFexpRank")
+class RankedRelief(RegressionEstimator):
+    """A neighbour's weight falls with its rank like a Gaussian. Rows' own weights play no part in any variant."""
+
+    is_relief = True
+    weighting: ClassVar[int] = _BY_RANK
+    own_fields: ClassVar[tuple[str, ...]] = ("n_ranked_neighbours", "rank_width")
+
+    def __init__(self, sample: Sample) -> None:
+        super().__init__(sample)
+        self._kept: list[_Pairs] = []
+
+    @classmethod
+    def used_fields(cls, settings: RegressionScoring) -> set[str]:
+        return {"relief_iterations", "equal_share", "different_share", *cls.own_fields}
+
+    def score(self, batches: Iterable[Batch]) -> Scores:
+        n_rows = len(self.sample.rows)
+        n_queries = relief_sample_size(self.sample.settings.relief_iterations, n_rows)
+        queries = sample_or_all(self.sample.stream, n_rows, n_queries)
+        scores = (self._score_batch(self._comparable(batch), queries) for batch in batches)
+        return Scores.joined(Scores(each, np.full(len(each), np.nan)) for each in scores)
+
+    def _wanted_neighbours(self) -> int:
+        """0 stands for all."""
+        return self.sample.settings.n_ranked_neighbours
+
+    def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
+        sums = self._summed(columns, queries, n_neighbourhoods=1)
+        in_target = max(sums.in_target[0], NEGLIGIBLE)
+        sums.in_target[0] = len(queries) - NEGLIGIBLE if in_target + NEGLIGIBLE > len(queries) else in_target
+        return sums.scores(len(queries))[0]
+
+    def _summed(self, columns: Columns, queries: Ints, n_neighbourhoods: int) -> _Sums:
+        sums = _Sums(np.zeros(n_neighbourhoods), *np.zeros((2, n_neighbourhoods, columns.values.shape[1])))
+        for pairs in self._pairs(queries):
+            _add_means(columns, pairs, sums)
+        return sums
+
+    def _comparable(self, batch: Batch) -> Columns:
+        if batch is self.sample.attributes:
+            return self._index.columns
+        return columns_of(batch.values, nominal_ramps(batch.n_levels))
+
+    @cached_property
+    def _index(self) -> NeighbourIndex:
+        return NeighbourIndex(columns_of(self.sample.attributes.values, self.sample.ramps))
+
+    def _pairs(self, queries: Ints) -> Iterable[_Pairs]:
+        """A tree scores the attributes and then the winner's splits, and one search serves both where it can."""
+        n_rows = len(self.sample.rows)
+        k = min(self._wanted_neighbours() or n_rows, n_rows - 1)
+        if len(queries) < n_rows or n_rows * k > _MOST_NEIGHBOURS_KEPT:
+            return self._search(queries, k)
+        self._kept = self._kept or list(self._search(queries, k))
+        return self._kept
+
+    def _search(self, queries: Ints, k: int) -> Iterator[_Pairs]:
+        settings, target = self.sample.settings, columns_of(self.sample.target[None], self.sample.target_ramp)
+        for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
+            shape = len(found.queries), k
+            pairs = _Pairs(read_only(found.queries), np.empty(shape, dtype=np.int64), np.empty(shape), np.empty(shape))
+            _pair_up(found.rows, found.distances, target, self.weighting, settings.rank_width, pairs)
+            yield pairs
+
+
+@plugins.estimator("RReliefFequalK")
+class EqualRelief(RankedRelief):
+    """The nearest few neighbours count alike."""
+
+    weighting = _EQUAL
+    own_fields = ("n_equal_neighbours",)
+
+    def _wanted_neighbours(self) -> int:
+        return self.sample.settings.n_equal_neighbours
+
+
+@plugins.estimator("RReliefFdistance")
+class DistanceRelief(RankedRelief):
+    """A neighbour weighs the inverse of its distance."""
+
+    weighting = _BY_DISTANCE
+    own_fields = ("n_ranked_neighbours",)
+
+
+@plugins.estimator("RReliefFsqrDistance")
+class SquaredDistanceRelief(DistanceRelief):
+    """A neighbour weighs the inverse of its squared distance."""
+
+    weighting = _BY_SQUARED_DISTANCE
+
+
+@plugins.estimator("RReliefFbestK")
+class BestRelief(RankedRelief):
+    """Each column gets its highest score over every number of equal neighbours."""
+
+    weighting = _EQUAL
+    own_fields = ()
+
+    def _wanted_neighbours(self) -> int:
+        return 0
+
+    def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
+        sums = self._summed(columns, queries, n_neighbourhoods=len(columns.values) - 1)
+        return np.fmax.reduce(sums.scores(len(queries)), axis=0, initial=-1.0)
+
+
+@plugins.estimator("RReliefFwithMSE")
+class ReliefWithError(RegressionEstimator):
+    """A blend of RReliefFexpRank and MSEofMean, each scaled to run from 0 to 1. Few rows favour the second."""
+
+    def __init__(self, sample: Sample) -> None:
+        super().__init__(sample)
+        self._relief, self._error = RankedRelief(sample), MeanSquaredError(sample)
+
+    @classmethod
+    def used_fields(cls, settings: RegressionScoring) -> set[str]:
+        return RankedRelief.used_fields(settings)
+
+    def score(self, batches: Iterable[Batch]) -> Scores:
+        relief, error = (_stretched(part.score(batches).scores) for part in (self._relief, self._error))
+        size = len(self.sample.rows) / _ROWS_TO_TRUST_RELIEF
+        trust = math.exp(-1.0 / (size * size))
+        return Scores(trust * relief + (1.0 - trust) * error, np.full(len(relief), np.nan))
+
+
+def _stretched(scores: Floats) -> Floats:
+    """All are NaN if all are equal."""
+    lowest, highest = np.fmin.reduce(scores, initial=math.inf), np.fmax.reduce(scores, initial=-math.inf)
+    with np.errstate(all="ignore"):
+        return (scores - lowest) / (highest - lowest)
+
+
+@kernel
+def _pair_up(
+    nearest: Ints, distances: Floats, target: Columns, weighting: int, rank_width: float, pairs: _Pairs
+) -> None:
+    """Turn each query's nearest rows, itself among them, into its weighted neighbours."""
+    k = pairs.rows.shape[1]
+    by_rank = np.empty(k)
+    for rank in range(k):
+        by_rank[rank] = math.exp(-float(rank * rank) / (rank_width * rank_width)) if rank else 1.0
+    for i, query in enumerate(pairs.queries):
+        for rank in range(k):
+            # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
+            place = 0 if nearest[i, rank + 1] == query else rank + 1
+            pairs.rows[i, rank], pairs.weights[i, rank] = nearest[i, place], distances[i, place]
+            differences(target, query, nearest[i, place], pairs.target_differences[i, rank:])
+        _distances_to_weights(pairs.weights[i], weighting, by_rank)
+
+
+@routine
+def _distances_to_weights(values: Floats, weighting: int, by_rank: Floats) -> None:
+    first_positive, previous = 1.0, math.nan
+    for rank in range(len(values) - 1, -1, -1):
+        first_positive = values[rank] if values[rank] > 0 else first_positive
+    for rank in range(len(values)):
+        distance = values[rank]
+        if weighting == _EQUAL:
+            values[rank] = 1.0
+        elif weighting == _BY_RANK:
+            values[rank] = values[rank - 1] if distance == previous else by_rank[rank]
+        else:
+            # A twin weighs twice as much as the nearest row that differs.
+            numerator, gap = (1.0, distance) if distance > 0 else (2.0, first_positive)
+            values[rank] = numerator / (gap if weighting == _BY_DISTANCE else gap * gap)
+        previous = distance
+
+
+@inlined
+def _add_neighbour(columns: Columns, pairs: _Pairs, i: int, rank: int, own: Floats) -> float:
+    """Add to `own[1]` the weighted differences, and to `own[2]` those times the target's, which is returned."""
+    by_column, in_column, in_both = own[0], own[1], own[2]
+    differences(columns, pairs.queries[i], pairs.rows[i, rank], by_column)
+    weight = pairs.weights[i, rank]
+    in_target = weight * pairs.target_differences[i, rank]
+    for column in range(len(by_column)):
+        in_column[column] += by_column[column] * weight
+        in_both[column] += in_target * by_column[column]
+    return in_target
+
+
+@inlined
+def _add_mean(own: Floats, in_target: float, weight: float, sums: _Sums, neighbourhood: int) -> None:
+    sums.in_target[neighbourhood] += in_target / weight
+    in_column, in_both = sums.in_column[neighbourhood], sums.in_both[neighbourhood]
+    for column in range(len(in_column)):
+        in_column[column] += own[1, column] / weight
+        in_both[column] += own[2, column] / weight
+
+
+@kernel
+def _add_means(columns: Columns, pairs: _Pairs, sums: _Sums) -> None:
+    """Add each query's mean differences. The last neighbourhood is whole, and each before it one smaller."""
+    own, k = np.empty((3, columns.values.shape[1])), pairs.rows.shape[1]
+    first_counted = k - len(sums.in_target)
+    for i in range(len(pairs.queries)):
+        own[:] = 0.0
+        in_target = weight = 0.0
+        for rank in range(k):
+            in_target += _add_neighbour(columns, pairs, i, rank, own)
+            weight += pairs.weights[i, rank]
+            if rank >= first_counted:
+                _add_mean(own, in_target, weight, sums, rank - first_counted)
