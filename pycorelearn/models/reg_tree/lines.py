@@ -1,0 +1,214 @@
+"""Linear models of the numeric attributes, by least squares, and their simplification as in Quinlan's M5.
+
+The terms of a line are the numeric attributes and then the intercept. Weights play no part, as in CORElearn.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, routine
+from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated, triangularize
+
+# A column that varies by less than this share of its size holds one value and rounding errors.
+_LEAST_VARIATION = 1e-13
+
+
+class _Workspace(NamedTuple):
+    """Each array has room for all terms and the target."""
+
+    factor: Floats  # [equation, term]: the node's rows, reduced. Only the first equation involves the intercept
+    system: Floats  # flat
+    terms: Ints  # those that are being solved for
+    scales: Floats
+    solution: Floats
+    scratch: Floats
+
+
+@kernel
+def fit_lines(
+    values: Floats,
+    target: Floats,
+    numeric: Ints,
+    rows: Ints,
+    starts: Ints,
+    nodes: Ints,
+    fitting_fill_in: Floats,
+    fill_in: Floats,
+    simplify: bool,
+    coefficients: Floats,
+    has_intercept: Bools,
+) -> None:
+    """Fit a line to each of the `nodes`, which must have more rows than terms.
+
+    The rows of a node lie between two `starts`. `coefficients` is [node, term], and the fill-ins are [node, attribute]:
+    one for missing values while a line is fitted, and one for when it is tried out.
+    """
+    n_terms, most_rows = len(numeric) + 1, 0
+    for node in nodes:
+        most_rows = max(most_rows, starts[node + 1] - starts[node])
+    room = n_terms + 1
+    terms, vectors = np.empty(room, dtype=np.int64), np.empty((4, room))
+    space = _Workspace(np.empty((n_terms, room)), np.empty(room * room), terms, vectors[0], vectors[1], vectors[2])
+    design, residuals, kept = np.empty((most_rows, room)), np.empty(most_rows), np.empty(n_terms, dtype=np.bool_)
+    for node in nodes:
+        members = rows[starts[node] : starts[node + 1]]
+        own_design = design[: len(members)]
+        gather(values, target, numeric, members, fitting_fill_in[node], own_design)
+        _reduce(own_design, space)
+        for term in range(n_terms):
+            kept[term] = True
+        _solve(space, kept, coefficients[node])
+        if simplify:
+            gather(values, target, numeric, members, fill_in[node], own_design)
+            has_intercept[node] = _drop_terms(own_design, space, kept, vectors[3], residuals, coefficients[node])
+
+
+@routine
+def gather(values: Floats, target: Floats, numeric: Ints, rows: Ints, fill_in: Floats, design: Floats) -> None:
+    """The rows as [row, term], with the target as a last column."""
+    for term, attribute in enumerate(numeric):
+        for i, row in enumerate(rows):
+            value = values[attribute, row]
+            design[i, term] = fill_in[attribute] if math.isnan(value) else value
+    for i, row in enumerate(rows):
+        design[i, len(numeric)], design[i, len(numeric) + 1] = 1.0, target[row]
+
+
+@routine
+def _reduce(design: Floats, space: _Workspace) -> None:
+    """Replace the rows by one equation per term: their sum, and a triangle for their differences from the mean."""
+    n_rows, intercept = len(design), design.shape[1] - 2
+    for j in range(design.shape[1]):
+        # Going by way of the first row makes a constant column exactly zero, and loses nothing to an offset.
+        first, mean = design[0, j], 0.0
+        for i in range(n_rows):
+            mean += design[i, j] - first
+        mean /= n_rows
+        for i in range(n_rows):
+            design[i, j] = (design[i, j] - first) - mean
+        space.factor[0, j] = (first + mean) * math.sqrt(n_rows)
+    triangularize(design, space.scratch)
+    for i in range(intercept):
+        for j in range(design.shape[1]):
+            space.factor[i + 1, j] = design[i, j]
+
+
+@routine
+def _solve(space: _Workspace, kept: Bools, coefficients: Floats) -> None:
+    """The best coefficients for the terms that are kept; 0 for the others.
+
+    This is CORElearn's solution, unless its cut-off discards a direction only because of the columns' units.
+    """
+    size = 0
+    for term in range(len(kept)):
+        coefficients[term] = 0.0
+        if kept[term]:
+            space.terms[size], space.scales[size] = term, 1.0
+            size += 1
+    space.terms[size], space.scales[size] = len(kept), 1.0
+    rank = _solve_scaled(space, size, len(space.factor), CUT_OFF)
+    for i in range(size):
+        coefficients[space.terms[i]] = space.solution[i]
+    if rank < size:
+        _solve_without_units(space, size, rank, kept[-1], coefficients)
+
+
+@routine
+def _solve_without_units(space: _Workspace, size: int, rank_to_beat: int, centred: bool, coefficients: Floats) -> None:
+    """Solve with columns of equal length, and take the result if it rests on more directions."""
+    factor, cut_off, n_useful = space.factor, CUT_OFF, 0
+    for i in range(size):
+        variation = 0.0
+        for equation in range(1, len(factor)):
+            variation += factor[equation, space.terms[i]] ** 2
+        variation, length = math.sqrt(variation), math.sqrt(variation + factor[0, space.terms[i]] ** 2)
+        varies = variation > _LEAST_VARIATION * length
+        space.scales[i] = (1.0 / variation if varies else 0.0) if centred else (1.0 / length if length else 0.0)
+        n_useful += space.scales[i] > 0.0
+        if varies and not centred:
+            # Columns with large offsets are nearly parallel, however unrelated their variation is.
+            cut_off = min(cut_off, max(CUT_OFF * variation / length, _LEAST_VARIATION))
+    if n_useful + centred <= rank_to_beat:
+        return
+    rank = _solve_scaled(space, size, len(factor) - centred, cut_off)
+    if rank + centred > rank_to_beat:
+        rest = factor[0, -1]
+        for i in range(size):
+            coefficients[space.terms[i]] = space.solution[i] * space.scales[i]
+            rest -= factor[0, space.terms[i]] * coefficients[space.terms[i]]
+        if centred:
+            coefficients[space.terms[size - 1]] = rest / factor[0, -2]
+
+
+@routine
+def _solve_scaled(space: _Workspace, size: int, n_equations: int, cut_off: float) -> int:
+    """Solve the last equations for the chosen terms at their chosen scales. Returns the rank."""
+    first_equation = len(space.factor) - n_equations
+    system = space.system[: n_equations * (size + 1)].reshape((n_equations, size + 1))
+    for i in range(len(system)):
+        for j in range(size + 1):
+            system[i, j] = space.factor[first_equation + i, space.terms[j]] * space.scales[j]
+    return solve_truncated(system, cut_off, space.solution, space.scratch)
+
+
+@routine
+def _drop_terms(design: Floats, space: _Workspace, kept: Bools, trial: Floats, residuals: Floats, best: Floats) -> bool:
+    """Drop the least missed term and refit, down to one term, and leave in `best` the line that looked best.
+
+    A line is judged before the refit, by its absolute error with a penalty for each term. Returns whether the best one
+    has an intercept.
+    """
+    n_rows, n_terms = len(design), len(kept)
+    for term in range(n_terms):
+        trial[term] = best[term]
+    least_error, has_intercept = math.inf, True
+    for size in range(n_terms - 1, 0, -1):
+        error = _find_residuals(design, trial, residuals)
+        if size == n_terms - 1:
+            least_error = _penalised(error, n_rows, n_terms)
+        error, term = _least_missed(design, trial, residuals, kept, space.scratch)
+        kept[term] = False
+        _solve(space, kept, trial)
+        if _penalised(error, n_rows, size) <= least_error:
+            least_error, has_intercept = _penalised(error, n_rows, size), kept[-1]
+            for term in range(n_terms):
+                best[term] = trial[term]
+    return has_intercept
+
+
+@inlined
+def _penalised(summed_error: float, n_rows: int, n_terms: int) -> float:
+    return summed_error / n_rows * (n_rows + n_terms) / (n_rows - n_terms)
+
+
+@routine
+def _find_residuals(design: Floats, coefficients: Floats, residuals: Floats) -> float:
+    """Returns the sum of their sizes."""
+    summed = 0.0
+    for i in range(len(design)):
+        predicted = 0.0
+        for term in range(design.shape[1] - 1):
+            predicted += coefficients[term] * design[i, term]
+        residuals[i] = design[i, -1] - predicted
+        summed += abs(residuals[i])
+    return summed
+
+
+@routine
+def _least_missed(
+    design: Floats, coefficients: Floats, residuals: Floats, kept: Bools, errors: Floats
+) -> tuple[float, int]:
+    """The summed absolute error without the term that matters least, and that term."""
+    for term in range(len(kept)):
+        errors[term] = 0.0
+    for i in range(len(design)):
+        row, residual = design[i], residuals[i]
+        for term in range(len(kept)):
+            errors[term] += abs(residual + coefficients[term] * row[term])
+    least = -1
+    for term in range(len(kept)):
+        if kept[term] and (least < 0 or errors[term] < errors[least]):
+            least = term
+    return errors[least], least

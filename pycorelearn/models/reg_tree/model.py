@@ -1,0 +1,136 @@
+"""CORElearn's regression tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn.data.table import Schema, Table
+from pycorelearn.errors import require_intact
+from pycorelearn.estimators.neighbours.differences import ramps_of
+from pycorelearn.estimators.regression.sample import Sample
+from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
+from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.reg_tree import printing
+from pycorelearn.models.reg_tree.growth import grow
+from pycorelearn.models.reg_tree.leaves import Leaves, Members
+from pycorelearn.models.reg_tree.nodes import Nodes, line_predictions
+from pycorelearn.models.reg_tree.pruning import prune
+from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
+from pycorelearn.random.r_stream import stream_for
+from pycorelearn.trees.flat import FlatTrees, check_trees
+from pycorelearn.trees.fractional import Fork, predict_through
+from pycorelearn.trees.outline import OutlineNode
+from pycorelearn.trees.printing import tree_dot, tree_outline, tree_text
+from pycorelearn.trees.single import leaves_left_to_right
+
+# From a node and some new rows to that node's own predictions for them.
+NodePredictor = Callable[[int, Ints], Floats]
+
+
+class TrainingRows(NamedTuple):
+    """What leaves that look for neighbours must remember."""
+
+    table: Table
+    members: Members
+    equal_share: float
+    different_share: float
+
+    def check(self, schema: Schema, sizes: Ints) -> None:
+        self.table.check(schema)
+        rows, starts = self.members
+        types_fit = rows.ndim == starts.ndim == 1 and rows.dtype == starts.dtype == np.int64
+        sizes_fit = types_fit and sizes.max() <= len(rows) and np.array_equal(starts, np.append(0, sizes).cumsum())
+        require_intact(sizes_fit and starts[-1] == len(rows), "the rows of its nodes")
+        require_intact(0 <= rows.min() <= rows.max() < self.table.n_rows, "the rows of its nodes")
+        require_intact(0 <= self.equal_share <= 1 and 0 <= self.different_share <= 1, "its distances")
+
+
+@plugins.model("regTree")
+@dataclass(frozen=True, eq=False)
+class RegressionTree(Model):
+    """A binary tree with a model of the target in every node."""
+
+    title = "regression tree"
+    Settings = RegTreeSettings
+    PredictionSettings = RegTreePrediction
+    regression = True
+
+    tree: FlatTrees
+    nodes: Nodes
+    n_levels: Ints
+    leaves: LeafSettings
+    training_rows: TrainingRows | None
+
+    @classmethod
+    def fit(cls, training: Training, settings: RegTreeSettings) -> Self:
+        table, scoring = training.table, settings.scoring
+        everything = Sample.of_all_rows(table, scoring, stream_for(training.seed))
+        leaves = Leaves(table, everything.ramps, scoring.leaves, scoring.threads)
+        tree, nodes, members = prune(grow(everything, leaves, settings), leaves, settings)
+        remembered = TrainingRows(table, members, scoring.equal_share, scoring.different_share)
+        return cls(tree, nodes, table.n_levels, scoring.leaves, remembered if scoring.leaves.is_local else None)
+
+    @classmethod
+    def idle_fields(cls, settings: RegTreeSettings) -> set[str]:
+        # Those that predictions also take are reported by `idle_prediction_fields`, so that they are reported once.
+        return settings.idle_fields() - {"n_neighbours", "kernel_width"}
+
+    def idle_prediction_fields(self) -> set[str]:
+        return {"n_neighbours", "kernel_width"} - self.leaves.used_fields()
+
+    def predict(self, values: Floats, settings: RegTreePrediction) -> Floats:
+        own = self._node_predictor(values, settings)
+        return predict_through(
+            self.tree, self.n_levels, values, own, partial(self._blend, own, settings.smoothing_value)
+        )
+
+    def summary(self) -> str:
+        n_leaves = (len(self.nodes.size) + 1) // 2
+        return "1 leaf" if n_leaves == 1 else f"{n_leaves:,} leaves"
+
+    def display(self, schema: Schema, dot: bool) -> str:
+        leaves = leaves_left_to_right(self.tree)
+        descriptions = [printing.description(self.nodes, leaf, self.leaves, schema) for leaf in leaves]
+        if dot:
+            return tree_dot(self.tree, schema, "dotRegressionTree", descriptions)
+        return tree_text(self.tree, schema) + printing.table_of_leaves(self.nodes, leaves, descriptions)
+
+    def outline(self, schema: Schema) -> list[OutlineNode]:
+        captions = [printing.caption(self.nodes, leaf, self.leaves, schema) for leaf in leaves_left_to_right(self.tree)]
+        return tree_outline(self.tree, schema, captions, self.nodes.weight)
+
+    def check(self, schema: Schema) -> None:
+        levels_fit = self.n_levels.dtype == np.int64 and np.array_equal(self.n_levels, schema.n_levels)
+        require_intact(levels_fit and not schema.classes, "its columns")
+        check_trees(self.tree, self.n_levels)
+        require_intact(len(self.tree.roots) == 2, "its roots")
+        self.nodes.check(len(self.tree.attribute), self.n_levels)
+        known = self.leaves.regression_leaf_model in tuple(LeafKind) and self.leaves.n_neighbours >= 0
+        require_intact(known and self.leaves.is_local == (self.training_rows is not None), "its leaves")
+        if self.training_rows is not None:
+            self.training_rows.check(schema, self.nodes.size)
+
+    def _node_predictor(self, values: Floats, settings: RegTreePrediction) -> NodePredictor:
+        if self.training_rows is None:
+            numeric = read_only(np.flatnonzero(self.n_levels == 0))
+            return lambda node, rows: line_predictions(self.nodes, node, values, numeric, rows)
+        table, members, *shares = self.training_rows
+        chosen = replace(self.leaves, n_neighbours=settings.n_neighbours, kernel_width=settings.kernel_width)
+        leaves = Leaves(table, ramps_of(table.values, table.n_levels, *shares), chosen, settings.threads)
+        return lambda node, rows: leaves.predict(self.nodes, members, node, values, rows)
+
+    def _blend(self, own: NodePredictor, smoothing: float, fork: Fork, left: Floats, right: Floats) -> Floats:
+        """The branches that a row takes count by their training weights, and the node's own model by `smoothing`."""
+        weight, left_weight = self.nodes.weight[[fork.node, self.tree.link[fork.node]]]
+        both = fork.left & fork.right
+        # A row that takes one branch has a zero for the other.
+        below = np.where(both, (left_weight * left + (weight - left_weight) * right) / weight, left + right)
+        if not smoothing:
+            return below
+        support = np.where(both, weight, np.where(fork.left, left_weight, weight - left_weight))
+        return below + (own(fork.node, fork.rows) - below) * (smoothing / (support + smoothing))

@@ -1,0 +1,130 @@
+"""MSEofModel and MAEofModel: the error that is left, negated, when each side of the best split gets a leaf model."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.estimators.binning import midpoints
+from pycorelearn.estimators.choices import first_best
+from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.estimators.quicksort import quicksorted
+from pycorelearn.estimators.regression.recodings import all_divisions
+from pycorelearn.estimators.regression.sample import NEGLIGIBLE, Batch, RegressionEstimator, Sample, Scores
+from pycorelearn.estimators.regression.settings import RegressionScoring
+from pycorelearn.estimators.sampling import sample_or_all
+from pycorelearn.models.reg_tree.leaves import Leaves
+from pycorelearn.trees.fractional import WeightedRows
+
+# Splits are fitted together until their rows times the squared number of attributes reach this.
+_EFFORT_PER_FIT = 20_000_000
+_ROWS_PER_FIT = 500_000
+
+# The places in the sample of the rows on the left, and of those on the right.
+Sides = tuple[Ints, Ints]
+
+
+@plugins.estimator("MSEofModel")
+class ModelSquaredError(RegressionEstimator):
+    squared: ClassVar[bool] = True
+
+    def __init__(self, sample: Sample) -> None:
+        super().__init__(sample)
+        self._leaves = Leaves(sample.table, sample.ramps, sample.settings.leaves, sample.settings.threads)
+
+    @classmethod
+    def used_fields(cls, settings: RegressionScoring) -> set[str]:
+        return {"min_side", "n_sampled_cuts", "max_exhaustive_levels"} | settings.leaves.used_fields()
+
+    def score(self, batches: Iterable[Batch]) -> Scores:
+        found = [
+            (self._score_levels(column, int(n_levels)), math.nan) if n_levels else self._score_numbers(column)
+            for batch in batches
+            for column, n_levels in zip(*batch, strict=True)
+        ]
+        return Scores(*np.reshape(found, (-1, 2)).T)
+
+    def _score_numbers(self, column: Floats) -> tuple[float, float]:
+        """The best score among sampled cuts, and its threshold."""
+        sample, known = self.sample, np.flatnonzero(~np.isnan(column))
+        order = known[quicksorted(column[known])]
+        ordered = column[order]
+        # The start of the lowest value takes part in the draw, and the lowest that is drawn is never tried.
+        starts = np.flatnonzero(np.append(len(order) > 0, ordered[1:] != ordered[:-1]))
+        drawn = sample_or_all(sample.stream, len(starts), sample.settings.n_sampled_cuts or len(starts))
+        cuts = np.sort(starts[drawn])[1:]
+        if not len(cuts):
+            return NO_SPLIT, math.nan
+        weights = sample.weights[order]
+        on_left = np.cumsum(weights)[cuts - 1]
+        on_right = np.cumsum(np.append(np.cumsum(weights[::-1])[-1], -weights))[cuts]
+        cuts = cuts[np.minimum(on_left, on_right) >= sample.settings.min_side]
+        splits = ((order[:cut], order[: cut - 1 : -1]) for cut in cuts)
+        scores = self._score_splits(splits, np.cumsum(sample.weights[known])[-1])
+        if (best := first_best(scores)) is None:
+            return NO_SPLIT, math.nan
+        return scores[best], float(midpoints(ordered[cuts[best] - 1], ordered[cuts[best]]))
+
+    def _score_levels(self, column: Floats, n_levels: int) -> float:
+        weights, known = self.sample.weights, np.flatnonzero(~np.isnan(column))
+        total = np.cumsum(np.bincount(column[known].astype(np.intp), weights[known], n_levels))[-1]
+        places = known[weights[known] > NEGLIGIBLE]
+        codes = column[places].astype(np.intp)
+        if n_levels > self.sample.settings.max_exhaustive_levels:
+            return self._score_greedily(places, codes, n_levels, total)
+        splits = (sides for goes_left in all_divisions(n_levels) if (sides := _sides(places, goes_left[codes])))
+        return np.fmax.reduce(self._score_splits(splits, total), initial=NO_SPLIT)
+
+    def _score_greedily(self, places: Ints, codes: Ints, n_levels: int, total: float) -> float:
+        """Move the best level left, again and again."""
+        goes_left, best = np.zeros(n_levels, dtype=np.bool_), NO_SPLIT
+        for _ in range(n_levels - 1):
+            tried: list[int] = []
+            scores = self._score_splits(_single_moves(places, codes, goes_left, tried), total)
+            if (winner := first_best(scores)) is None:
+                break
+            goes_left[tried[winner]], best = True, max(best, scores[winner])
+        return best
+
+    def _score_splits(self, splits: Iterator[Sides], total_weight: float) -> Floats:
+        sample, scores = self.sample, [np.empty(0)]
+        home = WeightedRows(sample.node_rows, sample.node_weights, math.nan)
+        most_rows = min(_EFFORT_PER_FIT // (sample.table.n_attributes + 1) ** 2, _ROWS_PER_FIT)
+        while some := list(itertools.islice(splits, 1 + most_rows // len(sample.rows))):
+            sides = (side for both in some for side in both)
+            nodes = self._leaves.fit([_part(sample, side) for side in sides], home)
+            errors = nodes.weight * (nodes.squared_error if self.squared else nodes.absolute_error)
+            scores.append(-(errors[::2] + errors[1::2]) / total_weight)
+        return np.concatenate(scores)
+
+
+@plugins.estimator("MAEofModel")
+class ModelAbsoluteError(ModelSquaredError):
+    squared = False
+
+
+def _part(sample: Sample, places: Ints) -> WeightedRows:
+    weights = sample.weights[places]
+    weights.flags.writeable = False
+    return WeightedRows(sample.rows[places], weights, math.nan)
+
+
+def _sides(places: Ints, on_left: Bools) -> Sides | None:
+    return (places[on_left], places[~on_left]) if 0 < np.count_nonzero(on_left) < len(places) else None
+
+
+def _single_moves(places: Ints, codes: Ints, goes_left: Bools, tried: list[int]) -> Iterator[Sides]:
+    """The splits with one more level on the left, whose levels are noted in `tried`.
+
+    As in CORElearn, a level whose move leaves a side empty is not moved back.
+    """
+    for level in np.flatnonzero(~goes_left).tolist():
+        goes_left[level] = True
+        if sides := _sides(places, goes_left[codes]):
+            goes_left[level] = False
+            tried.append(level)
+            yield sides

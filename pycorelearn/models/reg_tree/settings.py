@@ -1,0 +1,56 @@
+"""What a regression tree can be told, when it is fitted and when it predicts."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from pycorelearn.estimators.regression import RegressionScoring, idle_fields
+from pycorelearn.estimators.regression.scoring import estimator_named
+from pycorelearn.estimators.regression.variance import MeanSquaredError
+
+
+class Pruner(IntEnum):
+    """CORElearn's selectedPrunerReg."""
+
+    NONE = 0
+    MDL = 1
+    M_ESTIMATE = 2
+    M5 = 3
+    ERROR_COMPLEXITY = 4
+
+
+_FIELDS_OF_PRUNERS = {
+    Pruner.MDL: {"mdl_model_precision", "mdl_error_precision"},
+    Pruner.M_ESTIMATE: {"pruning_m"},
+    Pruner.ERROR_COMPLEXITY: {"complexity_cost"},
+}
+_FIELDS_OF_SPLITTING = {"n_sampled_cuts", "max_exhaustive_levels", "max_greedy_levels", "min_side"}
+
+
+@dataclass(frozen=True)
+class RegTreeSettings:
+    regression_estimator: str
+    scoring: RegressionScoring
+    max_greedy_levels: int
+    min_relief_estimate: float
+    min_tree_node: float
+    min_share_of_root: float
+    min_share_of_spread: float
+    min_row_weight: float
+    regression_pruner: int
+    pruning_m: float
+    complexity_cost: float
+
+    def idle_fields(self) -> set[str]:
+        estimator = estimator_named(self.regression_estimator)
+        idle = idle_fields(self.regression_estimator, self.scoring).union(*_FIELDS_OF_PRUNERS.values())
+        idle |= {"binary_numeric"} if estimator.is_relief else {"binary_numeric", "min_relief_estimate"}
+        idle = idle | {"max_greedy_levels"} if estimator is MeanSquaredError else idle - _FIELDS_OF_SPLITTING
+        return idle - self.scoring.leaves.used_fields() - _FIELDS_OF_PRUNERS.get(Pruner(self.regression_pruner), set())
+
+
+@dataclass(frozen=True)
+class RegTreePrediction:
+    smoothing_value: float
+    n_neighbours: int
+    kernel_width: float
+    threads: int
