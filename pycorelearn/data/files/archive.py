@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import zipfile
 import zlib
@@ -11,10 +12,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pycorelearn.data.files.disk import unpacking_limit
 from pycorelearn.errors import DataError
 
 FORMAT, VERSION = "pycorelearn model", 1
-MAX_MODEL_BYTES = 16 * 2**30
+MAX_MODEL_BYTES = 8 * 2**30
 MAX_DOCUMENT_BYTES = 2**28
 
 _DOCUMENT = "model.json"
@@ -29,7 +31,7 @@ def write_archive(file: IO[bytes], content: dict[str, Any], arrays: Sequence[NDA
     listed = [{"dtype": array.dtype.str, "shape": array.shape} for array in stored]
     document = {"format": FORMAT, "version": VERSION, **content, "arrays": listed}
     text = json.dumps(document, allow_nan=False).encode()
-    _check_sizes(len(text), sum(array.nbytes for array in stored))
+    _check_sizes(len(text), len(text) + sum(array.nbytes for array in stored), MAX_MODEL_BYTES)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open(_DOCUMENT, "w") as member:
             member.write(text)
@@ -44,10 +46,12 @@ def read_archive(file: IO[bytes]) -> tuple[dict[str, Any], list[NDArray[Any]]]:
     if file.read(4) != b"PK\3\4":
         raise DataError("This is not a model that pycorelearn saved. For a forest that R's saveRF wrote, use loadRF.")
     try:
+        limit = unpacking_limit(file.seek(0, os.SEEK_END), MAX_MODEL_BYTES)
         with zipfile.ZipFile(file) as archive:
             if _DOCUMENT not in archive.namelist():
                 raise DataError("This zip file is not a model that pycorelearn saved.")
-            _check_sizes(archive.getinfo(_DOCUMENT).file_size, sum(each.file_size for each in archive.infolist()))
+            all_bytes = sum(member.file_size for member in archive.infolist())
+            _check_sizes(archive.getinfo(_DOCUMENT).file_size, all_bytes, limit)
             document = json.loads(_member(archive, _DOCUMENT))
             check_version(document)
             return document, [_array(archive, i, each) for i, each in enumerate(_as_list(document.get("arrays")))]
@@ -70,10 +74,10 @@ def check_version(document: Any) -> None:
         )
 
 
-def _check_sizes(document_bytes: int, all_bytes: int) -> None:
+def _check_sizes(document_bytes: int, all_bytes: int, most: int) -> None:
     for part, size, limit in (
         ("description", document_bytes, MAX_DOCUMENT_BYTES),
-        ("data", all_bytes, MAX_MODEL_BYTES),
+        ("data", all_bytes, most),
     ):
         if size > limit:
             raise DataError(f"The model has {size:,} bytes of {part} after decompression; the limit is {limit:,}.")

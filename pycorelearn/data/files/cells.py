@@ -42,6 +42,8 @@ class Reader:
         if self.hints.keeps_as_text(name):
             return words
         typed = self._typed(name, words)
+        if typed is None:
+            _warn_about_twins(name, words)
         return words if typed is None else typed
 
     def _typed(self, name: str, words: pd.Series) -> pd.Series | None:
@@ -95,6 +97,16 @@ class Reader:
         if measured or (rare and n_readable > 1) or any(map(is_number, strays)):
             warn(f"{found}, so it is read as labels. {_advice(strays[0])}")
         return None
+
+
+def _warn_about_twins(name: str, words: pd.Series) -> None:
+    """Typed labels such as "well", "Well" and "well." are seldom meant as different categories. Genotypes are."""
+    counts, first_spelling = words.value_counts(), dict[str, str]()
+    for word in counts.index:
+        usual = first_spelling.setdefault(unicodedata.normalize("NFKC", word).casefold().removesuffix("."), word)
+        if usual != word and counts[usual] > counts[word] and (len(word) > 2 or counts[word] == 1):
+            warn(f"The column {name!r} has both {usual[:40]!r} and {word[:40]!r}, which count as different labels.")
+            return
 
 
 def _advice(stray: str) -> str:

@@ -1,6 +1,7 @@
 """CSV and its relatives, as R, pandas and spreadsheets save them."""
 
 import io
+import itertools
 import warnings
 from collections.abc import Collection
 
@@ -13,6 +14,7 @@ from pycorelearn.data.files.layout import Layout, find_layout
 from pycorelearn.data.files.numbers import decimal_mark, usual_mark
 from pycorelearn.errors import DataError, suggestion, warn
 
+_SAMPLED_CELLS = 5000
 # pandas gives this name to a column of row names that it read without being told what it was.
 _ROW_NAMES = ("", "Unnamed: 0")
 # Before 3.1, pandas' default parser could miss a number's last bit; since then, asking for better is deprecated.
@@ -47,8 +49,10 @@ def parse_delimited(text: str, hints: Hints) -> pd.DataFrame:
 
 
 def _known_cells(layout: Layout, column: int, hints: Hints) -> list[str]:
-    cells = (row[column] for row in layout.sample)
-    return [cell for cell in cells if cell and cell not in hints.na and cell.casefold() not in NO_NUMBER]
+    """The first few distinct cells of a column, fewer if there are many columns."""
+    cells = dict.fromkeys(row[column] for row in layout.sample)
+    known = (cell for cell in cells if cell and cell not in hints.na and cell.casefold() not in NO_NUMBER)
+    return list(itertools.islice(known, max(3, _SAMPLED_CELLS // len(layout.names))))
 
 
 def _plain_numbers(layout: Layout, candidates: Collection[int], reader: Reader) -> dict[int, pd.Series]:

@@ -20,6 +20,8 @@ from pycorelearn.errors import DataError, OptionError, warn
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2 * 2**30
+MAX_PACKING_RATIO = 500
+_ALWAYS_ALLOWED = 2**28
 _CHUNK = 2**20
 _USUAL = ("utf-8", "windows-1252", "latin-1")
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
@@ -55,33 +57,40 @@ def reading(path: FilePath) -> Iterator[IO[bytes]]:
 
 def content_of(file: IO[bytes]) -> bytes:
     """All the bytes, unpacked if they are compressed with gzip, bzip2 or xz."""
-    _check_size(os.fstat(file.fileno()).st_size)
-    return _unpacked(_unpacked(b"".join(_chunks(file))))  # twice, since an .rds.gz was packed by R already
+    _check_size(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES)
+    content = b"".join(_chunks(file, MAX_FILE_BYTES))
+    limit = unpacking_limit(len(content), MAX_FILE_BYTES)
+    return _unpacked(_unpacked(content, limit), limit)  # twice, since an .rds.gz was packed by R already
 
 
-def _unpacked(content: bytes) -> bytes:
+def unpacking_limit(packed_bytes: int, most: int) -> int:
+    """No real table or model is both large and this repetitive, so a small file can be refused early."""
+    return min(most, max(_ALWAYS_ALLOWED, MAX_PACKING_RATIO * packed_bytes))
+
+
+def _unpacked(content: bytes, limit: int) -> bytes:
     unpack = next((opener for start, opener in _UNPACKERS.items() if content.startswith(start)), None)
     if unpack is None:
         return content
     try:
         # A first pass keeps nothing, so that a file over the limit is refused without filling the memory.
-        size = sum(map(len, _chunks(unpack(io.BytesIO(content)))))
+        size = sum(map(len, _chunks(unpack(io.BytesIO(content)), limit)))
         return unpack(io.BytesIO(content)).read(size)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise DataError(f"The compressed file is cut short or damaged ({error}).") from error
 
 
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+def _chunks(file: IO[bytes], limit: int) -> Iterator[bytes]:
     size = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
-        _check_size(size)
+        _check_size(size, limit)
         yield chunk
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise DataError(f"The file holds more than the limit of {MAX_FILE_BYTES:,} bytes, counted after decompression.")
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise DataError(f"The file holds more than its limit of {limit:,} bytes, counted after decompression.")
 
 
 def as_text(content: bytes, encoding: str | None = None) -> str:

@@ -177,7 +177,7 @@ class _Rows:
         if self._header and record.cells == self._header.cells:  # files that were joined end to end
             return
         lines = self._lines[record.start : record.end]
-        if len(lines) > 1:
+        if len(lines) > 1 or record.cells[-1].endswith("\n"):
             self._check_quotes(record)
         if len(record.cells) != self._width:
             lines = self._fit_to_width(record, lines)

@@ -136,6 +136,7 @@ def test_an_ambiguity_is_named_and_an_option_settles_it(read, content, message, 
         (gzip.compress(CLEAN.encode())[:-12], "cut short"),
         ('x,y\n1,"a\n2,b\n3,c\n', "Line 2 opens a quote"),
         ('x,y\n1,"a\n2,b\n3,"c\n4,d\n', "Line 2 opens a quote"),
+        ('x,y\n1,a\n2,"b', "Line 3 opens a quote"),
         ("x,y\n1,a\n2,b,c\n3,a\n", "Line 3 has 3 cells, but the header has 2"),
         ("x,y\n1,2,3,4\n5,6,7,8\n9,1,2,3\n", "Line 2 has 4 cells"),
         (column_of("31/01/2024", "01/31/2024"), "dates in two ways"),
@@ -182,6 +183,12 @@ def test_labels_that_may_be_meant_as_numbers_draw_a_warning(read, cells):
 @pytest.mark.filterwarnings("error")
 def test_what_cells_stand_for(read, cells, values):
     assert read(column_of(*cells))["x"].tolist() == values
+
+
+@pytest.mark.parametrize("twin", ["Well", "well.", "\uff57ell"])
+def test_a_label_in_two_spellings_draws_a_warning(read, twin):
+    with pytest.warns(CoreLearnWarning, match=f"both 'well' and '{twin}'"):
+        assert read(column_of("well", twin, "ill", "well"))["x"].nunique() == 3
 
 
 def test_row_names_become_the_index(read):

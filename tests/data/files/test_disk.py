@@ -25,6 +25,13 @@ def test_a_file_that_unpacks_beyond_the_limit_is_refused_in_little_memory(tmp_pa
         tracemalloc.stop()
 
 
+def test_a_small_file_has_a_lower_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk, "_ALWAYS_ALLOWED", 1000)
+    size = (tmp_path / "bomb.csv").write_bytes(gzip.compress(b"0" * 2**20))
+    with pytest.raises(DataError, match=f"limit of {500 * size:,} bytes"):
+        cl.read_table(tmp_path / "bomb.csv")
+
+
 def test_a_plain_file_beyond_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(disk, "MAX_FILE_BYTES", 10)
     (tmp_path / "big.csv").write_text("x,y\n1,2\n3,4\n")
