@@ -13,6 +13,7 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.files import load, loadRF
 from pycorelearn.api.r_companion import r_label
 from pycorelearn.data.columns import labels_of
+from pycorelearn.data.files.cells import tidy
 from pycorelearn.data.files.disk import as_path, reading
 from pycorelearn.data.files.hints import USUAL_MISSING, Hints
 from pycorelearn.data.files.numbers import read_number
@@ -71,13 +72,13 @@ def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema
 def _sources(schema: Schema) -> dict[str, Hashable]:
     """The labels of the columns that a model reads, its target too, by the way in which a header writes them."""
     terms = [schema.target, *(attribute.term for attribute in schema.attributes)]
-    return {str(label).strip(): label for term in terms for label in term.sources()}
+    return {tidy(str(label)): label for term in terms for label in term.sources()}
 
 
 def _text_labels(schema: Schema) -> dict[str, tuple[str, ...]]:
     levels = [(schema.target, schema.classes), *((each.term, each.levels) for each in schema.attributes)]
     return {
-        str(source).strip(): tuple(map(str, labels))
+        tidy(str(source)): tuple(map(str, labels))
         for term, labels in levels
         if any(isinstance(label, str) for label in labels)
         for source in term.sources()

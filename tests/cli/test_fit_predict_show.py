@@ -102,6 +102,14 @@ def test_a_forest_in_r_files_predicts_too(run):
     assert run("predict forest.txt data.csv") == run("predict model.pcl data.csv")
 
 
+def test_a_row_that_gets_no_prediction_is_reported(run, capsys):
+    run(FIT)
+    small_table().head(3).reindex([0, -1, 1, 2]).to_csv("new.csv", index=False)
+    assert main(["predict", "model.pcl", "new.csv"]) == 0
+    output, errors = capsys.readouterr()
+    assert (len(rows_of(output)), "no prediction, first in line 3" in errors) == (4, True)
+
+
 def test_a_table_without_rows_gives_the_header_alone(run):
     run(FIT)
     small_table().head(0).to_csv("new.csv", index=False)

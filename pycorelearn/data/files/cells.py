@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pandas as pd
 from pycorelearn._jit import Bools
 from pycorelearn.data.files.dates import looks_like_date, read_dates
 from pycorelearn.data.files.hints import Hints
-from pycorelearn.data.files.numbers import is_dressed_number, is_number, read_number
+from pycorelearn.data.files.numbers import Number, is_dressed_number, is_number, read_number
 from pycorelearn.errors import DataError, warn
 
 # Among numbers these can only mean that one is missing. Among labels they are labels.
@@ -33,8 +32,8 @@ class Reader:
     line_numbers: Sequence[int]
 
     def column(self, name: str, cells: pd.Series) -> pd.Series:
-        known = {_tidy(label): label for label in self.hints.labels.get(name, ())}
-        words = cells.map({cell: _tidy(cell) for cell in cells.unique()})
+        known = {tidy(label): label for label in self.hints.labels.get(name, ())}
+        words = cells.map({cell: tidy(cell) for cell in cells.unique()})
         words = words.mask(words.isin({"", *self.hints.na} - known.keys() | {""}))
         if known:
             exact = cells.isin(self.hints.labels[name]) & words.notna()
@@ -75,7 +74,7 @@ class Reader:
         whole = column is not None and column.abs().max(skipna=False) < 2**53 and (column % 1 == 0).all()
         return column.astype(np.int64) if column is not None and whole else column
 
-    def _number(self, word: str) -> Any:
+    def _number(self, word: str) -> Number | None:
         number = read_number(word, self.decimal)
         in_doubt = not self.decimal_is_known and ("," if self.decimal == "." else ".") in word
         return None if in_doubt else number
@@ -114,10 +113,6 @@ def _advice(stray: str) -> str:
     return f"Correct the cell, {remedy}, or name the column in the option text."
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     """Without the differences that nobody can see: spaces at the ends, and accents stored apart from their letters."""
     return unicodedata.normalize("NFC", cell.strip())
-
-
-def tidy_names(names: Sequence[str]) -> list[str]:
-    return [_tidy(name) for name in names]

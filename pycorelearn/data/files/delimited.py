@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from pycorelearn.data.files.cells import NO_NUMBER, Reader, tidy_names
+from pycorelearn.data.files.cells import NO_NUMBER, Reader, tidy
 from pycorelearn.data.files.hints import Hints
 from pycorelearn.data.files.layout import Layout, find_layout
 from pycorelearn.data.files.numbers import decimal_mark, usual_mark
@@ -23,7 +23,7 @@ _EXACT_FLOATS = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__ve
 
 def parse_delimited(text: str, hints: Hints) -> pd.DataFrame:
     layout = find_layout(text, hints)
-    names = tidy_names(layout.names)
+    names = [tidy(name) for name in layout.names]
     if unknown := [name for name in hints.text if name not in names]:
         raise DataError(f"There is no column {unknown[0]!r} to keep as text.{suggestion(unknown[0], names)}")
     if not layout.line_numbers:

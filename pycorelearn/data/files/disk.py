@@ -58,33 +58,33 @@ def reading(path: FilePath) -> Iterator[IO[bytes]]:
 def content_of(file: IO[bytes]) -> bytes:
     """All the bytes, unpacked if they are compressed with gzip, bzip2 or xz."""
     _check_size(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES)
-    content = b"".join(_chunks(file, MAX_FILE_BYTES))
-    limit = unpacking_limit(len(content), MAX_FILE_BYTES)
-    return _unpacked(_unpacked(content, limit), limit)  # twice, since an .rds.gz was packed by R already
+    content = b"".join(_chunks(file, lambda: MAX_FILE_BYTES))
+    return _unpacked(_unpacked(content))  # twice, since an .rds.gz was packed by R already
 
 
 def unpacking_limit(packed_bytes: int, most: int) -> int:
-    """No real table or model is both large and this repetitive, so a small file can be refused early."""
+    """No real table or model is both large and this repetitive, so such a file can be refused early."""
     return min(most, max(_ALWAYS_ALLOWED, MAX_PACKING_RATIO * packed_bytes))
 
 
-def _unpacked(content: bytes, limit: int) -> bytes:
+def _unpacked(content: bytes) -> bytes:
     unpack = next((opener for start, opener in _UNPACKERS.items() if content.startswith(start)), None)
     if unpack is None:
         return content
     try:
         # A first pass keeps nothing, so that a file over the limit is refused without filling the memory.
-        size = sum(map(len, _chunks(unpack(io.BytesIO(content)), limit)))
+        packed = io.BytesIO(content)
+        size = sum(map(len, _chunks(unpack(packed), lambda: unpacking_limit(packed.tell(), MAX_FILE_BYTES))))
         return unpack(io.BytesIO(content)).read(size)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise DataError(f"The compressed file is cut short or damaged ({error}).") from error
 
 
-def _chunks(file: IO[bytes], limit: int) -> Iterator[bytes]:
+def _chunks(file: IO[bytes], limit: Callable[[], int]) -> Iterator[bytes]:
     size = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
-        _check_size(size, limit)
+        _check_size(size, limit())
         yield chunk
 
 

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from pycorelearn.errors import DataError
+from pycorelearn.errors import DataError, PluginError
 
 _UNTYPED = (Any, Hashable, object)
 _SEQUENCES = (tuple, list, Sequence)
@@ -137,7 +137,12 @@ def _is_record(kind: type) -> bool:
 
 @functools.cache
 def _fields(record_type: Any) -> dict[str, Any]:
-    hints = typing.get_type_hints(record_type)
+    try:
+        hints = typing.get_type_hints(record_type)
+    except NameError as error:
+        raise PluginError(
+            f"The annotations of {record_type.__name__} must be importable for saving: {error}."
+        ) from error
     if dataclasses.is_dataclass(record_type):
         return {field.name: hints[field.name] for field in dataclasses.fields(record_type) if field.init}
     return {name: hints.get(name, Any) for name in record_type._fields}

@@ -208,6 +208,7 @@ def test_row_names_become_the_index(read):
         "a,b,c\nx;y,1,2\nu;v,3,4\nw;x,5,6\n",
         "a;b, cm;c\n1,5;2;x\n2,5;3;y\n3,5;4;x\n",
         "a\nx\ny\nz\n",
+        "a,b\npartial,7\nnone,2\ntotal,5\n",
     ],
 )
 @pytest.mark.filterwarnings("ignore:Column 3 has no name")
