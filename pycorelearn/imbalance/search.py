@@ -24,7 +24,7 @@ class Found:
 
 def search_out_of_bag(training: Training, grid: Grid) -> Found:
     forests = grid.forests(training.table.n_rows)
-    task = functools.partial(_grow_and_score, training, grid, _threads_per_job(grid, len(forests)))
+    task = functools.partial(_grow_and_score, training, grid, threads_per_job(grid, len(forests)))
     areas: list[Floats] = []
     leaders: dict[int, Forest] = {}
     for forest, own_areas in run_jobs(task, forests, threads=grid.threads, unit="forests"):
@@ -40,7 +40,7 @@ def search_folds(training: Training, grid: Grid, folds: Ints) -> Found:
     fold_sizes = np.bincount(folds)
     forests = grid.forests(len(folds) - int(fold_sizes.max()))
     jobs = list(itertools.product(forests, range(len(fold_sizes))))
-    task = functools.partial(_score_fold, training, grid, _threads_per_job(grid, len(jobs)), folds)
+    task = functools.partial(_score_fold, training, grid, threads_per_job(grid, len(jobs)), folds)
     areas = np.array(list(run_jobs(task, jobs, threads=grid.threads, unit="forests")))
     points = grid.points(forests).assign(AUC=areas.reshape(len(forests), len(fold_sizes), -1).mean(axis=1).ravel())
     best = best_position(points, "AUC")
@@ -48,7 +48,7 @@ def search_folds(training: Training, grid: Grid, folds: Ints) -> Found:
     return Found(points, best, Forest.fit(training, settings))
 
 
-def _threads_per_job(grid: Grid, n_jobs: int) -> int:
+def threads_per_job(grid: Grid, n_jobs: int) -> int:
     """Cores beyond one for each forest go to its trees."""
     return max(1, thread_count(grid.threads) // n_jobs)
 

@@ -24,6 +24,7 @@ from pycorelearn.imbalance.scores import out_of_bag_probabilities
 from pycorelearn.imbalance.search import Found, search_folds, search_out_of_bag
 from pycorelearn.models.contract import Training
 from pycorelearn.random.r_stream import skip
+from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,12 +121,16 @@ def tune(
     skip(stream, 3 + found.forest.n_trees * found.forest.bags.size)  # what one forest draws
 
     point = found.points.to_dict("records")[found.best]
-    best = Result({axis: point[axis] for axis in AXES}, smoothingType=grid.options["smoothingType"])
+    best = Result({axis: point[axis] for axis in AXES}, smoothingType=_as_in_r(grid.options["smoothingType"]))
     model = _chosen_model(blank, found, grid.forest_options(best[ESTIMATOR], best[WEIGHT]))
     model = model.with_defaults(smoothingValue=best[SMOOTHING])
     rule = _decision_rule(model, None if costMatrix is None else costs, blank.class_counts)
     model = model.with_defaults(decision_costs=rule.costs.to_numpy())
     return Tuning(found.points, best, point["AUC"], model, rule, method)
+
+
+def _as_in_r(smoother: str) -> int | str:
+    return BUILT_IN_SMOOTHERS.index(smoother) if smoother in BUILT_IN_SMOOTHERS else smoother
 
 
 def _chosen_model(blank: CoreModel, found: Found, options: dict[str, Any]) -> CoreModel:

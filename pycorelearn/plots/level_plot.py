@@ -1,5 +1,7 @@
 """The level plot: AUC over the minimum node weight and the smoothing value."""
 
+import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from pycorelearn.plots.canvas import axes_for, literal
 
 # The colours span no more than this below the best AUC, or one hopeless corner would flatten all the rest.
 _WIDEST_SPAN = 0.15
+_PANELS_PER_ROW = 4
 
 
 def level_plot(points: pd.DataFrame, estimator: str, measure: str, title: str, ax: Any, labels: bool = True) -> Any:
@@ -40,3 +43,18 @@ def level_plot(points: pd.DataFrame, estimator: str, measure: str, title: str, a
     ax.bar(x, 1, width=1, bottom=y - 0.5, fill=False, edgecolor="red", linewidth=2, clip_on=False)
     ax.set(xlim=(-0.5, areas.shape[1] - 0.5), ylim=(-0.5, areas.shape[0] - 0.5))
     return ax
+
+
+def level_panels(panels: Mapping[str, pd.DataFrame], estimator: str, measure: str) -> Any:
+    """A figure of small level plots, by title. pyplot does not keep it, so writing many uses no more memory."""
+    n_columns = min(len(panels), _PANELS_PER_ROW)
+    n_rows = math.ceil(len(panels) / n_columns)
+    first = axes_for(None, 4.0 * n_columns, 2.9 * n_rows)
+    figure = first.figure
+    first.remove()
+    for number, (title, points) in enumerate(panels.items(), start=1):
+        level_plot(points, estimator, measure, title, figure.add_subplot(n_rows, n_columns, number), labels=False)
+    from matplotlib import pyplot
+
+    pyplot.close(figure)
+    return figure
