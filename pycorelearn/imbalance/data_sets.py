@@ -69,9 +69,9 @@ def table_files(place: FilePath) -> dict[str, Path]:
         return {_TABLE_ENDING.sub("", path.name): path}
     files: dict[str, Path] = {}
     for file in sorted(path.iterdir()):
-        if file.is_file() and _TABLE_ENDING.search(file.name) and not file.name.startswith("."):
-            if (twin := files.setdefault(_TABLE_ENDING.sub("", file.name), file)) != file:
-                raise DataError(f"{twin.name!r} and {file.name!r} would give two data sets the same name.")
+        is_table = file.is_file() and _TABLE_ENDING.search(file.name) and not file.name.startswith(".")
+        if is_table and (twin := files.setdefault(_TABLE_ENDING.sub("", file.name), file)) != file:
+            raise DataError(f"{twin.name!r} and {file.name!r} would give two data sets the same name.")
     if not files:
         raise DataError(f"The folder {str(path)!r} has no .csv, .tsv, .arff, .rds or .RData file.")
     return files

@@ -13,7 +13,7 @@ from pycorelearn._jit import Floats, Ints
 _MAX_STEPS = 60
 _TOLERANCE = 1e-3  # of the mean log-likelihood of a row
 # Each component gets one imagined row with this variance, on standardised columns, so that none collapses to a point.
-_PRIOR_VARIANCE = 0.1
+_PRIOR_VARIANCE = 0.01
 _PRIOR_ROWS_PER_LEVEL = 0.01
 # EM never revives a weight of 0, so each class starts with this much of its weight spread over all components.
 _STARTING_SHARE = 0.1

@@ -95,9 +95,7 @@ def _checked_design(
 ) -> Design:
     source = choose("source", source, SOURCES)
     if DEFAULT_WEIGHT not in grid.weights or DEFAULT_SMOOTHING not in grid.smoothing_values:
-        raise OptionError(
-            "The study compares with the default, so its grid needs minNodeWeight 1 and smoothingValue 0."
-        )
+        raise OptionError("The study's grid must hold the default: minNodeWeight 1 and smoothingValue 0.")
     if components is not None and source != "generate":
         raise OptionError("components belongs to the generator, which source='subsample' does not use.")
     if subsets is not None and columns is None:
@@ -179,8 +177,6 @@ def _collect(keys: Mapping[str, list[RunKey]], journal: Journal) -> Study:
     notes = {name: journal[name,] for name in keys}
     adequacy = adequacy_table({name: each for name, each in notes.items() if "errors" in each})
     if inadequate := adequacy.index[~adequacy["adequate"]].tolist():
-        warn(
-            f"The generator fails the adequacy check on {listing(inadequate)}, so its rows may be unlike the real ones."
-        )
+        warn(f"The generator fails the adequacy check on {listing(inadequate)}: its rows may be unlike real ones.")
     subsets = {name: [[each["names"][i] for i in subset] for subset in each["columns"]] for name, each in notes.items()}
     return Study(pd.concat(frames, ignore_index=True), adequacy, subsets)
