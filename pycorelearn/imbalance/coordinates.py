@@ -38,7 +38,8 @@ class Coordinates:
         numeric = np.flatnonzero((table.n_levels == 0) & (n_known > 1))
         nominal, gappy = np.flatnonzero((table.n_levels > 0) & (n_known > 1)), np.flatnonzero(missing.any(axis=1))
         few = n_known[numeric] <= min(_MAX_DISCRETE_VALUES, max(2, table.n_rows // 2))
-        whole = (filled[numeric] % 1 == 0).all(axis=1) & ~few
+        # From 2^53 on, every float is a whole number.
+        whole = ((filled[numeric] % 1 == 0) & (np.abs(filled[numeric]) < 2**53)).all(axis=1) & ~few
 
         centres, basis, points = _principal_axes(filled[numeric].T)
         codes = [np.searchsorted(known[column], filled[column]) for column in nominal] + list(missing[gappy])

@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 
 import pycorelearn as cl
@@ -24,7 +23,7 @@ def test_tune_prints_and_saves_what_the_library_finds(folder, capsys):
     data = cl.read_table("sets/one.csv")
     expected = imbalance.tune("y", data, seed=4, minNodeWeight=[1, 10], rfNoTrees=12, costMatrix=[[0, 9], [1, 0]])
     assert repr(expected) in capsys.readouterr().out
-    assert pd.read_csv("grid.csv", float_precision="round_trip").equals(expected.grid)
+    assert cl.read_table("grid.csv").to_dict("list") == expected.grid.to_dict("list")
     assert cl.load("m.pcl").predict(data, type="class").equals(expected.model.predict(data, type="class"))
     assert (folder / "levels.png").read_bytes().startswith(b"\x89PNG")
 

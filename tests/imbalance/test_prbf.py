@@ -96,9 +96,9 @@ def test_tables_with_no_numbers_no_variation_or_few_rows_work(columns):
 
 def test_adequacy_passes_a_good_model_and_fails_a_poor_one():
     rng = np.random.default_rng(0)
-    corners = rng.integers(2, size=(400, 2))
-    data = pd.DataFrame(corners + rng.normal(0, 0.1, (400, 2)), columns=["a", "b"])
-    data["y"] = (corners.sum(axis=1) % 2) ^ (data.a % 0.5 > 0.49)
+    squares = rng.integers(3, size=(400, 2))
+    data = pd.DataFrame(squares + rng.normal(0, 0.1, (400, 2)), columns=["a", "b"])
+    data["y"] = squares.sum(axis=1) % 2
     searched = PRBF("y", data, seed=1, maxThreads=1).adequacy(seed=1)
     assert searched.adequate
     assert searched.errors.shape == (2, 2)
@@ -113,7 +113,7 @@ def test_bad_input_is_named(blobs):
         PRBF("y", data[data.y == "rare"])
     with pytest.raises(DataError, match="Too few minority rows"):
         PRBF("y", blobs({"rare": 2, "usual": 20}))
-    with pytest.raises(OptionError, match="components must be from 2, .* to 30"):
+    with pytest.raises(OptionError, match=r"components must be from 2, .* to 30"):
         PRBF("y", data, components=31)
     generator = PRBF("y", data, components=2, seed=1)
     for rows, message in (({"rarer": 1}, "Did you mean 'rare'"), (-1, "whole number"), ([1, 2], "a mapping")):

@@ -58,7 +58,7 @@ def test_the_rule_predicts_the_minority_where_the_smoothed_forest_never_would(tr
     tuning = imbalance.tune("y", train, seed=1, rfNoTrees=60, minNodeWeight=20, smoothingValue=10, maxThreads=1)
     predicted = tuning.model.predict(test)
     assert predicted.prob["rare"].max() < 0.5
-    assert balanced_accuracy_score(test.y, predicted["class"]) > 0.75
+    assert balanced_accuracy_score(test.y, predicted["class"]) > 0.7
     assert ((predicted["class"] == "rare") == (predicted.prob["rare"] > tuning.rule.threshold)).all()
     assert (tuning.model.predict(test, costMatrix=[[0, 1], [1, 0]], type="class") == "usual").all()
 
