@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from pycorelearn.api.core_model import CoreModel
 
 _BAYES = "naive Bayes does not skip a zero count, and gives missing numbers and the last cut bins of their own"
@@ -9,8 +11,9 @@ _NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the t
 _LINEAR = "linear leaves stay right on columns with a large offset or scale"
 _PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
 _ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
-UNUSED_CLASS = "a class level without rows does not spoil the estimator"
-UNUSED_LEVEL = "a predictor's level without rows does not spoil the estimator"
+_OFFSET = "MSEofMean stays right on a target with a large offset"
+_UNUSED_CLASS = "a class level without rows does not spoil the estimator"
+_UNUSED_LEVEL = "a predictor's level without rows does not spoil the estimator"
 
 
 def listed_for_model(model: CoreModel) -> Iterator[str]:
@@ -25,9 +28,21 @@ def listed_for_model(model: CoreModel) -> Iterator[str]:
         yield _PRUNER
     if options.get("kInNN") == 0:
         yield _ALL_NEIGHBOURS
-    if not model.class_counts.all() and spoilt_by_unused_class(options.get("selectionEstimator", "")):
-        yield UNUSED_CLASS
+    if not model.class_counts.all() and _spoilt_by_unused_class(options.get("selectionEstimator", "")):
+        yield _UNUSED_CLASS
 
 
-def spoilt_by_unused_class(estimator: str) -> bool:
+def listed_for_ranking(data: pd.DataFrame, estimator: str) -> Iterator[str]:
+    """`data` is as R is given it."""
+    categories = data.select_dtypes("category")
+    padded = {name for name, column in categories.items() if column.nunique() < len(column.cat.categories)}
+    if "y" in padded and _spoilt_by_unused_class(estimator):
+        yield _UNUSED_CLASS
+    if padded - {"y"} and estimator in ("GainRatio", "GainRatioCost", "MyopicReliefF"):
+        yield _UNUSED_LEVEL
+    if estimator == "MSEofMean":
+        yield _OFFSET
+
+
+def _spoilt_by_unused_class(estimator: str) -> bool:
     return estimator.startswith("Dist") or estimator in ("ReliefFsmp", "MDLsmp", "ReliefFavgC", "ReliefFpa")

@@ -53,3 +53,9 @@ fit_model <- function(data, newdata, model, seed, options, costs, predictions) {
   c(structure_of(fit$value),
     list(next_draw = next_draw, predicted = results$value, seconds = c(fit$seconds, results$seconds)))
 }
+
+rank_attributes <- function(data, estimator, seed, options, costs) {
+  set.seed(seed)
+  scores <- timed(on_one_thread(attrEval, list(y ~ ., data, estimator, costMatrix = costs), options))
+  list(scores = scores$value, next_draw = runif(1), seconds = scores$seconds)
+}

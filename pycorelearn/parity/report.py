@@ -53,7 +53,7 @@ class Report:
         for quantity in self.quantities:
             verdict = "same" if quantity.same else f"DIFFERS {quantity.detail}"
             lines.append(f"{quantity.name:<20}{quantity.largest_difference:>20.3g}{quantity.tolerance:>12g}  {verdict}")
-        lines += [f"Listed difference: {text}" for text in self.listed_differences]
+        lines += [f"A listed difference applies: {text}." for text in self.listed_differences]
         for who, steps in self.seconds.items():
             lines.append(f"{who}: " + ", ".join(f"{step} {seconds:.3f} s" for step, seconds in steps.items()))
         if self.versions:

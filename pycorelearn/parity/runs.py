@@ -4,29 +4,86 @@ import platform
 from importlib import metadata
 from typing import Any
 
-from pycorelearn.parity.model_run import ModelRun, read_answers
+import numba
+
+import pycorelearn
+from pycorelearn.api.core_model import model_named
+from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
+from pycorelearn.errors import OptionError, listing, suggestion
+from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
+from pycorelearn.parity.model_run import Answers, ModelRun, read_answers
 from pycorelearn.parity.r_session import shared_session
-from pycorelearn.parity.report import Report, compare_answers
+from pycorelearn.parity.ranking_run import RankingRun, read_scores
+from pycorelearn.parity.report import TOLERANCE, Report, compare_answers
+
+ATTR_EVAL = "attrEval"
+# Trees, classes and the random stream must be identical; these are for probabilities, scores and predictions.
+TOLERANCES = dict.fromkeys(["rf", "rfNear", "tree", "knn"], TOLERANCE)
+TOLERANCES |= {"knnKernel": 1e-9, "bayes": 1e-9, "regTree": 1e-7, ATTR_EVAL: 1e-9}
 
 
 def compare(
     formula: Any,
     data: Any,
-    model: str = "rf",
+    model: str | None = None,
     costMatrix: Any = None,
     *,
     seed: int = 1,
     newdata: Any = None,
+    estimator: str | None = None,
     **options: Any,
 ) -> Report:
-    """Fit the same model here and in CORElearn, predict `newdata` (by default `data`), and compare the results."""
-    session = shared_session()
-    versions = session.versions() | {"Python": platform.python_version(), "rpy2": metadata.version("rpy2")}
-    run = ModelRun(formula, data, data if newdata is None else newdata, model, seed, options, costMatrix)
-    fitted, ours = run.ours()
-    theirs = read_answers(session.call("fit_model", **run.question_for_r(fitted)))
-    seconds = {
-        who: dict(zip(("fit", "predict"), answers["seconds"].tolist(), strict=True))
-        for who, answers in (("pycorelearn", ours), ("CORElearn", theirs))
-    }
-    return Report(compare_answers(ours, theirs), seconds, versions)
+    """Make the same call here and in CORElearn, and compare everything that both report.
+
+    The call fits `model` (by default a forest) and predicts `newdata` (by default `data`); `costMatrix` goes to both
+    steps. With an `estimator`, the call is `attrEval` instead.
+    """
+    kind = _kind_of_run(model, estimator, newdata)
+    _require_known_to_r(estimator or options.get("selectionEstimator"))
+    versions = _versions()
+    if estimator is None:
+        predictions = ({} if kind == "regTree" else {"costMatrix": costMatrix},)
+        run = ModelRun(
+            formula, data, data if newdata is None else newdata, kind, seed, options, costMatrix, predictions
+        )
+        fitted, ours = run.ours()
+        theirs = read_answers(shared_session().call("fit_model", **run.question_for_r(fitted)))
+        listed, steps = listed_for_model(fitted), ["fit", "predict"]
+    else:
+        ranking = RankingRun(formula, data, estimator, seed, options, costMatrix)
+        ours, question = ranking.ours(), ranking.question_for_r()
+        theirs = read_scores(shared_session().call("rank_attributes", **question))
+        listed, steps = listed_for_ranking(question["data"], estimator), [ATTR_EVAL]
+    quantities = compare_answers(ours, theirs, TOLERANCES[kind])
+    seconds = {"pycorelearn": _timings(steps, ours), "CORElearn": _timings(steps, theirs)}
+    return Report(quantities, seconds, versions, [] if all(each.same for each in quantities) else list(listed))
+
+
+def _kind_of_run(model: str | None, estimator: str | None, newdata: Any) -> str:
+    if estimator is not None or model == ATTR_EVAL:
+        if estimator is None or model not in (None, ATTR_EVAL) or newdata is not None:
+            raise OptionError(
+                "To compare attrEval, give an estimator, and no other model or new data. "
+                "A model's estimator is its option selectionEstimator."
+            )
+        return ATTR_EVAL
+    name = model_named("rf" if model is None else model)[0]
+    if name not in TOLERANCES:
+        raise OptionError(f"CORElearn has no model {name!r} to compare with. It has {listing(TOLERANCES, most=8)}.")
+    return name
+
+
+def _require_known_to_r(estimator: object) -> None:
+    known = (*CLASSIFICATION_ESTIMATORS, *REGRESSION_ESTIMATORS)
+    if isinstance(estimator, str) and estimator not in known:
+        raise OptionError(f"CORElearn has no estimator {estimator!r} to compare with.{suggestion(estimator, known)}")
+
+
+def _versions() -> dict[str, str]:
+    in_r = shared_session().versions()  # first, since it says what to install
+    here = {"pycorelearn": pycorelearn.__version__, "Python": platform.python_version(), "Numba": numba.__version__}
+    return here | {name: metadata.version(name) for name in ("NumPy", "pandas", "rpy2")} | in_r
+
+
+def _timings(steps: list[str], answers: Answers) -> dict[str, float]:
+    return dict(zip(steps, answers["seconds"].tolist(), strict=True))
