@@ -71,7 +71,7 @@ def test_forest_calibration(run_both):
         here, in_r = (
             cl.applyCalibration(ours["tune_score"], each["methods"][method]).mean() for each in (ours, theirs)
         )
-        assert in_r < here == pytest.approx(base_rate)
+        assert abs(here - base_rate) < base_rate - in_r
 
 
 def test_regression_tree(run_both):

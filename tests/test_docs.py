@@ -7,6 +7,7 @@ import matplotlib
 import pytest
 from matplotlib import pyplot
 
+from docs.generate import generated_pages
 from pycorelearn import plugins
 
 ROOT = Path(__file__).parents[1]
@@ -32,3 +33,8 @@ def test_examples_run(name, tmp_path, monkeypatch):
 def test_links_lead_somewhere(name):
     page = PAGES[name]
     assert [link for link in LINK.findall(page.read_text("utf-8")) if not (page.parent / link).exists()] == []
+
+
+def test_generated_pages_are_current():
+    stale = [path.name for path, text in generated_pages().items() if path.read_text("utf-8") != text]
+    assert not stale, "run python -m docs.generate"

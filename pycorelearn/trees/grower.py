@@ -56,7 +56,7 @@ class Grower:
         """Grow a tree on each row as often as `draws` says. Only a random division of levels draws from `stream`."""
         entries = np.empty(len(draws) + 1, dtype=np.int64)
         entries = entries[: _pack_entries(draws, self.rows_by_class, self.target, entries)]
-        space = self._space(len(entries), wheel_bounds, generator)
+        space = self.space(len(entries), wheel_bounds, generator)
         sapling = _seedling(entries)
         estimator, context = self.scoring.for_one_thread()
         while sapling.sizes[growth.N_PENDING] and not cancellation.requested:
@@ -64,7 +64,7 @@ class Grower:
             growth.grow_for_a_while(sapling, self.search, estimator, context, stream, space, _EFFORT_PER_SPELL)
         return _harvest(sapling, self.n_classes)
 
-    def _space(self, n_entries: int, wheel_bounds: Floats, generator: Ints) -> growth.Space:
+    def space(self, n_entries: int, wheel_bounds: Floats, generator: Ints) -> growth.Space:
         n_classes, n_levels = self.n_classes, int(self.search.columns.n_levels.max(initial=0))
         n_keys = n_entries + 2**MAX_BUCKET_BITS + 2
         n_cells = max(2**MAX_DIGIT_BITS, n_classes * 2**MAX_BUCKET_BITS)

@@ -14,7 +14,7 @@ from pycorelearn.parity.r_session import RSession
 def test_without_r_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("R_HOME", str(tmp_path))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
-    with pytest.raises(parity.RUnavailableError, match="(?i)install R"):
+    with pytest.raises(parity.RUnavailableError, match=r"(?i)install R"):
         RSession().versions()
 
 

@@ -5,7 +5,7 @@ d <- read.csv("data.csv", stringsAsFactors = TRUE)
 rows <- sample(seq_len(nrow(d)), as.integer(0.7 * nrow(d)))
 train <- d[rows, ]; test <- d[-rows, ]
 ranking <- sapply(c("MSEofMean", "RReliefFequalK", "RReliefFexpRank"), simplify = FALSE, function(m)
-  as.list(sort(attrEval(Ozone ~ ., train, m, maxThreads = 1), decreasing = TRUE)))
+  sort(attrEval(Ozone ~ ., train, m, maxThreads = 1), decreasing = TRUE))
 run <- function(formula, ...) {
   fit <- CoreModel(formula, train, model = "regTree", maxThreads = 1, ...)
   on.exit(destroyModels(fit))

@@ -5,7 +5,7 @@ d <- read.csv("data.csv", stringsAsFactors = TRUE)
 rows <- sample(nrow(d), floor(0.7 * nrow(d)))
 train <- d[rows, ]; test <- d[-rows, ]
 measures <- c("InfGain", "GainRatio", "Gini", "MDL", "Relief", "ReliefFequalK")
-scores <- sapply(measures, function(m) as.list(attrEval(Class ~ ., train, m, maxThreads = 1)), simplify = FALSE)
+scores <- sapply(measures, function(m) attrEval(Class ~ ., train, m, maxThreads = 1), simplify = FALSE)
 ranking <- sort(attrEval("Class", train, estimator = "ReliefFexpRank", ReliefIterations = 60,
                          maxThreads = 1), decreasing = TRUE)
 top <- names(ranking)[1:12]

@@ -35,7 +35,7 @@ class Counter:
         self._grower, self._skip_empty_levels = grower, skip_empty_levels
         self._estimator, self._context = grower.scoring.for_one_thread()
         self._entries = np.empty(len(grower.target), dtype=np.int64)
-        self._space = grower._space(len(grower.target), np.empty(0), np.empty(0, dtype=np.int64))
+        self._space = grower.space(len(grower.target), np.empty(0), np.empty(0, dtype=np.int64))
 
     def score_attributes(self, rows: Ints, attributes: Ints, winner_only: bool) -> Floats:
         """[score or cut, attribute]. With `winner_only`, an attribute that is valid but beaten may score NaN."""
