@@ -25,7 +25,9 @@ def _row(option: Option) -> str:
     recipes = {name: plugins.models.get(name) for name in plugins.models.names()}
     built_in = {name: recipe for name, recipe in recipes.items() if plugins.is_built_in(recipe)}
     predicting = [name for name, recipe in built_in.items() if option.name in options_of(recipe.PredictionSettings)]
-    users = [name for name, recipe in built_in.items() if name in predicting or option.name in options_of(recipe.Settings)]
+    users = [
+        name for name, recipe in built_in.items() if name in predicting or option.name in options_of(recipe.Settings)
+    ]
     values = " or ".join(map(str, option.supported)) if option.supported else option.check.describe
     name = f"`{option.name}`{' *' * bool(predicting)}"
     return f"| {name} | `{option.default!r}` | {values} | {', '.join(sorted(users)) or 'none'} | {option.summary} |"

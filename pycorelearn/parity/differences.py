@@ -9,6 +9,7 @@ from pycorelearn.api.core_model import CoreModel
 _BAYES = "naive Bayes does not skip a zero count, and gives missing numbers and the last cut bins of their own"
 _NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the training row with the same number"
 _LINEAR = "linear leaves stay right on columns with a large offset or scale"
+_SEARCHED = "the lines of modelTypeReg=4 come from a search that stops within 1e-4, so rounding moves them"
 _PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
 _ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
 _OFFSET = "MSEofMean stays right on a target with a large offset"
@@ -22,11 +23,13 @@ def listed_for_model(model: CoreModel) -> Iterator[str]:
         yield _BAYES
     if model.model == "rfNear":
         yield _NEAR
-    if model.model == "regTree" and options.get("modelTypeReg", 5) in (3, 4, 5, 8):
+    if model.model == "regTree" and options.get("modelTypeReg", 5) in (3, 4, 5):
         yield _LINEAR
+    if options.get("modelTypeReg") == 4:
+        yield _SEARCHED
     if options.get("selectedPrunerReg") in (3, 4):
         yield _PRUNER
-    if options.get("kInNN") == 0:
+    if options.get("kInNN") == 0 and model.model != "regTree":
         yield _ALL_NEIGHBOURS
     if not model.class_counts.all() and _spoilt_by_unused_class(options.get("selectionEstimator", "")):
         yield _UNUSED_CLASS

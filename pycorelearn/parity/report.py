@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 TOLERANCE = 1e-12
+_EXACT = ("classes", "leaves", "depths", "next_draw")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Report:
 def compare_answers(ours: Mapping[str, Any], theirs: Mapping[str, Any], tolerance: float = TOLERANCE) -> list[Quantity]:
     """One entry for each of the reference's answers, apart from its timings."""
     return [
-        _compare_trees(ours[name], value) if name == "trees" else _compare_values(name, ours[name], value, tolerance)
+        _compare_trees(ours[name], value)
+        if name == "trees"
+        else _compare_values(name, ours[name], value, 0 if name in _EXACT else tolerance)
         for name, value in theirs.items()
         if name != "seconds"
     ]

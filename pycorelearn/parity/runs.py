@@ -5,6 +5,7 @@ from importlib import metadata
 from typing import Any
 
 import numba
+import numpy as np
 
 import pycorelearn
 from pycorelearn.api.core_model import model_named
@@ -54,7 +55,7 @@ def compare(
         ours, question = ranking.ours(), ranking.question_for_r()
         theirs = read_scores(shared_session().call("rank_attributes", **question))
         listed, steps = listed_for_ranking(question["data"], estimator), [ATTR_EVAL]
-    quantities = compare_answers(ours, theirs, TOLERANCES[kind])
+    quantities = compare_answers(ours, theirs, TOLERANCES[kind] * _unit_of(theirs))
     seconds = {"pycorelearn": _timings(steps, ours), "CORElearn": _timings(steps, theirs)}
     return Report(quantities, seconds, versions, [] if all(each.same for each in quantities) else list(listed))
 
@@ -77,6 +78,11 @@ def _require_known_to_r(estimator: object) -> None:
     known = (*CLASSIFICATION_ESTIMATORS, *REGRESSION_ESTIMATORS)
     if isinstance(estimator, str) and estimator not in known:
         raise OptionError(f"CORElearn has no estimator {estimator!r} to compare with.{suggestion(estimator, known)}")
+
+
+def _unit_of(answers: Answers) -> float:
+    """Regression's results are in the target's unit, and a large one leaves fewer digits after the point."""
+    return float(np.nanmax(np.abs(answers.get("predictions", answers.get("scores", 1.0))), initial=1.0))
 
 
 def _versions() -> dict[str, str]:
