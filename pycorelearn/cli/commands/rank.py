@@ -1,0 +1,76 @@
+"""Rank the columns of a table by what they say about the target, best first, as CSV.
+
+A column that cannot be split has an empty score. Text that a spreadsheet would take for a formula gets an apostrophe
+in front.
+
+examples:
+  pycorelearn rank claims.csv --target fraud --top 10
+  pycorelearn rank claims.csv --formula 'fraud ~ . - id' --estimator Gini --cuts -o ranking.csv
+  pycorelearn rank houses.csv --target price --estimator RReliefFexpRank --plot ranking.png
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from pycorelearn.api.attributes import attrEval, plot_ranking
+from pycorelearn.api.options.checks import choose, integer
+from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.cli import arguments
+from pycorelearn.data.files.disk import replacing
+from pycorelearn.data.files.spreadsheet import as_csv
+from pycorelearn.errors import OptionError
+
+_PICTURE_FORMATS = (".png", ".svg", ".pdf")
+_OWN_FLAGS = {"estimator": "--estimator", "outputNumericSplits": "--cuts"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_data(parser)
+    arguments.add_target(parser)
+    parser.add_argument(
+        "--estimator",
+        default="ReliefFexpRank",
+        metavar="NAME",
+        help="one that `pycorelearn plugins` lists (default: ReliefFexpRank; for a number, try RReliefFexpRank)",
+    )
+    parser.add_argument("--top", type=int, metavar="N", help="only the N best columns")
+    parser.add_argument("--cuts", action="store_true", help="add the cut at which each numeric column was scored")
+    parser.add_argument("-o", "--output", metavar="FILE", help="where to write the CSV (default: standard output)")
+    parser.add_argument("--plot", metavar="FILE", help="also draw the scores, as .png, .svg or .pdf")
+    arguments.add_options(parser, example="kNearestExpRank=30")
+    arguments.add_cost_matrix(parser)
+    arguments.add_seed(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    options, top = arguments.options(args), None if args.top is None else integer(1)("--top", args.top)
+    for name in _OWN_FLAGS.keys() & options.keys():
+        raise OptionError(f"{name} is not an option of the estimator; use {_OWN_FLAGS[name]}.")
+    for path in (args.output, args.plot):
+        if path is not None:
+            arguments.check_output(path, args.data, args.cost_matrix)
+    ending = None if args.plot is None else choose("The ending of --plot", _ending(args.plot), _PICTURE_FORMATS)
+    data = arguments.read_data(args)
+    has_classes = args.estimator not in REGRESSION_ESTIMATORS
+    costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula) if has_classes else [])
+    scores, cuts = attrEval(args.formula, data, args.estimator, costs, True, seed=args.seed, **options).values()
+
+    best = scores.sort_values(ascending=False, kind="stable").iloc[:top]
+    table = pd.DataFrame({"attribute": best.index, "score": best.to_numpy()})
+    text = as_csv(table.assign(cut=cuts.reindex(best.index).to_numpy()) if args.cuts else table)
+    if ending:
+        figure = plot_ranking(scores, **({"top": top} if top else {})).figure
+        with replacing(args.plot) as file:
+            figure.savefig(file, format=ending[1:])
+    if args.output is None:
+        sys.stdout.write(text)
+    else:
+        with replacing(args.output) as file:
+            file.write(text.encode(errors="backslashreplace"))
+
+
+def _ending(path: str) -> str:
+    return Path(path).suffix.lower()
