@@ -93,14 +93,11 @@ def _number_difference(model, run, data):
     return None
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("runs")
-    parser.add_argument("folder")
-    args = parser.parse_args()
-    runs, n_different, n_refused = read_runs(args.runs), 0, 0
+def compare_all(runs, folder):
+    """Print each difference and a summary, and return the exit status."""
+    n_different = n_refused = 0
     for run in runs:
-        data = read_data(args.folder, run["data"])
+        data = read_data(folder, run["data"])
         if difference := first_difference(run, data):
             n_different += 1
             print(f"{run['data']} {run['classifier']} {run['options']}: {difference}", flush=True)
@@ -108,6 +105,14 @@ def main():
             n_refused += "error" in run or loses_a_class(run, data)
     print(f"{len(runs) - n_different} of {len(runs)} runs match; in {n_refused} of them the match is our error.")
     return 1 if n_different else 0
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("runs")
+    parser.add_argument("folder")
+    args = parser.parse_args()
+    return compare_all(read_runs(args.runs), args.folder)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import weka.classifiers.Evaluation;
+import weka.classifiers.trees.J48;
+import weka.classifiers.trees.J48Consolidated;
+import weka.core.Instances;
+import weka.core.Utils;
+
+/**
+ * Answers each line of standard input with a line of JSON. A question has tab-separated fields: "fit", the classifier,
+ * its options, an ARFF file and the class's index; or "command", the classifier and the words of a command line.
+ */
+public class Recorder {
+  static class Watched extends J48Consolidated {
+    Instances[] samples;
+
+    @Override
+    protected Instances[] generateSamples(Instances data) throws Exception {
+      return samples = super.generateSamples(data);
+    }
+  }
+
+  public static void main(String[] ignored) throws Exception {
+    PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+    BufferedReader questions = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line; (line = questions.readLine()) != null; ) {
+      String[] fields = line.split("\t");
+      String answer;
+      try {
+        answer = fields[0].equals("fit") ? fit(fields) : command(fields);
+      } catch (Exception | OutOfMemoryError | StackOverflowError error) {
+        answer = "\"error\":" + json(error.toString());
+      }
+      answers.println("{\"weka\":" + json(weka.core.Version.VERSION) + "," + answer + "}");
+    }
+  }
+
+  static String command(String[] fields) throws Exception {
+    J48 tree = fields[1].equals("J48") ? new J48() : new J48Consolidated();
+    return "\"text\":" + json(Evaluation.evaluateModel(tree, Arrays.copyOfRange(fields, 2, fields.length)));
+  }
+
+  static String fit(String[] fields) throws Exception {
+    Instances data = new Instances(Files.newBufferedReader(Path.of(fields[3])));
+    data.setClassIndex(Math.floorMod(Integer.parseInt(fields[4]), data.numAttributes()));
+    J48 tree = fields[1].equals("J48") ? new J48() : new Watched();
+    tree.setOptions(Utils.splitOptions(fields[2]));
+    long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    tree.buildClassifier(data);
+    double seconds = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e9;
+
+    List<String> probabilities = new ArrayList<>();
+    for (int row = 0; row < Math.min(50, data.numInstances()); row++) {
+      probabilities.add(Arrays.toString(tree.distributionForInstance(data.instance(row))));
+    }
+    String answer = "\"seconds\":" + seconds + ",\"text\":" + json(tree.toString()) + ",\"proba\":" + probabilities;
+    return tree instanceof Watched watched ? answer + sampling(watched) : answer;
+  }
+
+  static String sampling(Watched tree) throws Exception {
+    Field coverage = J48Consolidated.class.getDeclaredField("m_trueCoverage");
+    coverage.setAccessible(true);
+    Instances first = tree.samples[0];
+    return ",\"samples\":" + tree.samples.length + ",\"true_coverage\":" + coverage.get(tree)
+        + ",\"sample_class_sizes\":" + Arrays.toString(first.attributeStats(first.classIndex()).nominalCounts);
+  }
+
+  static String json(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (char unit : text.toCharArray()) {
+      boolean plain = unit >= ' ' && unit <= '~' && unit != '"' && unit != '\\';
+      quoted.append(plain ? String.valueOf(unit) : String.format("\\u%04x", (int) unit));
+    }
+    return quoted.append('"').toString();
+  }
+}
