@@ -1,8 +1,7 @@
 """`cvCoreModel`: any registered model, judged on rows that it was not fitted on."""
 
-import contextlib
 import warnings
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -68,15 +67,16 @@ def cvCoreModel(
     n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
     threads = OPTIONS["maxThreads"].check("maxThreads", options.pop("maxThreads", 0))
-    with _each_warning_once():
+    with warnings.catch_warnings(record=True, action="always", category=CoreLearnWarning) as caught:
         frame = as_frame(data)
         experiment = _Experiment.prepare(formula, frame, model, costMatrix, options, threads)
         fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
         figures = _summary(_judge_folds(experiment, fold_of_row, stream))
-        if not with_model:
-            return figures
         with drawing_from(stream):
-            whole = experiment.fit(frame, CrossValidatedModel)
+            whole = experiment.fit(frame, CrossValidatedModel) if with_model else None
+    _warn_once_each(caught)
+    if whole is None:
+        return figures
     vars(whole).update(figures)
     return whole
 
@@ -184,12 +184,8 @@ def _summary(results: list[Result]) -> Result:
     return Result(avgs=numbers.mean(skipna=False), stds=numbers.std(skipna=False), evalList=by_measure)
 
 
-@contextlib.contextmanager
-def _each_warning_once() -> Iterator[None]:
-    """Every fold would repeat what there is to say about the data and the options."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", CoreLearnWarning)
-        yield
+def _warn_once_each(caught: list[warnings.WarningMessage]) -> None:
+    """Every fold repeats what there is to say about the data and the options."""
     for each in {str(each.message): each for each in caught}.values():
         if each.category is CoreLearnWarning:
             warn(str(each.message))

@@ -1,0 +1,30 @@
+"""All that the author of a plugin needs: the decorators, the base of a model, and a check of each kind of plugin."""
+
+from pycorelearn.data.encode import ColumnRules
+from pycorelearn.data.table import Attribute, Schema, Table
+from pycorelearn.errors import require_intact
+from pycorelearn.estimators.counts import ScoreContext
+from pycorelearn.extending.checks import check_estimator, check_model, check_sampler, check_smoother
+from pycorelearn.models.contract import Model, Training
+from pycorelearn.plugins import estimator, model, sampler, smoother
+from pycorelearn.trees.outline import OutlineNode
+
+__all__ = [
+    "Attribute",
+    "ColumnRules",
+    "Model",
+    "OutlineNode",
+    "Schema",
+    "ScoreContext",
+    "Table",
+    "Training",
+    "check_estimator",
+    "check_model",
+    "check_sampler",
+    "check_smoother",
+    "estimator",
+    "model",
+    "require_intact",
+    "sampler",
+    "smoother",
+]

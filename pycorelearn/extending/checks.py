@@ -1,0 +1,116 @@
+"""Each check puts a registered plugin to use, and raises a PluginError that names the first rule it breaks."""
+
+import dataclasses
+import pickle
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats
+from pycorelearn.api.attributes import attrEval
+from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.api.files import load
+from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.errors import NotSupportedError
+from pycorelearn.extending.trials import TARGET, Trial, awkward_table, plain_table, tables
+from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
+
+_LEAVES = {
+    "two classes": np.array([[1.0, 0], [0, 1], [3, 3], [5000, 2], [0.25, 1.5]]),
+    "a class without rows": np.array([[4.0, 0, 1], [0, 0, 7], [0.5, 0, 0]]),
+    "a single leaf": np.array([[2.0, 9]]),
+}
+
+
+def check_estimator(name: str) -> None:
+    """It compiles, scores a real predictor above noise, repeats itself, and copes with empty branches and classes."""
+    plugins.estimators.get(name)
+    trial, regression = Trial("estimator", name), name in REGRESSION_ESTIMATORS
+    for occasion, table in tables(regression).items():
+        with trial.on(occasion):
+            scores, again = (attrEval(TARGET, table, name, seed=1, maxThreads=1) for _ in range(2))
+        trial.require(np.isfinite(scores).all(), f"give finite scores {occasion}")
+        trial.require(scores.equals(again), "give the same counts the same score")
+    with trial.on("on a plain table"):
+        best = attrEval(TARGET, plain_table(regression), name, seed=1, maxThreads=1).idxmax()
+    trial.require(best == "signal", "score a split that separates the classes higher than a random one")
+    if not regression:
+        with trial.on("in a forest, where branches and classes may be empty"):
+            CoreModel(TARGET, awkward_table(), selectionEstimator=name, rfNoTrees=3, seed=1, maxThreads=1)
+
+
+def check_smoother(name: str) -> None:
+    """It turns each leaf's counts into probabilities, whatever the other leaves hold, and with any strength."""
+    plugins.smoothers.get(name)
+    trial = Trial("smoother", name)
+    for description, counts in _LEAVES.items():
+        priors = smoothing_priors(counts.sum(axis=0))
+        for value in (0.0, 1.0, 100.0):
+            with trial.on(f"on {description} with smoothingValue={value:g}"):
+                together = Smoothing(name, value).apply(counts, priors)
+                alone = np.vstack([Smoothing(name, value).apply(leaf[None], priors) for leaf in counts])
+            trial.require(np.allclose(together.sum(axis=1), 1), "return rows that add up to 1")
+            trial.require(np.allclose(together, alone), "give a leaf the same answer, whatever the other leaves hold")
+
+
+def check_sampler(name: str) -> None:
+    """A consolidated tree can use its samples, and the seed decides them."""
+    plugins.samplers.get(name)
+    trial = Trial("sampler", name)
+    for occasion, table in tables().items():
+        with trial.on(occasion):
+            first, second = (_samples(name, table) for _ in range(2))
+            CoreModel(TARGET, table, "ctc", sampler=name, noSamples=3, maxThreads=1)
+        trial.require(first == second, "take all its randomness from the generator that it is given")
+
+
+def check_model(name: str) -> None:
+    """It fits and predicts awkward tables, row by row and repeatably, and survives being saved and pickled."""
+    name, recipe = model_named(name)
+    trial = Trial("model", name)
+    trial.require(isinstance(getattr(recipe, "title", None), str), "have a title, such as 'decision stump'")
+    for part in (recipe, recipe.Settings, recipe.PredictionSettings):
+        trial.require(dataclasses.is_dataclass(part), f"make {part.__name__} a dataclass")
+    for occasion, table in tables(recipe.regression).items():
+        with trial.on(occasion):
+            model, twin = (CoreModel(TARGET, table, name, seed=1) for _ in range(2))
+            model.fitted.check(model.schema)
+            repr(model)
+            _check_predictions(trial, model, twin, table)
+            _check_outline(trial, model)
+        with trial.on("when it is saved or pickled"), tempfile.TemporaryDirectory() as folder:
+            model.save(path := Path(folder) / "model.pcl")
+            for restored in (load(path), pickle.loads(pickle.dumps(model))):
+                trial.require(_agree(model, restored, table), "predict the same after it has been saved or pickled")
+
+
+def _check_predictions(trial: Trial, model: CoreModel, twin: CoreModel, table: pd.DataFrame) -> None:
+    rows = table.reindex(range(len(table) + 1))  # the last is missing in every column
+    predicted = _predicted(model, rows)
+    trial.require(np.isfinite(predicted).all(), "predict finite numbers, also for missing values")
+    if not model.fitted.regression:
+        trial.require(predicted.min() >= 0 and np.allclose(predicted.sum(axis=1), 1), "predict probabilities")
+    apart = np.concatenate([_predicted(model, rows[:1]), _predicted(model, rows[:0:-1])[::-1]])
+    trial.require(np.allclose(predicted, apart), "predict a row the same, whichever rows come with it")
+    trial.require(len(_predicted(model, rows[:0])) == 0, "predict nothing for no rows")
+    trial.require(_agree(model, twin, rows), "give the same model for the same training.seed")
+
+
+def _check_outline(trial: Trial, model: CoreModel) -> None:
+    try:
+        nodes = model.fitted.outline(model.schema)
+    except NotSupportedError:
+        return
+    in_order = nodes and nodes[0].parent == -1 and all(0 <= node.parent < i for i, node in enumerate(nodes) if i)
+    trial.require(in_order, "outline its root first, and every other node after its parent")
+
+
+def _predicted(model: CoreModel, rows: pd.DataFrame) -> Floats:
+    return model.predict(rows, type="probability").to_numpy()
+
+
+def _agree(model: CoreModel, other: CoreModel, rows: pd.DataFrame) -> bool:
+    return np.array_equal(_predicted(model, rows), _predicted(other, rows))

@@ -1,0 +1,137 @@
+"""What makes any registered model a scikit-learn estimator."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.api.options.resolve import build_settings
+from pycorelearn.api.options.table import options_of
+from pycorelearn.errors import PluginError
+from pycorelearn.sklearn import inputs
+from pycorelearn.sklearn.parameters import (
+    COST_MATRIX,
+    RANDOM_STATE,
+    Parameter,
+    declare,
+    errors_in_snake_case,
+    options_set_on,
+    parameters_for,
+    seed_from,
+)
+
+
+class TableEstimator(BaseEstimator):
+    """An estimator whose parameters come from the table of options, and whose X may hold text and gaps."""
+
+    _parameters: ClassVar[tuple[Parameter, ...]] = ()
+    random_state: Any
+    cost_matrix: Any
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.target_tags.required = True
+        return tags
+
+
+class ModelEstimator(TableEstimator):
+    _model: ClassVar[str]
+    _regression: ClassVar[bool]
+    model_: CoreModel
+
+    def __init_subclass__(cls, model: str | None = None, extra: Sequence[Parameter] = (), **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if model is None:
+            return
+        cls._model, recipe = model_named(model)
+        if recipe.regression != cls._regression:
+            raise PluginError(f"The model {model!r} needs Core{'Regressor' if recipe.regression else 'Classifier'}.")
+        shared = [RANDOM_STATE] if recipe.regression else [COST_MATRIX, RANDOM_STATE]
+        declare(cls, [*parameters_for(recipe.Settings, recipe.PredictionSettings), *extra, *shared])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """A forest's `rfAttrEval` with seed 1, for each column of X; 0 for one that the forest left out."""
+        check_is_fitted(self)
+        return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
+
+    def _start_fit(self, X: Any) -> pd.DataFrame:
+        vars(self).pop("model_", None)  # a fit that fails must not leave the old model with the new columns
+        return inputs.predictors(self, X, reset=True)
+
+    def _new_rows(self, X: Any) -> pd.DataFrame:
+        check_is_fitted(self)
+        return inputs.predictors(self, X, reset=False)
+
+
+class CoreClassifier(ClassifierMixin, ModelEstimator):
+    """The base of a classifier: `class Mine(CoreClassifier, model="name")` is all that a registered model needs.
+
+    A fitted one has its `CoreModel` as `model_`.
+    """
+
+    _regression = False
+
+    def fit(self, X: Any, y: Any) -> Self:
+        frame = self._start_fit(X)
+        classes, target = inputs.Classes.of(y, self)
+        with errors_in_snake_case(self._parameters):
+            self.model_ = self._fit_model(*inputs.with_target(frame, target, y), classes.costs(self.cost_matrix))
+        self.classes_, self._positions = classes.occurring, classes.positions
+        return self
+
+    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
+        options, seed = options_set_on(self), seed_from(self.random_state)
+        for_fitting = costs if costs is not None and fit_weighs_costs(self._model, options) else None
+        model = CoreModel(target, table, self._model, for_fitting, seed=seed, **options)
+        return model.with_defaults(decision_costs=costs)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The probabilities, in the order of `classes_`."""
+        rows = self._new_rows(X)
+        return self._of_occurring_classes(self.model_.predict(rows, type="probability").to_numpy())
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        rows = self._new_rows(X)
+        predicted = self.model_.predict(rows)
+        chosen = pd.Index(self._positions).get_indexer(predicted["class"].cat.codes)
+        # Heavy smoothing can favour a declared class that has no rows, and so is not in `classes_`.
+        runner_up = predicted["probabilities"].to_numpy()[:, self._positions].argmax(axis=1)
+        return self.classes_[np.where(chosen < 0, runner_up, chosen)]
+
+    def _of_occurring_classes(self, probabilities: Floats) -> Floats:
+        own = probabilities[:, self._positions]
+        return own if own.shape == probabilities.shape else own / own.sum(axis=1, keepdims=True)
+
+
+class CoreRegressor(RegressorMixin, ModelEstimator):
+    """The base of a regressor, like `CoreClassifier`."""
+
+    _regression = True
+
+    def fit(self, X: Any, y: Any) -> Self:
+        target, table = inputs.with_target(self._start_fit(X), inputs.target_values(y, self), y)
+        with errors_in_snake_case(self._parameters):
+            seed = seed_from(self.random_state)
+            self.model_ = CoreModel(target, table, self._model, seed=seed, **options_set_on(self))
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        rows = self._new_rows(X)
+        return self.model_.predict(rows).to_numpy(copy=True)
+
+
+def fit_weighs_costs(model: str, given: dict[str, Any]) -> bool:
+    recipe = model_named(model)[1]
+    known = options_of(recipe.Settings)
+    checked = {name: known[name].check(name, value) for name, value in given.items() if name in known}
+    return recipe.uses_costs(build_settings(recipe.Settings, checked))

@@ -1,0 +1,96 @@
+"""`attrEval` as a feature selector."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pycorelearn._jit import Bools
+from pycorelearn.api.attributes import attrEval
+from pycorelearn.api.estimator_call import ClassificationScoring
+from pycorelearn.api.options.checks import integer, number
+from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.estimators.regression import RegressionScoring
+from pycorelearn.sklearn import inputs
+from pycorelearn.sklearn.base import TableEstimator
+from pycorelearn.sklearn.parameters import (
+    COST_MATRIX,
+    RANDOM_STATE,
+    Parameter,
+    declare,
+    errors_in_snake_case,
+    options_set_on,
+    parameters_for,
+    seed_from,
+)
+
+_USUAL_COUNT = 10
+_CHOICE = (
+    Parameter("estimator", "ReliefFexpRank", "A name from infoCore('attrEval'), or from infoCore('attrEvalReg')."),
+    Parameter("k", None, "Keep at most this many columns, or 'all'. None is 10, or with a threshold all."),
+    Parameter("threshold", None, "Keep only columns that score at least this."),
+)
+_FOR_TREES_ONLY = ("estimator", "regression_estimator", "max_exhaustive_levels", "max_greedy_levels")
+
+
+class AttrEvalSelector(SelectorMixin, TableEstimator):
+    """Keeps the columns that `attrEval` scores highest. Of equal ones the first is kept.
+
+    A fitted selector has `scores_`, with NaN for a column that has no score and so comes last.
+    """
+
+    estimator: Any
+    k: Any
+    threshold: Any
+
+    def fit(self, X: Any, y: Any) -> Self:
+        vars(self).pop("scores_", None)
+        self._limits()
+        frame, costs = inputs.predictors(self, X, reset=True), self.cost_matrix
+        target: Any = inputs.target_values(y, self)
+        # attrEval answers fractions given to a classification estimator with the name of the one for regression.
+        if self.estimator not in REGRESSION_ESTIMATORS and not (target.dtype.kind == "f" and (target % 1).any()):
+            classes, target = inputs.Classes.of(y, self)
+            costs = classes.costs(costs)
+        name, table = inputs.with_target(frame, target, y)
+        with errors_in_snake_case(self._parameters):
+            seed = seed_from(self.random_state)
+            scores = attrEval(name, table, self.estimator, costs, seed=seed, **options_set_on(self))
+        self.scores_ = scores.reindex(frame.columns).to_numpy(copy=True)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The chosen columns. A DataFrame stays one, so that its categories reach the next step."""
+        check_is_fitted(self)
+        if not hasattr(X, "columns"):
+            return super().transform(X)
+        inputs.predictors(self, X, reset=False)
+        chosen = self.get_support(indices=True)
+        return X.iloc[:, chosen] if isinstance(X, pd.DataFrame) else X[:, chosen.tolist()]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "scores_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        count, least = self._limits()
+        support = np.zeros(len(self.scores_), dtype=bool)
+        support[np.argsort(-self.scores_, kind="stable")[:count]] = True
+        return support if least is None else support & (self.scores_ >= least)
+
+    def _limits(self) -> tuple[int | None, float | None]:
+        least = None if self.threshold is None else number(-1e308)("threshold", self.threshold)
+        if self.k is None:
+            return _USUAL_COUNT if least is None else None, least
+        return None if self.k == "all" else integer(0)("k", self.k), least
+
+
+_OPTIONS = parameters_for(ClassificationScoring, RegressionScoring, without=_FOR_TREES_ONLY)
+declare(AttrEvalSelector, [*_CHOICE, *_OPTIONS, COST_MATRIX, RANDOM_STATE], n_positional=1)

@@ -1,0 +1,55 @@
+"""`imbalance.tune` as a classifier."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.imbalance.grid import SMOOTHING_VALUES, WEIGHTS
+from pycorelearn.imbalance.tuning import tune
+from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
+from pycorelearn.sklearn.base import CoreClassifier
+from pycorelearn.sklearn.parameters import (
+    COST_MATRIX,
+    RANDOM_STATE,
+    Parameter,
+    declare,
+    options_set_on,
+    parameters_for,
+    seed_from,
+    snake_case,
+)
+
+_SEARCH = (
+    Parameter("min_node_weight", WEIGHTS, "The minimum node weights to search.", "minNodeWeight"),
+    Parameter("smoothing_value", SMOOTHING_VALUES, "The smoothing values to search.", "smoothingValue"),
+    Parameter("selection_estimator", "UniformInf", "One split estimator, or several to compare.", "selectionEstimator"),
+    Parameter("smoothing_type", "zadrozny-elkan", "The smoother that takes those values.", "smoothingType"),
+    Parameter("cv", None, "Score by this many stratified folds, and not by the out-of-bag rows.", "cv"),
+    Parameter("subsample", None, "Keep at most this many rows of a class for each of the rarest.", "subsample"),
+    Parameter("min_class_rows", 1, "A class with fewer rows is an error."),
+)
+_SEARCHED_FIELDS = ("min_forest_node", "smoothing_value", "estimator", "smoother")
+
+
+class TunedForestClassifier(CoreClassifier):
+    """The forest whose minimum node weight and smoothing give the highest AUC, as `imbalance.tune` finds it.
+
+    `predict` follows the tuned decision rule, so it need not give the most probable class. A fitted classifier has
+    `best_params_`, `best_score_`, and the whole result of the search as `tuning_`.
+    """
+
+    min_class_rows: Any
+
+    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
+        seed, options = seed_from(self.random_state), options_set_on(self)
+        self.tuning_ = tune(target, table, seed=seed, costMatrix=costs, min_class_rows=self.min_class_rows, **options)
+        self.best_params_ = {snake_case(name): value for name, value in self.tuning_.best.items()}
+        self.best_score_ = self.tuning_.auc
+        return self.tuning_.model
+
+
+_FOREST = parameters_for(ForestSettings, ForestPrediction, without=_SEARCHED_FIELDS)
+declare(TunedForestClassifier, [*_SEARCH, *_FOREST, COST_MATRIX, RANDOM_STATE])
