@@ -1,6 +1,6 @@
 """Compare the tuned forest with other remedies for imbalance, on the d25 samples of a finished study.
 
-    pycorelearn study two-class --target y --out study
+    pycorelearn study two-class --target y -o study
     python -m benchmarks.imbalance_peers two-class study
 
 The study must have its default settings. Every forest has 100 trees, and all fits use one thread.

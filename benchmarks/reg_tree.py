@@ -65,7 +65,9 @@ def identical(n_samples: int) -> None:
     cases = list(itertools.product(range(n_samples), ("RReliefFexpRank", "MSEofMean")))
     for title, leaves in LEAVES.items():
         counts = [
-            np.sum([same_tree(name, seed, {"modelTypeReg": leaves, "selectionEstimatorReg": by}) for seed, by in cases], 0)
+            np.sum(
+                [same_tree(name, seed, {"modelTypeReg": leaves, "selectionEstimatorReg": by}) for seed, by in cases], 0
+            )
             for name in REGRESSION
         ]
         print_row([title, *(f"{predictions} ({everything})" for predictions, everything in counts)])

@@ -16,8 +16,8 @@ _OPTIONS_INTRODUCTION = """# Options
 <!-- Made from the table of options by `python -m docs.generate`. -->
 
 Options are keywords of `CoreModel`. Those marked * are also keywords of `predict`, where they last for one call.
-`attrEval` and `discretize` take those that concern their estimator: see [Attributes](attributes.md). CORElearn's options
-that are not here are listed in [Compatibility](compatibility.md).
+`attrEval` and `discretize` take those that concern their estimator: see [Attributes](attributes.md). The options of
+CORElearn that are not here are listed in [Compatibility](compatibility.md).
 """
 
 

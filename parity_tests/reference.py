@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from pycorelearn.api.info import CORELEARN_VERSION
 from pycorelearn.parity.r_session import shared_session
 
-CORELEARN_VERSION = "1.57.3.1"
 RECORDINGS = Path(__file__).parent / "recordings"
 R_SCRIPTS = Path(__file__).parents[1] / "r_scripts" / "parity"
 

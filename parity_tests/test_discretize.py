@@ -14,7 +14,16 @@ pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 RECORDED_SWEEP = 60
 
 # discretize has no cost matrix, and CORElearn crashes with an estimator that reads one.
-READING_COSTS = ("ReliefFexpC", "ReliefFavgC", "ReliefFpe", "ReliefFpa", "ReliefFsmp", "ReliefKukar", "GainRatioCost", "DKMcost")
+READING_COSTS = (
+    "ReliefFexpC",
+    "ReliefFavgC",
+    "ReliefFpe",
+    "ReliefFpa",
+    "ReliefFsmp",
+    "ReliefKukar",
+    "GainRatioCost",
+    "DKMcost",
+)
 ESTIMATORS = [name for name in CLASSIFICATION_ESTIMATORS if name not in READING_COSTS]
 
 
@@ -86,7 +95,10 @@ def test_intervals_and_their_names(ask_r, decimals):
     data = with_target_first(real_table("iris")[0])
     data.loc[::9, "x1"] = np.nan
     cuts = {"x0": np.array([5.0, 5.85, 7.125]), "x1": np.array([3.0]), "x3": np.array([-1.0, 1.75, 99.0])}
-    theirs, ours = ask_r("apply_cuts", data=data, cuts=cuts, decimals=decimals), cl.applyDiscretization(data, cuts, decimals)
+    theirs, ours = (
+        ask_r("apply_cuts", data=data, cuts=cuts, decimals=decimals),
+        cl.applyDiscretization(data, cuts, decimals),
+    )
     for name in cuts:
         assert ours[name].cat.categories.tolist() == theirs["levels"][name].tolist()
         assert [None if pd.isna(label) else label for label in ours[name]] == theirs["values"][name].tolist()

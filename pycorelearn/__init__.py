@@ -1,18 +1,35 @@
 """CORElearn's models and consolidated trees (CTC), without R or Java."""
 
-from pycorelearn import ctc, plugins
-from pycorelearn.api.attributes import *  # noqa: F403
+from pycorelearn import ctc, imbalance, plugins
+from pycorelearn.api.attributes import attrEval, plot_ranking
+from pycorelearn.api.calibration import applyCalibration, calibrate, reliabilityPlot
 from pycorelearn.api.core_model import CoreModel, destroyModels, display, predict
-from pycorelearn.api.files import *  # noqa: F403
-from pycorelearn.api.forest_inspection import *  # noqa: F403
+from pycorelearn.api.cross_validation import cvCoreModel
+from pycorelearn.api.discretization import discretize
+from pycorelearn.api.equal_rows import noEqualRows
+from pycorelearn.api.folds import cvGen, cvGenStratified, gatherFromList
+from pycorelearn.api.forest_inspection import (
+    classPrototypes,
+    rfAttrEval,
+    rfAttrEvalClustering,
+    rfClustering,
+    rfOutliers,
+    rfProximity,
+)
+from pycorelearn.api.forest_records import getCoreModel
 from pycorelearn.api.forests import getRFsizes, rfOOB
-from pycorelearn.api.info import infoCore
+from pycorelearn.api.generators import classDataGen, ordDataGen, regDataGen
+from pycorelearn.api.info import infoCore, versionCore
+from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.api.pictures import *  # noqa: F403
+from pycorelearn.api.option_files import paramCoreIO
+from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
+from pycorelearn.api.r_forests import loadRF, saveRF
 from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
-from pycorelearn.api.tools import *  # noqa: F403
-from pycorelearn.api.trees import *  # noqa: F403
-from pycorelearn.api.weka_trees import *  # noqa: F403
+from pycorelearn.api.saved_models import load
+from pycorelearn.api.tables import read_table
+from pycorelearn.api.unsupported import getRpartModel, ordEval, plotOrdEval, preparePlot, printOrdEval
+from pycorelearn.api.weka_trees import explain, rules
 from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
 
@@ -22,18 +39,58 @@ __all__ = [
     "CoreLearnError",
     "CoreLearnWarning",
     "CoreModel",
+    "applyCalibration",
+    "applyDiscretization",
+    "attrEval",
+    "calibrate",
+    "classDataGen",
+    "classPrototypes",
     "ctc",
+    "cvCoreModel",
+    "cvGen",
+    "cvGenStratified",
     "destroyModels",
+    "discretize",
     "display",
     "example_data",
+    "explain",
+    "gatherFromList",
+    "getCoreModel",
     "getRFsizes",
+    "getRpartModel",
+    "imbalance",
     "infoCore",
+    "intervalMidPoint",
+    "load",
+    "loadRF",
     "modelEval",
+    "noEqualRows",
+    "ordDataGen",
+    "ordEval",
+    "paramCoreIO",
+    "plot",
+    "plotOrdEval",
+    "plot_precision_recall",
+    "plot_ranking",
+    "plot_roc",
     "plugins",
     "predict",
+    "preparePlot",
+    "printOrdEval",
+    "read_table",
+    "regDataGen",
+    "reliabilityPlot",
+    "rfAttrEval",
+    "rfAttrEvalClustering",
+    "rfClustering",
     "rfOOB",
+    "rfOutliers",
+    "rfProximity",
     "rnorm",
+    "rules",
     "runif",
     "sample",
+    "saveRF",
     "set_seed",
+    "versionCore",
 ]

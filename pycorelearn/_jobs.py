@@ -1,7 +1,7 @@
 """Spreading work over threads or a cluster, with progress and prompt interruption."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -33,7 +33,7 @@ def run_jobs(
     unit: str,
     cancellation: Cancellation | None = None,
     local: bool = False,
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """Yield `task(item)` for each item, in order.
 
     Tasks run on threads, unless the caller has chosen another backend with `joblib.parallel_config`. Tasks that write

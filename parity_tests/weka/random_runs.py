@@ -12,7 +12,9 @@ def random_run(seed):
     n_classes = rng.choice([2, 2, 2, 3, 4, 6])
     arff, class_index = _table(rng, n_classes)
     classifier = rng.choice(["J48", "J48Consolidated", "J48Consolidated"])
-    options = _tree_options(rng, classifier == "J48") + ([] if classifier == "J48" else _sampling_options(rng, n_classes))
+    options = _tree_options(rng, classifier == "J48") + (
+        [] if classifier == "J48" else _sampling_options(rng, n_classes)
+    )
     run = {"classifier": classifier, "data": f"random{seed}", "class_index": class_index, "options": " ".join(options)}
     return run, arff
 
@@ -26,7 +28,11 @@ def _table(rng, n_classes):
     priors = [1, 1] + [rng.choice([0, 0.03, 0.3, 1]) for _ in range(n_classes - 2)]
     priors[0] = rng.choice([0.03, 0.1, 0.4, 1])
     rng.shuffle(priors)
-    classes = [i % n_classes for i in range(n_rows)] if rng.random() < 0.15 else rng.choices(range(n_classes), priors, k=n_rows)
+    classes = (
+        [i % n_classes for i in range(n_rows)]
+        if rng.random() < 0.15
+        else rng.choices(range(n_classes), priors, k=n_rows)
+    )
     used = [label for label in range(n_classes) if priors[label]]
     classes[:2] = used[:2]
     columns = [_with_gaps(rng, *_column(rng, classes), [0, 0, 0, 0.05, 0.3, 0.7, 1]) for _ in range(rng.randint(1, 7))]
@@ -48,11 +54,20 @@ def _column(rng, classes):
     signal = [centres[label] + rng.gauss(0, 1) for label in classes]
     kind = rng.choice(["real", "real", "coarse", "close", "large", "nominal", "nominal", "many", "date"])
     if kind in ("nominal", "many"):
-        labels = rng.sample(_LABELS, rng.randint(1, 6)) if kind == "nominal" else [f"v{i}" for i in range(rng.randint(8, 50))]
+        labels = (
+            rng.sample(_LABELS, rng.randint(1, 6))
+            if kind == "nominal"
+            else [f"v{i}" for i in range(rng.randint(8, 50))]
+        )
         return _nominal(labels, [int(value * len(labels) / 5 + 50) % len(labels) for value in signal])
     if kind == "date":
         return f"date '{_DATE}'", [f"'{2000 + round(3 * value)}-03-{rng.randint(10, 12)} 08:30'" for value in signal]
-    patterns = {"real": (1, f".{rng.randint(1, 9)}f"), "coarse": (1, ".0f"), "close": (1e-4, ".7f"), "large": (1e8, ".3e")}
+    patterns = {
+        "real": (1, f".{rng.randint(1, 9)}f"),
+        "coarse": (1, ".0f"),
+        "close": (1e-4, ".7f"),
+        "large": (1e8, ".3e"),
+    }
     scale, pattern = patterns[kind]
     return "numeric", [format(value * scale, pattern) for value in signal]
 
@@ -76,7 +91,9 @@ def _tree_options(rng, is_plain):
 
 
 def _sampling_options(rng, n_classes):
-    count = rng.choice([f"-RM-N {rng.choice([1, 2, 4, 8, 21])}", f"-RM-C -RM-N {rng.choice([0, 50, 90, 99, 99, 99.9])}"])
+    count = rng.choice(
+        [f"-RM-N {rng.choice([1, 2, 4, 8, 21])}", f"-RM-C -RM-N {rng.choice([0, 50, 90, 99, 99, 99.9])}"]
+    )
     size = rng.choice([10, 29, 50, 75, 90, 100])
     share = rng.choice([50, 50, 10, 33.3, 70]) if n_classes == 2 else 50
     changed = f"-RM-B {rng.choice([-2, -2, -2, -1, size])} -RM-D {share}"

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.discretization import discretize
 from pycorelearn.api.estimator_call import EstimatorCall
-from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.options.checks import BOOLEAN, integer, refuse
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
@@ -21,8 +19,6 @@ from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.counts import NO_SPLIT
-
-__all__ = ["applyDiscretization", "attrEval", "discretize", "intervalMidPoint", "plot_ranking"]
 
 _KEEPING_CONSTANTS = ColumnRules(drop_constant=False)
 

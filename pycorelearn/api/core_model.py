@@ -115,9 +115,9 @@ class CoreModel:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `load` restores exactly."""
-        from pycorelearn.api import files
+        from pycorelearn.api import saved_models
 
-        files.save(self, path)
+        saved_models.save(self, path)
 
     def plot(self, *args: Any, **keywords: Any) -> Any:
         """The same as `plot(model, ...)`."""

@@ -157,7 +157,7 @@ def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> 
     A fold starts where the one before it left the stream. If the first draws nothing, the others all start there at
     once, and their results stand up to the first of them that does draw.
     """
-    folds, results, start = np.unique(fold_of_row), list[Result](), stream.copy()
+    folds, results, start = np.unique(fold_of_row).tolist(), list[Result](), stream.copy()
 
     def accept(measures: Result, end: Stream) -> bool:
         results.append(measures)

@@ -19,8 +19,6 @@ from pycorelearn.errors import DataError, OptionError, listing, warn
 from pycorelearn.models.forest import importance, medoids, proximity
 from pycorelearn.random.r_stream import Stream, unsaved_stream_for
 
-__all__ = ["classPrototypes", "rfAttrEval", "rfAttrEvalClustering", "rfClustering", "rfOutliers", "rfProximity"]
-
 GRAPH_TYPES = ("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster")
 
 

@@ -1,8 +1,12 @@
 """What the package has to offer."""
 
+from importlib import metadata
+
 from pycorelearn import plugins
 from pycorelearn.api.options.checks import choose
 from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
+
+CORELEARN_VERSION = "1.57.3.1"
 
 
 def infoCore(what: str = "attrEval") -> list[str]:
@@ -11,3 +15,8 @@ def infoCore(what: str = "attrEval") -> list[str]:
         return list(REGRESSION_ESTIMATORS)
     extra = [name for name in plugins.estimators.names() if name not in REGRESSION_ESTIMATORS]
     return list(dict.fromkeys([*CLASSIFICATION_ESTIMATORS, *extra]))
+
+
+def versionCore() -> str:
+    """This package's version, and that of the CORElearn whose results it reproduces."""
+    return f"pycorelearn {metadata.version('pycorelearn')}, after CORElearn {CORELEARN_VERSION}"

@@ -17,8 +17,6 @@ from pycorelearn.api.scores import class_position, read_classes, read_numbers
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
 from pycorelearn.models.forest.ensemble import Ensemble
 
-__all__ = ["plot", "plot_precision_recall", "plot_roc"]
-
 MAX_DEPTH, MAX_LEAVES = 8, 40
 
 

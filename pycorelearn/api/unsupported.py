@@ -1,27 +1,23 @@
 """CORElearn's functions that pycorelearn lacks. They exist so that a ported script stops with a clear message."""
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from pycorelearn.errors import NotSupportedError
 
-
-def ordEval(*arguments: Any, **options: Any) -> NoReturn:
-    """Not supported."""
-    _refuse_ord_eval("ordEval")
+_BY_VALUE = "Ordered attributes are not evaluated value by value; attrEval scores whole attributes, ordered ones too."
 
 
-def plotOrdEval(*arguments: Any, **options: Any) -> NoReturn:
-    """Not supported."""
-    _refuse_ord_eval("plotOrdEval")
+def _refusing(name: str, advice: str) -> Callable[..., NoReturn]:
+    def refuse(*arguments: Any, **options: Any) -> NoReturn:
+        raise NotSupportedError(f"{name} is not supported. {advice}")
+
+    refuse.__name__, refuse.__doc__ = name, f"Not supported. {advice}"
+    return refuse
 
 
-def printOrdEval(*arguments: Any, **options: Any) -> NoReturn:
-    """Not supported."""
-    _refuse_ord_eval("printOrdEval")
-
-
-def _refuse_ord_eval(function: str) -> NoReturn:
-    raise NotSupportedError(
-        f"{function} is not supported: pycorelearn does not evaluate ordered attributes value by value. "
-        f"attrEval scores whole attributes, ordered ones too."
-    )
+ordEval = _refusing("ordEval", _BY_VALUE)
+plotOrdEval = _refusing("plotOrdEval", _BY_VALUE)
+printOrdEval = _refusing("printOrdEval", _BY_VALUE)
+getRpartModel = _refusing("getRpartModel", "To draw a tree, use plot(model) or display(model, 'dot').")
+preparePlot = _refusing("preparePlot", "Each picture returns matplotlib axes; save it with axes.figure.savefig(path).")

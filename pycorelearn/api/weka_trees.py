@@ -17,8 +17,6 @@ from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Attribute
 from pycorelearn.errors import DataError, NotSupportedError
 
-__all__ = ["explain", "rules"]
-
 
 def rules(model: CoreModel) -> pd.DataFrame:
     """A row for each leaf, in the order of `display`.

@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.files import load, loadRF
 from pycorelearn.api.r_companion import r_label
+from pycorelearn.api.r_forests import loadRF
+from pycorelearn.api.saved_models import load
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.files.cells import tidy
-from pycorelearn.data.files.disk import as_path, reading
+from pycorelearn.data.files.disk import reading
 from pycorelearn.data.files.hints import USUAL_MISSING, Hints
 from pycorelearn.data.files.numbers import read_number
 from pycorelearn.data.files.tables import read_table_file
@@ -105,15 +106,6 @@ def saved_model(args: argparse.Namespace) -> CoreModel:
     with reading(args.saved_model) as file:
         from_r = file.read(5) == b"list("
     return loadRF(args.saved_model) if from_r else load(args.saved_model)
-
-
-def check_output(output: str, *inputs: str | None) -> None:
-    """Refuse, before any long work, a path that cannot be written or that would destroy an input."""
-    path = as_path(output)
-    if path.is_dir() or not path.parent.is_dir():
-        raise OptionError(f"The output {output!r} {'is a folder' if path.is_dir() else 'has no folder to go in'}.")
-    if path.is_file() and any(os.path.exists(each) and path.samefile(each) for each in inputs if each):
-        raise OptionError(f"The output {output!r} is also an input, and would be overwritten.")
 
 
 def add_seed(parser: argparse.ArgumentParser, default: int | None = None) -> None:

@@ -13,7 +13,7 @@ _ESCAPES = str.maketrans(
 
 def java_number(value: float | np.float32) -> str:
     """`Double.toString`, or `Float.toString` for 32 bits: 8.0, 0.25, 1.0E-4."""
-    if value == 0 or 1e-3 <= abs(value) < 1e7:
+    if value == 0 or 1e-3 <= abs(float(value)) < 1e7:
         return np.format_float_positional(value, trim="0")
     digits, exponent = np.format_float_scientific(value, trim="0").split("e")
     return f"{digits}E{int(exponent)}"

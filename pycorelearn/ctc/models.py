@@ -1,7 +1,7 @@
 """C4.5 and the consolidated tree as models."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class WekaTree(Model):
 
     PredictionSettings = TreePrediction
     column_rules = WEKA_RULES
-    exposed = ("n_leaves", "n_nodes", "weka_options")
+    exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes", "weka_options")
 
     tests: Tests
     counts: Counts

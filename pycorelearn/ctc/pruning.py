@@ -93,7 +93,7 @@ def _prune_further(
             heaviest, if_raised = _heaviest_child(tests, counts, node), np.inf
             if pruning.raising:
                 walk.stretches[heaviest]["first"], walk.stretches[heaviest]["end"] = stretch["first"], stretch["end"]
-                count_subtree(tests, walk, heaviest, np.int64(AS_THE_OTHERS), counts, pruning.trial)
+                count_subtree(tests, walk, heaviest, int(AS_THE_OTHERS), counts, pruning.trial)
                 if_raised = _estimate_trial(tests, walk, heaviest, pruning)
             if _settle(tests, counts, node, pruning, if_raised):
                 _raise(tests, counts, walk, node, heaviest, pruning.trial)

@@ -107,7 +107,7 @@ def sample_by_plugin(
 def _samples_needed(first: Drawn, table: Table, classes: Sequence[Hashable], sampling: Sampling) -> int:
     """Going by the class of which the first sample holds the smallest share."""
     held, counts = np.bincount(table.target[np.unique(first.rows)], minlength=table.n_classes), table.class_counts()
-    rate, label = min((held[label] / counts[label], label) for label in np.flatnonzero(counts))
+    rate, label = min((held[label] / counts[label], label) for label in np.flatnonzero(counts).tolist())
     if not rate:
         raise OptionError(
             f"The sampler keeps no original row of the class {classes[label]!r}, so no coverage can be reached. "

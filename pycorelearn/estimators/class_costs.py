@@ -11,7 +11,7 @@ def ordered_sum(values: Floats) -> Floats:
 
 
 def class_shares(target: Ints, weights: Floats, n_classes: int) -> Floats:
-    totals = np.bincount(target, weights, minlength=n_classes)
+    totals = np.bincount(target, weights, minlength=n_classes).astype(np.float64)
     return totals / ordered_sum(totals)
 
 

@@ -1,6 +1,7 @@
 """Each check puts a registered plugin to use, and raises a PluginError that names the first rule it breaks."""
 
 import dataclasses
+import itertools
 import pickle
 import tempfile
 from pathlib import Path
@@ -12,8 +13,10 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats
 from pycorelearn.api.attributes import attrEval
 from pycorelearn.api.core_model import CoreModel, model_named
-from pycorelearn.api.files import load
 from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.api.saved_models import load
+from pycorelearn.ctc.samplers import draw_with
+from pycorelearn.data.encode import WEKA_RULES, encode_training
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.extending.trials import TARGET, Trial, awkward_table, plain_table, tables
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
@@ -28,18 +31,18 @@ _LEAVES = {
 def check_estimator(name: str) -> None:
     """It compiles, scores a real predictor above noise, repeats itself, and copes with empty branches and classes."""
     plugins.estimators.get(name)
-    trial, regression = Trial("estimator", name), name in REGRESSION_ESTIMATORS
-    for occasion, table in tables(regression).items():
+    trial = Trial("estimator", name)
+    trial.require(name not in REGRESSION_ESTIMATORS, "score a table of counts; those for regression have no such check")
+    for occasion, table in tables().items():
         with trial.on(occasion):
             scores, again = (attrEval(TARGET, table, name, seed=1, maxThreads=1) for _ in range(2))
         trial.require(np.isfinite(scores).all(), f"give finite scores {occasion}")
         trial.require(scores.equals(again), "give the same counts the same score")
     with trial.on("on a plain table"):
-        best = attrEval(TARGET, plain_table(regression), name, seed=1, maxThreads=1).idxmax()
+        best = attrEval(TARGET, plain_table(), name, seed=1, maxThreads=1).idxmax()
     trial.require(best == "signal", "score a split that separates the classes higher than a random one")
-    if not regression:
-        with trial.on("in a forest, where branches and classes may be empty"):
-            CoreModel(TARGET, awkward_table(), selectionEstimator=name, rfNoTrees=3, seed=1, maxThreads=1)
+    with trial.on("in a forest, where branches and classes may be empty"):
+        CoreModel(TARGET, awkward_table(), selectionEstimator=name, rfNoTrees=3, seed=1, maxThreads=1)
 
 
 def check_smoother(name: str) -> None:
@@ -87,13 +90,18 @@ def check_model(name: str) -> None:
                 trial.require(_agree(model, restored, table), "predict the same after it has been saved or pickled")
 
 
+def _samples(name: str, frame: pd.DataFrame) -> list[bytes]:
+    _, table = encode_training(TARGET, frame, WEKA_RULES, regression=False)
+    return [part.tobytes() for sample in itertools.islice(draw_with(name, table, seed=1), 3) for part in sample]
+
+
 def _check_predictions(trial: Trial, model: CoreModel, twin: CoreModel, table: pd.DataFrame) -> None:
     rows = table.reindex(range(len(table) + 1))  # the last is missing in every column
     predicted = _predicted(model, rows)
     trial.require(np.isfinite(predicted).all(), "predict finite numbers, also for missing values")
     if not model.fitted.regression:
         trial.require(predicted.min() >= 0 and np.allclose(predicted.sum(axis=1), 1), "predict probabilities")
-    apart = np.concatenate([_predicted(model, rows[:1]), _predicted(model, rows[:0:-1])[::-1]])
+    apart = np.concatenate([_predicted(model, rows[:2][::-1])[::-1], _predicted(model, rows[:1:-1])[::-1]])
     trial.require(np.allclose(predicted, apart), "predict a row the same, whichever rows come with it")
     trial.require(len(_predicted(model, rows[:0])) == 0, "predict nothing for no rows")
     trial.require(_agree(model, twin, rows), "give the same model for the same training.seed")

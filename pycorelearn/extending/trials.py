@@ -39,7 +39,7 @@ def plain_table(regression: bool = False) -> pd.DataFrame:
     """Two classes, one of them rare, or a number. `signal` nearly decides the target, and the rest says nothing."""
     rng = np.random.default_rng(0)
     rare = rng.permutation(_N_ROWS) < _N_ROWS // 4
-    signal = rare + rng.normal(scale=0.2, size=_N_ROWS)
+    signal = rare + rng.normal(scale=0.4, size=_N_ROWS)
     columns = {"noise": rng.normal(size=_N_ROWS), "signal": signal, "colour": rng.choice(["red", "blue"], _N_ROWS)}
     target = 3 * signal + rng.normal(scale=0.1, size=_N_ROWS) if regression else np.where(rare, "rare", "common")
     return pd.DataFrame(columns | {TARGET: target})

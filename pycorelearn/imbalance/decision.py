@@ -65,7 +65,7 @@ def describe_rule(
     present = np.flatnonzero(counts)
     confusion = confusion_matrix(target, cheapest_classes(probabilities, rule), len(classes))[present]
     rates = confusion / confusion.sum(axis=1, keepdims=True)
-    recall = pd.Series(rates[np.arange(len(present)), present], index=[classes[each] for each in present])
+    recall = pd.Series(rates[np.arange(len(present)), present], index=[classes[each] for each in present.tolist()])
     minority = int(present[counts[present].argmin()])
     mean_cost = None if costs is None else np.average((rates * costs[present]).sum(axis=1), weights=counts[present])
     return Result(

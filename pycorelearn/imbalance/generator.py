@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -35,14 +34,14 @@ class Generator:
     mixture: Mixture
 
     @classmethod
-    def fit(cls, schema: Schema, table: Table, n_components: int | None, seed: int, threads: int) -> Self:
+    def fit(cls, schema: Schema, table: Table, n_components: int | None, seed: int, threads: int) -> "Generator":
         """With no number of components, the first that is adequate as they double, or else the nearest to adequate."""
         rng = np.random.default_rng(seed)
         groups = [rows[:MAX_CLASS_ROWS] for rows in shuffled_by_class(table.target, rng)]
         real = table.take(np.sort(np.concatenate(groups)))
         coordinates, rows = Coordinates.of(real, rng)
 
-        def with_components(count: int) -> Self:
+        def with_components(count: int) -> "Generator":
             own_rng = np.random.default_rng([seed, count])
             return cls(schema, real, coordinates, fit_mixture(rows, real.target, real.n_classes, count, own_rng))
 

@@ -96,7 +96,7 @@ def maximise(rows: Observations, target: Ints, n_classes: int, memberships: Floa
         _shares(_sums_by_code(memberships, codes, n_levels).T + _PRIOR_ROWS_PER_LEVEL / n_levels)
         for codes, n_levels in zip(rows.codes, rows.n_levels, strict=True)
     )
-    return Mixture(weights, means, np.linalg.cholesky(covariances), level_shares)
+    return Mixture(weights, means, np.asarray(np.linalg.cholesky(covariances), np.float64), level_shares)
 
 
 def _first_memberships(rows: Observations, target: Ints, n_components: int, rng: np.random.Generator) -> Floats:

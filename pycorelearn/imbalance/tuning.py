@@ -143,7 +143,9 @@ def _chosen_model(blank: CoreModel, found: Found, options: dict[str, Any]) -> Co
 def _decision_rule(model: CoreModel, costs: Floats | None, counts: Ints) -> Result:
     """`counts` are the classes' sizes before any subsampling, since those are the odds at which costs will arise."""
     target, (probabilities,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings({})])
-    if costs is None:
+    if costs is None and np.ptp(counts[counts > 0]) == 0:
+        rule = uniform_costs(len(counts))  # smoothing then favours no class, and there is nothing to make up for
+    elif costs is None:
         rule = decision_costs(target, probabilities, uniform_costs(len(counts)), (counts > 0).astype(np.float64))
     else:
         rule = decision_costs(target, probabilities, costs, counts / counts.sum())

@@ -82,7 +82,8 @@ def _require_known_to_r(estimator: object) -> None:
 
 def _unit_of(answers: Answers) -> float:
     """Regression's results are in the target's unit, and a large one leaves fewer digits after the point."""
-    return float(np.nanmax(np.abs(answers.get("predictions", answers.get("scores", 1.0))), initial=1.0))
+    results: Any = answers.get("predictions", answers.get("scores", 1.0))
+    return float(np.nanmax(np.abs(results), initial=1.0))
 
 
 def _versions() -> dict[str, str]:

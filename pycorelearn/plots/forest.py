@@ -39,7 +39,7 @@ def outliers(scores: Floats, classes: Ints, labels: Sequence[Hashable], ax: Any)
     ax = axes_for(ax, 8, 4.5)
     ax.axhline(_OUTLIER_LINE, color="grey", linestyle="--", linewidth=1)
     ax.set(title="Outliers", xlabel="Training row", ylabel="Outlier score")
-    return _scatter_by_class(ax, np.arange(len(scores)), scores, classes, labels)
+    return _scatter_by_class(ax, np.arange(len(scores), dtype=np.float64), scores, classes, labels)
 
 
 def scaling(points: Floats, classes: Ints, labels: Sequence[Hashable], ax: Any) -> Any:

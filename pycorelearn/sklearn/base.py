@@ -65,7 +65,7 @@ class ModelEstimator(TableEstimator):
         return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
 
     def _start_fit(self, X: Any) -> pd.DataFrame:
-        vars(self).pop("model_", None)  # a fit that fails must not leave the old model with the new columns
+        self.__dict__.pop("model_", None)  # a fit that fails must not leave the old model with the new columns
         return inputs.predictors(self, X, reset=True)
 
     def _new_rows(self, X: Any) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from pycorelearn.api.options.table import options_of
 from pycorelearn.errors import OptionError, suggestion
 
 _WORD = re.compile(r"[A-Z]{2,}|[A-Z]?[^A-Z]+|[A-Z]")
-_RENAMED = {"minNodeWeightRF": "min_node_weight", "minNodeWeightTree": "min_node_weight"}
+_NODE_WEIGHTS = ("minNodeWeightRF", "minNodeWeightTree")  # the first that a model has is its min_node_weight
 _THREADS = "maxThreads"
 
 
@@ -49,8 +49,9 @@ def snake_case(name: str) -> str:
 def parameters_for(*settings_types: type, without: Collection[str] = ()) -> list[Parameter]:
     """One for each option of these settings, but for those whose fields are in `without`."""
     options = {name: option for each in settings_types for name, option in options_of(each).items()}
+    node_weight = next((name for name in _NODE_WEIGHTS if name in options), None)
     return [
-        Parameter(_RENAMED.get(name) or snake_case(name), option.default, option.summary, name)
+        Parameter("min_node_weight" if name == node_weight else snake_case(name), option.default, option.summary, name)
         for name, option in options.items()
         if name != _THREADS and option.field not in without
     ] + [N_JOBS] * (_THREADS in options)
@@ -58,7 +59,9 @@ def parameters_for(*settings_types: type, without: Collection[str] = ()) -> list
 
 def declare(cls: type, parameters: Sequence[Parameter], n_positional: int = 0) -> None:
     """Give the class an `__init__` with these parameters, which only stores them, as scikit-learn requires."""
-    kinds = [inspect.Parameter.POSITIONAL_OR_KEYWORD] * n_positional + [inspect.Parameter.KEYWORD_ONLY] * len(parameters)
+    kinds = [inspect.Parameter.POSITIONAL_OR_KEYWORD] * n_positional + [inspect.Parameter.KEYWORD_ONLY] * len(
+        parameters
+    )
     declared = [inspect.Parameter(p.name, kind, default=p.default) for p, kind in zip(parameters, kinds, strict=False)]
     signature = inspect.Signature([inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD), *declared])
 
@@ -77,7 +80,8 @@ def declare(cls: type, parameters: Sequence[Parameter], n_positional: int = 0) -
 
 def _refuse_unknown(keywords: Collection[str], parameters: Sequence[Parameter], owner: str) -> None:
     names = {parameter.name for parameter in parameters}
-    meant = {"seed": "random_state", _THREADS: "n_jobs", "n_estimators": "rf_no_trees", **_RENAMED}
+    meant = {"seed": "random_state", _THREADS: "n_jobs", "n_estimators": "rf_no_trees"}
+    meant |= dict.fromkeys(_NODE_WEIGHTS, "min_node_weight")
     for keyword in keywords:
         if keyword not in names:
             ours = meant.get(keyword) or snake_case(keyword)

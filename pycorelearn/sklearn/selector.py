@@ -46,7 +46,7 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
     threshold: Any
 
     def fit(self, X: Any, y: Any) -> Self:
-        vars(self).pop("scores_", None)
+        self.__dict__.pop("scores_", None)
         self._limits()
         frame, costs = inputs.predictors(self, X, reset=True), self.cost_matrix
         target: Any = inputs.target_values(y, self)
@@ -68,7 +68,9 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
             return super().transform(X)
         inputs.predictors(self, X, reset=False)
         chosen = self.get_support(indices=True)
-        return X.iloc[:, chosen] if isinstance(X, pd.DataFrame) else X[:, chosen.tolist()]
+        if isinstance(X, pd.DataFrame):
+            return X.iloc[:, chosen].set_axis(self.get_feature_names_out(), axis="columns")
+        return X[:, chosen.tolist()]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "scores_")

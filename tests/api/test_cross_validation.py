@@ -38,7 +38,7 @@ def test_every_classifier_gives_what_a_loop_gives(mixed_table, model):
     result = cl.cvCoreModel("y", mixed_table, model, costs, folds=3, returnModel=False, maxThreads=2)
     assert cl.runif(1) == next_draw
     assert_same_folds(result.evalList, expected)
-    assert result.avgs.AUC == pytest.approx(expected.AUC.mean())
+    assert pytest.approx(expected.AUC.mean()) == result.avgs.AUC
     assert result["stds"]["AUC"] == pytest.approx(expected.AUC.std(ddof=1))
 
 

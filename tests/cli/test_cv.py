@@ -13,7 +13,20 @@ def path(mixed_table, tmp_path):
 
 
 def test_the_figures_are_those_of_the_function(path, capsys):
-    flags = ["cv", path, "--target", "y", "--folds", "3", "--seed", "1", "-O", "rfNoTrees=5", "--cost-matrix", "0,1;9,0"]
+    flags = [
+        "cv",
+        path,
+        "--target",
+        "y",
+        "--folds",
+        "3",
+        "--seed",
+        "1",
+        "-O",
+        "rfNoTrees=5",
+        "--cost-matrix",
+        "0,1;9,0",
+    ]
     expected = cl.cvCoreModel("y", cl.read_table(path), "rf", [[0, 1], [9, 0]], 3, seed=1, rfNoTrees=5)
     assert main([*flags, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
@@ -30,7 +43,9 @@ def test_regression(path, capsys):
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["mean", "MSE", "RMSE", "MAE", "RMAE"]
 
 
-@pytest.mark.parametrize("flags", [["--folds", "1"], ["-O", "folds=3"], ["--model", "forest"], ["--cost-matrix", "0,1"]])
+@pytest.mark.parametrize(
+    "flags", [["--folds", "1"], ["-O", "folds=3"], ["--model", "forest"], ["--cost-matrix", "0,1"]]
+)
 def test_bad_input_is_one_line(path, capsys, flags):
     assert main(["cv", path, "--target", "y", *flags]) == 2
     printed = capsys.readouterr()

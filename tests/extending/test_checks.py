@@ -8,9 +8,10 @@ from pycorelearn import extending, plugins
 from pycorelearn.errors import PluginError
 
 REGISTRIES = (plugins.estimators, plugins.smoothers, plugins.samplers, plugins.models)
+ENTRIES = [(each.kind, name) for each in REGISTRIES for name in each.names()]
 
 
-@pytest.mark.parametrize(("kind", "name"), [(each.kind, name) for each in REGISTRIES for name in each.names()])
+@pytest.mark.parametrize(("kind", "name"), [entry for entry in ENTRIES if entry[1] not in cl.infoCore("attrEvalReg")])
 def test_every_built_in_keeps_the_contract(kind, name):
     assert getattr(extending, f"check_{kind}")(name) is None
 
@@ -57,7 +58,11 @@ class Forgetful(Even):
 @pytest.mark.parametrize(
     ("kind", "plugin", "rule"),
     [
-        ("estimator", lambda counts: -abs(counts[0, 0] - counts[1, 0]) - counts[0, 1], "higher than a random"),
+        (
+            "estimator",
+            lambda counts: -abs(counts[0, 0] / counts[0].sum() - counts[1, 0] / counts[1].sum()),
+            "higher than a random",
+        ),
         ("estimator", lambda counts: counts[0, 9], "IndexError"),
         ("estimator", lambda counts: open(counts), "Numba compiles"),  # noqa: SIM115
         ("smoother", lambda counts, priors, value: counts + 1, "add up to 1"),

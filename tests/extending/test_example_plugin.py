@@ -30,7 +30,9 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugin")
     source = shutil.copytree(EXAMPLE, folder / "source")
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", *offline, "--target", folder / "site", source], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", *offline, "--target", folder / "site", source], check=True
+    )
     yield folder / "site"
     sys.modules.pop("example_plugin", None)
 

@@ -18,7 +18,7 @@ def folder(blobs, tmp_path, monkeypatch):
 
 
 def test_tune_prints_and_saves_what_the_library_finds(folder, capsys):
-    outputs = ["--out", "m.pcl", "--grid", "grid.csv", "--plot", "levels.png"]
+    outputs = ["-o", "m.pcl", "--grid", "grid.csv", "--plot", "levels.png"]
     assert main(["tune", "sets/one.csv", *SMALL, "--seed", "4", "--cost-matrix", "0,9;1,0", *outputs]) == 0
     data = cl.read_table("sets/one.csv")
     expected = imbalance.tune("y", data, seed=4, minNodeWeight=[1, 10], rfNoTrees=12, costMatrix=[[0, 9], [1, 0]])
@@ -29,7 +29,7 @@ def test_tune_prints_and_saves_what_the_library_finds(folder, capsys):
 
 
 def test_study_takes_a_folder_shows_progress_and_resumes(folder, capsys):
-    command = ["study", "sets", *SMALL, "--out", "out", "--sizes", "d11,d12", "--test-rows", "50", "--components", "2"]
+    command = ["study", "sets", *SMALL, "-o", "out", "--sizes", "d11,d12", "--test-rows", "50", "--components", "2"]
     assert main(command) == 0
     first = capsys.readouterr()
     assert "run 4 of 4: two at d12" in first.err
@@ -44,14 +44,14 @@ def test_study_takes_a_folder_shows_progress_and_resumes(folder, capsys):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("tune sets/one.csv --out sets/one.csv", "must all be different files"),
-        ("tune sets/one.csv --out nowhere/m.pcl", "a folder that exists"),
+        ("tune sets/one.csv -o sets/one.csv", "is also an input"),
+        ("tune sets/one.csv -o nowhere/m.pcl", "has no folder to go in"),
         ("tune sets/one.csv --plot levels.doc", "--plot must end in"),
         ("tune sets/one.csv --cv 50", "Too few minority rows"),
         ("tune sets/one.csv -O cv=5", "not an option of the forest"),
         ("tune sets/one.csv -O minNodeWeight=5", "both set minNodeWeight"),
-        ("study . --out out", "has no .csv"),
-        ("study sets --out sets", "neither a study nor an empty folder"),
+        ("study . -o out", "has no .csv"),
+        ("study sets -o sets", "neither a study nor an empty folder"),
     ],
 )
 def test_bad_input_is_one_line(command, message, capsys):

@@ -125,7 +125,9 @@ def test_the_tables_count_what_the_paper_counts():
     results = pd.DataFrame(points, columns=["set", "size", "minNodeWeight", "smoothingValue"])
     weight, is_default = results.minNodeWeight, (results.minNodeWeight == 1) & (results.smoothingValue == 0)
     at_d25 = np.where(is_default, np.where(results.set == "p", 0.6, 0.8), 0.85 + weight / 1000)
-    areas = np.select([results["size"] == "d22", results["size"] == "d23"], [np.where(is_default, 0.8, 0.7), 0.5], at_d25)
+    areas = np.select(
+        [results["size"] == "d22", results["size"] == "d23"], [np.where(is_default, 0.8, 0.7), 0.5], at_d25
+    )
     results = results.assign(selectionEstimator="E", subset=1, repeat=1, AUC=areas, oob_AUC=-abs(weight - 5))
     found = Study(results, adequacy_table({}), {})
     assert found.summary.loc["E", "d25", "p"][:4].tolist() == pytest.approx([0.6, 0.87, 0.855, 20])

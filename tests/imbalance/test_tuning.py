@@ -94,7 +94,7 @@ def test_one_forest_is_grown_for_each_weight_and_estimator(train, monkeypatch):
     grown, fit = [], Forest.fit
     monkeypatch.setattr(search.Forest, "fit", lambda *given: grown.append(given[1]) or fit(*given))
     tuning = imbalance.tune("y", train, seed=1, selectionEstimator=["UniformInf", "InfGain"], **SMALL)
-    points = [(each.estimator, each.min_forest_node) for each in grown if each.n_trees > 1]
+    points = [(each.estimation.estimator, each.min_forest_node) for each in grown if each.n_trees > 1]
     assert points == [(name, weight) for name in ("UniformInf", "InfGain") for weight in (1, 10, 50)]
     assert len(tuning.grid) == 6 * 8
 

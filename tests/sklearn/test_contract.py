@@ -17,7 +17,9 @@ SMALL = {"rf_no_trees": 10, "no_samples": 5}
 
 def small(cls):
     options = {name: value for name, value in SMALL.items() if name in inspect.signature(cls).parameters}
-    return cls(**options, **({"min_node_weight": (1, 5), "smoothing_value": (0, 1)} if cls is TunedForestClassifier else {}))
+    return cls(
+        **options, **({"min_node_weight": (1, 5), "smoothing_value": (0, 1)} if cls is TunedForestClassifier else {})
+    )
 
 
 @pytest.mark.parametrize("estimator", [*map(small, CLASSES), AttrEvalSelector("MSEofMean", k=2)], ids=repr)

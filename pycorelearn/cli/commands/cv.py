@@ -47,7 +47,7 @@ def _as_text(result: Any) -> str:
     text = pd.DataFrame({"mean": result.avgs, "sd": result.stds}).to_string(float_format="{:.4f}".format)
     if "predictionMatrix" not in result.evalList:
         return text
-    confusion = sum(result.evalList["predictionMatrix"])
+    confusion: pd.DataFrame = sum(result.evalList["predictionMatrix"])
     rates = f"\nThe positive class is {confusion.index.tolist()[0]!r}.\n" if len(confusion) == 2 else ""
     return f"{text}\n{rates}\nAll folds together:\n{confusion.to_string()}"
 
@@ -56,6 +56,6 @@ def _as_json(result: Any) -> dict[str, Any]:
     folds = {name: result.evalList[name].tolist() for name in result.avgs.index}
     report = {"avgs": result.avgs.to_dict(), "stds": result.stds.to_dict(), "evalList": folds}
     if "predictionMatrix" in result.evalList:
-        confusion = sum(result.evalList["predictionMatrix"])
+        confusion: pd.DataFrame = sum(result.evalList["predictionMatrix"])
         report |= {"classes": confusion.index.tolist(), "predictionMatrix": confusion.to_numpy().tolist()}
     return report

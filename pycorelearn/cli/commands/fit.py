@@ -9,7 +9,7 @@ examples:
 import argparse
 
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.cli import arguments
+from pycorelearn.cli import arguments, outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    arguments.check_output(args.output, args.data, args.cost_matrix)
+    outputs.check([args.output], [args.data, args.cost_matrix])
     options, data = arguments.options(args), arguments.read_data(args)
     costs = None if args.cost_matrix is None else arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
     model = CoreModel(args.formula, data, args.model, costs, seed=args.seed, **options)

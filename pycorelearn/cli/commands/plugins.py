@@ -13,7 +13,9 @@ from pycorelearn.api.options.checks import choose
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.plugins import Registry
 
-_REGISTRIES = {f"{each.kind}s": each for each in (plugins.estimators, plugins.smoothers, plugins.samplers, plugins.models)}
+_REGISTRIES = {
+    f"{each.kind}s": each for each in (plugins.estimators, plugins.smoothers, plugins.samplers, plugins.models)
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

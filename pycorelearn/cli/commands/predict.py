@@ -9,13 +9,11 @@ examples:
 """
 
 import argparse
-import sys
 from typing import Any
 
 import pandas as pd
 
-from pycorelearn.cli import arguments
-from pycorelearn.data.files.disk import replacing
+from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.data.frames import require_columns
 from pycorelearn.errors import OptionError
@@ -35,8 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.output is not None:
-        arguments.check_output(args.output, args.data, args.saved_model, args.cost_matrix)
+    outputs.check([args.output], [args.data, args.saved_model, args.cost_matrix])
     options, model = arguments.options(args), arguments.saved_model(args)
     if model.fitted.regression and args.type != "both":
         raise OptionError(f"--type {args.type} is for classes, and a {model.fitted.title} predicts numbers.")
@@ -46,11 +43,7 @@ def run(args: argparse.Namespace) -> None:
     row_names = [] if isinstance(data.index, pd.RangeIndex) else [data.index.to_series(name="row")]
     columns = [*row_names, *(data[name] for name in args.keep), *_columns(predicted, args.type)]
     text = as_csv(pd.concat([each.reset_index(drop=True) for each in columns], axis="columns"), verbatim=args.verbatim)
-    if args.output is None:
-        sys.stdout.write(text)
-    else:
-        with replacing(args.output) as file:
-            file.write(text.encode(errors="backslashreplace"))
+    outputs.write_text(text, args.output)
 
 
 def _columns(predicted: Any, wanted: str) -> list[pd.Series | pd.DataFrame]:

@@ -10,20 +10,16 @@ examples:
 """
 
 import argparse
-import sys
-from pathlib import Path
 
 import pandas as pd
 
 from pycorelearn.api.attributes import attrEval, plot_ranking
-from pycorelearn.api.options.checks import choose, integer
+from pycorelearn.api.options.checks import integer
 from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
-from pycorelearn.cli import arguments
-from pycorelearn.data.files.disk import replacing
+from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.errors import OptionError
 
-_PICTURE_FORMATS = (".png", ".svg", ".pdf")
 _OWN_FLAGS = {"estimator": "--estimator", "outputNumericSplits": "--cuts"}
 
 
@@ -49,10 +45,8 @@ def run(args: argparse.Namespace) -> None:
     options, top = arguments.options(args), None if args.top is None else integer(1)("--top", args.top)
     for name in _OWN_FLAGS.keys() & options.keys():
         raise OptionError(f"{name} is not an option of the estimator; use {_OWN_FLAGS[name]}.")
-    for path in (args.output, args.plot):
-        if path is not None:
-            arguments.check_output(path, args.data, args.cost_matrix)
-    ending = None if args.plot is None else choose("The ending of --plot", _ending(args.plot), _PICTURE_FORMATS)
+    outputs.check([args.output, args.plot], [args.data, args.cost_matrix])
+    outputs.check_picture(args.plot)
     data = arguments.read_data(args)
     has_classes = args.estimator not in REGRESSION_ESTIMATORS
     costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula) if has_classes else [])
@@ -61,16 +55,6 @@ def run(args: argparse.Namespace) -> None:
     best = scores.sort_values(ascending=False, kind="stable").iloc[:top]
     table = pd.DataFrame({"attribute": best.index, "score": best.to_numpy()})
     text = as_csv(table.assign(cut=cuts.reindex(best.index).to_numpy()) if args.cuts else table)
-    if ending:
-        figure = plot_ranking(scores, **({"top": top} if top else {})).figure
-        with replacing(args.plot) as file:
-            figure.savefig(file, format=ending[1:])
-    if args.output is None:
-        sys.stdout.write(text)
-    else:
-        with replacing(args.output) as file:
-            file.write(text.encode(errors="backslashreplace"))
-
-
-def _ending(path: str) -> str:
-    return Path(path).suffix.lower()
+    if args.plot is not None:
+        outputs.write_picture(plot_ranking(scores, **({"top": top} if top else {})), args.plot)
+    outputs.write_text(text, args.output)

@@ -3,8 +3,8 @@
 Draws training samples of each size from each data set, scores the whole grid on test rows, and prints the tables.
 Each run is written to the output folder as it ends. After an interruption, the same command resumes.
 
-  pycorelearn study claims.csv --target fraud --out claims-study --sizes d22,d24 --plots
-  pycorelearn study large.csv --target y --out large-study --source subsample --columns auto
+  pycorelearn study claims.csv --target fraud -o claims-study --sizes d22,d24 --plots
+  pycorelearn study large.csv --target y -o large-study --source subsample --columns auto
 """
 
 import argparse
@@ -12,13 +12,16 @@ import functools
 import sys
 
 from pycorelearn.cli import arguments, grid_arguments
+from pycorelearn.data.files.disk import as_path
+from pycorelearn.imbalance import study
+from pycorelearn.imbalance.data_sets import table_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help="a table, or a folder of tables that share their target's name")
     arguments.add_target(parser)
-    add("--out", required=True, metavar="FOLDER", help="for the runs and the tables; new, empty, or a study to resume")
+    add("-o", "--output", dest="out", required=True, metavar="FOLDER", help="a new or empty one, or a study to resume")
     add("--plots", action="store_true", help="also write the level plots there")
     add("--sizes", type=grid_arguments.names, metavar="dXY,...", help="10^X against 10^Y rows (default: d22 to d35)")
     add("--repeats", type=int, metavar="N", help="fresh samples of each size (default: 1)")
@@ -39,10 +42,6 @@ def count_or_auto(text: str) -> int | str:
 
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
-
-    from pycorelearn.data.files.disk import as_path
-    from pycorelearn.imbalance import study
-    from pycorelearn.imbalance.data_sets import table_files
 
     names = ("out", "seed", "sizes", "repeats", "test_rows", "minority", "source", "components", "columns", "subsets")
     given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}

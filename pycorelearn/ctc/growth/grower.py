@@ -67,8 +67,8 @@ class _Grower:
                 decided.append((batch.nodes["number"].copy(), tests))
                 division, children = divide(self._table.values, batch, tests, share_missing)
                 waiting += self._in_portions(_Waiting(children, batch, division))
-        tree = Tests(
-            *(np.zeros(self._n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields)
+        tree = Tests._make(
+            np.zeros(self._n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields
         )
         for numbers, tests in decided:
             for whole, part in zip(tree, tests, strict=True):

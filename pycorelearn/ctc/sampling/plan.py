@@ -97,8 +97,15 @@ def plan_samples(counts: list[int], labels: Sequence[Hashable], sampling: Sampli
     available = counts if free else quotas.available
     oversampled = tuple(label for label, had, has in zip(labels, counts, available, strict=True) if has > had)
     return Plan(
-        *(tuple(labels), tuple(available), None if free else tuple(drawn), sum(drawn)),
-        *(n_samples, true_coverage, by_coverage, oversampled, quotas.reduced),
+        classes=tuple(labels),
+        available=tuple(available),
+        quotas=None if free else tuple(drawn),
+        sample_size=sum(drawn),
+        n_samples=n_samples,
+        true_coverage=true_coverage,
+        samples_by_coverage=by_coverage,
+        oversampled=oversampled,
+        reduced=quotas.reduced,
     )
 
 

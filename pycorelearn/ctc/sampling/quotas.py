@@ -102,7 +102,7 @@ def _quotas_by_share(
 def _shares(counts: list[int], labels: Sequence[Hashable], minority: int, distribution: object) -> list[float]:
     """A share for each class. That of a class without rows goes to the others."""
     if not isinstance(distribution, tuple):
-        own, n_others = float(distribution), max(np.count_nonzero(counts) - 1, 1)  # type: ignore[arg-type]
+        own, n_others = float(distribution), max(sum(map(bool, counts)) - 1, 1)  # type: ignore[arg-type]
         shares = [own if label == minority else (1 - own) / n_others for label in range(len(counts))]
     elif isinstance(distribution[0], tuple):
         by_text = {str(label): share for label, share in distribution}

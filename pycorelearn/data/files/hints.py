@@ -27,7 +27,7 @@ class Hints:
 
     def __post_init__(self) -> None:
         one_character = isinstance(self.sep, str) and len(self.sep) == 1 and self.sep.isascii()
-        self._require("sep", one_character and self.sep not in '"\r\n\0', "one ASCII character other than a quote")
+        self._require("sep", one_character and str(self.sep) not in '"\r\n\0', "one ASCII character other than a quote")
         self._require("decimal", self.decimal in (".", ","), "'.' or ','")
         self._require("header", isinstance(self.header, bool), "True or False")
         self._require("skip", type(self.skip) is int and self.skip >= 0, "a number of lines")

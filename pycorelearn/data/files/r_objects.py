@@ -140,7 +140,7 @@ def parse_r_table(content: bytes, name: str | None, encoding: str | None) -> pd.
 def _choose_table(root: RValue, name: str | None) -> RValue:
     if "data.frame" in root.classes and name is None:
         return root
-    objects = root.pairs() or dict(zip(root.attribute_strings("names"), root.items(), strict=False))
+    objects = root.pairs() or dict(zip(map(str, root.attribute_strings("names")), root.items(), strict=False))
     tables = {key: value for key, value in objects.items() if "data.frame" in value.classes}
     if name in tables or (name is None and len(tables) == 1):
         return tables[name] if name in tables else next(iter(tables.values()))

@@ -39,7 +39,8 @@ class Encoder:
         if type(value) is np.ndarray and value.dtype.kind in "fiub" and value.itemsize <= 8:
             return {"array": self._number_of(value)}
         if _is_record(type(value)):
-            fields = {name: self.encode(getattr(value, name)) for name in _fields(type(value))}
+            kind: type = type(value)
+            fields = {name: self.encode(getattr(value, name)) for name in _fields(kind)}
             return {"record": type(value).__name__, "fields": fields}
         if isinstance(value, tuple | list):
             return [self.encode(item) for item in value]
@@ -158,7 +159,8 @@ def _record_type(annotated: type, name: str, place: str) -> type:
 
 def _family(kind: type) -> Iterator[type]:
     yield kind
-    for subclass in () if kind.__module__ == "builtins" else kind.__subclasses__():
+    subclasses: list[type] = [] if kind.__module__ == "builtins" else kind.__subclasses__()
+    for subclass in subclasses:
         yield from _family(subclass)
 
 

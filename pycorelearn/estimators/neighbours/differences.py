@@ -69,7 +69,7 @@ def columns_of(values: Floats, ramps: Ramps, groups: Ints | None = None, n_group
     columns = Columns(
         read_only(by_row),
         np.zeros(n_rows, dtype=np.int64) if groups is None else groups.astype(np.int64),
-        incomplete,
+        np.asarray(incomplete),
         ramps._replace(n_levels=ramps.n_levels.astype(np.int64)),
         slope,
         bin_width,

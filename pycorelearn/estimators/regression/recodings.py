@@ -47,7 +47,7 @@ class Recodings:
 
 
 def _beyond_cuts(column: Floats, bins: Ints | int, highest_left: Floats) -> Floats:
-    return (column > highest_left[:, None]) + np.where(np.isnan(column), np.nan, bins)
+    return np.where(np.isnan(column), np.nan, bins) + (column > highest_left[:, None])
 
 
 def _on_right_side(column: Floats, goes_left: Bools) -> Floats:

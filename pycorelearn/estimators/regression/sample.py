@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class Sample:
     def within(self, rows: Ints, weights: Floats) -> Self:
         """The sample on which a node with these rows is judged."""
         places = evaluation_sample(self.stream, len(rows), self.settings.n_evaluation_rows)
-        chosen = {"rows": read_only(rows[places]), "weights": read_only(weights[places])}
+        chosen: dict[str, Any] = {"rows": read_only(rows[places]), "weights": read_only(weights[places])}
         return replace(self, node_rows=rows, node_weights=weights, **chosen)
 
     @cached_property

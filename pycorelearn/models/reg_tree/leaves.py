@@ -107,7 +107,7 @@ class Leaves:
         if self.settings.kind is LeafKind.MDL_LINE:
             precisions = self.settings.mdl_model_precision, self.settings.mdl_error_precision
             for node in wanted:
-                shorten_description(*data, members.of(node), fill_in[node], *precisions, nodes.coefficients[node])
+                shorten_description(*data, members.of(int(node)), fill_in[node], *precisions, nodes.coefficients[node])
 
     def _measure_local_errors(self, nodes: Nodes, members: Members) -> None:
         for node, size in enumerate(nodes.size):

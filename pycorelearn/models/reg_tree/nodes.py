@@ -31,7 +31,7 @@ class Nodes(NamedTuple):
         return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
     def take(self, nodes: Ints) -> "Nodes":
-        return Nodes(*(field[nodes] for field in self))
+        return Nodes._make(field[nodes] for field in self)
 
     def terms(self, node: int) -> Ints:
         """The terms that the node's line has. It always has one."""

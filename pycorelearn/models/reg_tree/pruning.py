@@ -64,7 +64,7 @@ def _m_estimates(grown: GrownTree, leaves: Leaves, m: float) -> Floats:
     nodes, target = grown.nodes, leaves.table.target
     constants = np.clip(nodes.coefficients[:, -1], nodes.lowest, nodes.highest)
     overall = target.var() + (constants - target.mean()) ** 2
-    varying = np.flatnonzero(nodes.coefficients[:, :-1].any(axis=1) | leaves.settings.is_local) if m else []
+    varying = np.flatnonzero(nodes.coefficients[:, :-1].any(axis=1) | leaves.settings.is_local).tolist() if m else []
     for node in progress(varying, total=len(varying), unit="nodes"):
         overall[node] = np.mean(leaves.errors(nodes, grown.members, node, grown.members.of(ROOT)) ** 2)
     with np.errstate(over="ignore"):

@@ -70,8 +70,8 @@ class BayesLeaf:
     def check(self, n_levels: Ints, n_classes: int) -> None:
         first = self.first_cut
         fits = first.shape == (len(n_levels) + 1,) and first.dtype == np.int64 and self.cuts.dtype == np.float64
-        fits = fits and first[0] == 0 and self.cuts.shape == (first[-1],) and (first[1:] >= first[:-1]).all()
-        require_intact(fits, "its cuts")
+        fits = fits and first[0] == 0 and self.cuts.shape == (first[-1],)
+        require_intact(fits and (first[1:] >= first[:-1]).all(), "its cuts")
         fits = self.counts.shape == (_first_bins(n_levels, first)[-1], n_classes) and self.counts.dtype == np.int64
         require_intact(fits and ((self.counts >= 0) & (self.counts < 2**31)).all(), "its counts")
 

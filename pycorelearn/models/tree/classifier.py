@@ -89,7 +89,11 @@ class TreeClassifier(Model):
         require_intact(len(self.tree.roots) == 2 and same_levels, "its levels")
         weights, by_class = self.weights, self.class_weights
         fits = weights.shape == (n_nodes,) and by_class.shape == (n_nodes, len(schema.classes))
-        fits = fits and weights.dtype == by_class.dtype == np.float64 and ((by_class >= 0) & (by_class < 2**31)).all()
+        fits = (
+            fits
+            and weights.dtype == by_class.dtype == np.float64
+            and bool(((by_class >= 0) & (by_class < 2**31)).all())
+        )
         require_intact(
             fits and (weights > 0).all() and np.allclose(by_class.sum(axis=1), weights, atol=0), "its weights"
         )

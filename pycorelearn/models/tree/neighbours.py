@@ -60,7 +60,7 @@ class NeighbourLeaves:
         check_ramps(self.ramps, self.table.n_attributes)
         starts, rows = self.starts, self.rows
         fits = starts.shape == (n_leaves + 1,) and rows.ndim == 1 and starts.dtype == rows.dtype == np.int64
-        fits = fits and starts[0] == 0 and starts[-1] == len(rows) and (starts[1:] > starts[:-1]).all()
+        fits = fits and starts[0] == 0 and starts[-1] == len(rows) and bool((starts[1:] > starts[:-1]).all())
         require_intact(fits and 0 <= rows.min() <= rows.max() < self.table.n_rows, "its leaves' rows")
         fits = self.fill_in.shape == (n_leaves, self.table.n_attributes) and self.fill_in.dtype == np.float64
         require_intact(fits, "its stand-ins for missing values")

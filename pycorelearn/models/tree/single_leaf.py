@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from pycorelearn import plugins
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
-from pycorelearn.models.contract import Training
+from pycorelearn.models.contract import Model, Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
 from pycorelearn.models.tree.growth import lone_leaf
@@ -23,10 +23,14 @@ from pycorelearn.models.tree.settings import (
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.estimation.node import Estimation, Node
 from pycorelearn.trees.fractional import all_rows
+from pycorelearn.trees.outline import OutlineNode
 
 
 class _SingleLeaf(TreeClassifier):
     own_leaf_model: ClassVar[LeafModel]
+
+    def outline(self, schema: Schema) -> list[OutlineNode]:
+        return Model.outline(self, schema)
 
     def check(self, schema: Schema) -> None:
         super().check(schema)

@@ -71,7 +71,7 @@ class Node:
             choice = _first_best(attributes, scores, cuts)
             if choice and (best is None or choice.score > best.score):
                 best = choice
-            n_tried = np.count_nonzero(scores == NO_SPLIT)
+            n_tried = int(np.count_nonzero(scores == NO_SPLIT))
         return best and best._replace(score=self._latest_scores.get(best.attribute, best.score))
 
     def split_on(self, choice: Choice) -> Split:
@@ -155,7 +155,7 @@ class Node:
 
         Those are then scored and divided by the wrong values, which only shapes the tree: rows are routed by their own.
         """
-        later = range(attribute + 1, min(attribute + 1 + len(candidates), np.count_nonzero(self._table.n_levels)))
+        later = range(attribute + 1, min(attribute + 1 + len(candidates), int(np.count_nonzero(self._table.n_levels))))
         if later:
             self._overwritten |= zip(later, candidates.branches(slice(len(later))), strict=True)
             vars(self).pop("_relief", None)

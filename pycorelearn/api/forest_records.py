@@ -9,8 +9,6 @@ from pycorelearn.api.result import Result
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.trees.flat import LEAF, left_levels
 
-__all__ = ["getCoreModel"]
-
 
 def getCoreModel(model: CoreModel) -> Result:
     """A forest's sizes and `trees`, each a `structure` of nested nodes.
