@@ -22,11 +22,16 @@ import weka.core.Utils;
  */
 public class Recorder {
   static class Watched extends J48Consolidated {
-    Instances[] samples;
+    int nSamples;
+    int[] classSizes;
 
     @Override
     protected Instances[] generateSamples(Instances data) throws Exception {
-      return samples = super.generateSamples(data);
+      // Counted now, because growing the tree takes rows out of the samples.
+      Instances[] samples = super.generateSamples(data);
+      nSamples = samples.length;
+      classSizes = samples[0].attributeStats(samples[0].classIndex()).nominalCounts;
+      return samples;
     }
   }
 
@@ -71,9 +76,8 @@ public class Recorder {
   static String sampling(Watched tree) throws Exception {
     Field coverage = J48Consolidated.class.getDeclaredField("m_trueCoverage");
     coverage.setAccessible(true);
-    Instances first = tree.samples[0];
-    return ",\"samples\":" + tree.samples.length + ",\"true_coverage\":" + coverage.get(tree)
-        + ",\"sample_class_sizes\":" + Arrays.toString(first.attributeStats(first.classIndex()).nominalCounts);
+    return ",\"samples\":" + tree.nSamples + ",\"true_coverage\":" + coverage.get(tree)
+        + ",\"sample_class_sizes\":" + Arrays.toString(tree.classSizes);
   }
 
   static String json(String text) {

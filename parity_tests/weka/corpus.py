@@ -21,6 +21,7 @@ import numpy as np
 import pycorelearn as cl
 
 _WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
+_UNPRINTABLE = "Can't print classification tree."  # J48Consolidated's answer to -L with -S
 _COVERAGE = re.compile(r"(?<=True coverage achieved: ).*\n-+")
 
 
@@ -61,7 +62,10 @@ def first_difference(run, data):
         return None if must_refuse else f"we refuse: {error}"
     if must_refuse:
         return f"we should refuse, as Weka gives {run.get('error', 'a sample without some class')}"
-    return _text_difference(cl.display(model), run["text"]) or _number_difference(model, run, data)
+    ours, theirs = cl.display(model), run["text"]
+    return (not theirs.endswith(_UNPRINTABLE) and _text_difference(ours, theirs)) or _number_difference(
+        model, run, data
+    )
 
 
 def _text_difference(ours, theirs):

@@ -45,6 +45,8 @@ def parse_arff(text: str) -> pd.DataFrame:
     )
     if 2 * n_sparse > n_rows:
         frame.attrs[SPARSE] = True
+        # Weka stores no zero of a sparse row, so -0 loses the sign that it would have in a printed threshold.
+        frame[frame.select_dtypes(float).columns] += 0.0
     if patterns := {name: column.pattern for name, column in columns.items() if isinstance(column, Dates)}:
         frame.attrs[DATE_PATTERNS] = patterns
     return frame
