@@ -2,23 +2,45 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Comparison(NamedTuple):
+    """Times are in seconds. The target is the least that `theirs / ours` should be."""
+
+    work: str
+    against: str
+    ours: float
+    theirs: float
+    target: float | None = None
 
 
 def cpu_seconds(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
     """The least CPU time of the call over some repeats, and its result."""
+    return _least(call, repeats, time.process_time)
+
+
+def elapsed_seconds(call: Callable[[], Any], repeats: int = 1) -> float:
+    return _least(call, repeats, time.perf_counter)[0]
+
+
+def _least(call: Callable[[], Any], repeats: int, clock: Callable[[], float]) -> tuple[float, Any]:
     times = []
     for _ in range(repeats):
-        started = time.process_time()
+        started = clock()
         result = call()
-        times.append(time.process_time() - started)
+        times.append(clock() - started)
     return min(times), result
 
 
 def print_row(cells: Sequence[object], heading: bool = False) -> None:
-    """One row of a Markdown table, with three digits for each float."""
-    print(
-        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
-    )
+    """One row of a Markdown table."""
+    print("| " + " | ".join(map(_shown, cells)) + " |", flush=True)
     if heading:
         print("|---" * len(cells) + "|")
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:,.0f}" if cell >= 1000 else f"{cell:.3g}"
+    return str(cell)

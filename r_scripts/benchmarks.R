@@ -1,4 +1,4 @@
-# The R side of benchmarks/forest.py. Times are CPU seconds on one thread.
+# The R side of benchmarks/. Times are CPU seconds on one thread.
 
 cpu_seconds <- function(expression) {
   sum(system.time(expression, gcFirst = TRUE)[c("user.self", "sys.self")])
@@ -23,4 +23,17 @@ time_ranger <- function(data, trees, attributes) {
                                              mtry = attributes, min.node.size = 2, probability = TRUE,
                                              oob.error = FALSE, num.threads = 1, seed = 1))
   list(fit = fit, predict = cpu_seconds(predict(model, data, num.threads = 1)))
+}
+
+time_attr_eval <- function(data, estimator) {
+  list(seconds = cpu_seconds(scores <- attrEval(y ~ ., data, estimator, maxThreads = 1)), scores = scores)
+}
+
+time_single_model <- function(data, newdata, model) {
+  set.seed(1)
+  fit <- cpu_seconds(fitted <- CoreModel(y ~ ., data, model = model, maxThreads = 1))
+  on.exit(destroyModels(fitted))
+  predict <- cpu_seconds(predicted <- predict(fitted, newdata, type = "probability", maxThreads = 1))
+  capture.output(text <- display(fitted))
+  list(fit = fit, predict = predict, predicted = predicted, text = text)
 }

@@ -1,0 +1,38 @@
+"""Time pycorelearn beside the references and its peers, and print each ratio with its target.
+
+    python -m benchmarks [PART ...] [--weka CLASS_PATH]
+
+It needs the extra [benchmark], and R with CORElearn, ranger and mlbench. The part `weka` needs Java, and a class path
+with Weka 3.9.6 and J48Consolidated. The run fails unless our results equal the references'.
+"""
+
+import argparse
+
+from benchmarks import consolidated, forest, relief, single_models, start_up, threads
+from benchmarks.timing import print_row
+
+
+def main() -> None:
+    parts = {
+        "forest": forest.against_corelearn,
+        "peers": forest.against_peers,
+        "relief": relief.against_others,
+        "weka": lambda: consolidated.against_weka(args.weka),
+        "ctc": consolidated.against_one_tree,
+        "single": single_models.against_corelearn,
+        "threads": threads.two_against_one,
+        "start": start_up.first_and_later_runs,
+    }
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (default: all)")
+    parser.add_argument("--weka", metavar="CLASS_PATH", help="without it, the part `weka` is left out")
+    args = parser.parse_args()
+    print_row(["Work", "Against", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met"], heading=True)
+    for name in args.parts or [name for name in parts if name != "weka" or args.weka]:
+        for *cells, ours, theirs, target in parts[name]():
+            verdict = ["", ""] if target is None else [target, "yes" if theirs / ours >= target else "**no**"]
+            print_row([*cells, ours, theirs, theirs / ours, *verdict])
+
+
+if __name__ == "__main__":
+    main()
