@@ -14,6 +14,7 @@ A routine called from Python runs as plain Python.
 import contextlib
 import copy
 import functools
+import gc
 import hashlib
 import sys
 from collections.abc import Callable
@@ -25,6 +26,7 @@ import numba
 import numpy as np
 from numba.core import caching, codegen, compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -38,18 +40,18 @@ _PACKAGE = "pycorelearn."
 
 
 def kernel(function: Function) -> Function:
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(function)
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=_KernelCompiler, **_FLAGS)(function)
     if not numba.config.DISABLE_JIT:
         compiled._cache = _SourceKeyedCache(function)
     return compiled
 
 
 def routine(function: Function) -> Function:
-    return register_jitable(_nrt=False, pipeline_class=_RoutineCompiler, **_FLAGS)(function)
+    return register_jitable(**_ROUTINE_FLAGS)(function)
 
 
 def inlined(function: Function) -> Function:
-    return register_jitable(_nrt=False, pipeline_class=_RoutineCompiler, forceinline=True, **_FLAGS)(function)
+    return register_jitable(forceinline=True, **_ROUTINE_FLAGS)(function)
 
 
 def first_class(function: Function, signature: Any, *, trusted: bool) -> Function:
@@ -80,6 +82,31 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
+class _KernelCompiler(compiler.Compiler):
+    """Numba's own pipeline, less two things that only make the first call slower."""
+
+    def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
+        super().__init__(typing_context, target, _KernelLibrary(target.codegen(), "kernel"), *args)
+        self.state.library.enable_object_caching()
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        # The compiler makes millions of objects that stay, and the collector would look at them again and again.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        """One round of optimisation. Numba's first one serves reference counts, which routines do not keep."""
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
 class _RoutineCompiler(compiler.Compiler):
     """Stops at LLVM's intermediate code, which each kernel links in and optimises as a whole.
 
@@ -88,6 +115,9 @@ class _RoutineCompiler(compiler.Compiler):
 
     def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
         super().__init__(typing_context, target, _UnassembledLibrary(target.codegen(), "routine"), *args)
+
+
+_ROUTINE_FLAGS = {"_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": _RoutineCompiler, **_FLAGS}
 
 
 class _UnassembledLibrary(codegen.JITCodeLibrary):
@@ -117,6 +147,15 @@ class _FirstClassFunction(CPUDispatcher):
         return self.function_type or super()._numba_type_
 
 
+class _QuickCache(caching.FunctionCache):
+    """Numba would import its whole compiler first, which takes half a second. Finished code needs only the runtime."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 class _SourceKeyedCache(caching.NullCache):
     """Numba's disk cache, keyed also on the source of all that a kernel can call, and optional if nothing is writable.
 
@@ -129,7 +168,7 @@ class _SourceKeyedCache(caching.NullCache):
     @functools.cached_property
     def _disk(self) -> Any:
         try:
-            cache = caching.FunctionCache(self._function)
+            cache = _QuickCache(self._function)
         except RuntimeError:
             return caching.NullCache()
         name = f"{cache._impl.filename_base}.{_fingerprint(self._function.__module__)}"

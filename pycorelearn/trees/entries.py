@@ -42,7 +42,7 @@ class Tally(NamedTuple):
 
     classes: Ints  # [slot]
     weights: Ints  # [slot]
-    starts: Ints  # [slot]: where the class's entries begin in the node, and then where the last ones end
+    slots: Ints  # [class of the table]
 
 
 @routine
@@ -51,13 +51,11 @@ def take_tally(entries: Ints, tally: Tally) -> int:
     n_classes = i = 0
     while i < len(entries):
         label, weight = class_of(entries[i]), 0
-        tally.starts[n_classes] = i
         while i < len(entries) and class_of(entries[i]) == label:
             weight += count_of(entries[i])
             i += 1
-        tally.classes[n_classes], tally.weights[n_classes] = label, weight
+        tally.classes[n_classes], tally.weights[n_classes], tally.slots[label] = label, weight, n_classes
         n_classes += 1
-    tally.starts[n_classes] = i
     return n_classes
 
 
@@ -68,12 +66,11 @@ def fill_histogram(entries: Ints, tally: Tally, ranks: Ints, shift: int, cells: 
     Bucket b holds the ranks up to b << shift that no earlier one holds, so bucket 0 has the missing values alone.
     """
     rounding = (1 << shift) - 1
-    for slot in range(len(tally.classes)):
-        row_of_cells = cells[slot * n_buckets : (slot + 1) * n_buckets]
-        for bucket in range(n_buckets):
-            row_of_cells[bucket] = 0
-        for entry in entries[tally.starts[slot] : tally.starts[slot + 1]]:
-            row_of_cells[((ranks[head_of(entry)] + rounding) >> shift) & 0x7FFFFFFF] += count_of(entry)
+    for cell in range(len(tally.classes) * n_buckets):
+        cells[cell] = 0
+    for entry in entries:
+        bucket = (ranks[head_of(entry)] + rounding) >> shift
+        cells[(tally.slots[class_of(entry)] * n_buckets + bucket) & 0x7FFFFFFF] += count_of(entry)
 
 
 @inlined

@@ -72,11 +72,11 @@ class Grower:
         def integers(*sizes: int) -> list[Ints]:
             return [np.empty(size, dtype=np.int64) for size in sizes]
 
-        keys, spare, known, left, place, order = integers(n_keys, n_keys, n_classes, n_classes, 2, n_levels)
+        keys, spare, known, left, place, order = integers(n_keys, n_keys, n_classes, n_classes, 3, n_levels)
         cells, (best, challenger, sides) = np.empty(n_cells, dtype=np.int32), np.empty((3, 2, n_classes))
         goes_left, trial = np.empty((2, n_levels), dtype=np.bool_)
         return growth.Space(
-            Tally(*integers(n_classes, n_classes, n_classes + 1)),
+            Tally(*integers(n_classes, n_classes, n_classes)),
             Leader(np.empty(2), place, best, challenger),
             CutSpace(keys, spare, cells, np.empty(n_keys), known, left, np.empty(n_classes)),
             LevelSpace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides),

@@ -11,7 +11,7 @@ from pycorelearn.trees import wheel as roulette
 from pycorelearn.trees.entries import Tally, class_of, count_of, take_tally
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.ranks import RankedColumns, fill_in_value
-from pycorelearn.trees.search.leader import ATTRIBUTE, RANK, Leader, challenge_with_exact, clear
+from pycorelearn.trees.search.leader import ABOVE, ATTRIBUTE, BELOW, NO_CUT, Leader, challenge_with_exact, clear
 from pycorelearn.trees.search.nominal import (
     DivisionRules,
     LevelSpace,
@@ -118,12 +118,13 @@ def _split_node(
 ) -> int:
     """Record the node's split and divide its entries. Returns how many went left, or 0 if the node is a leaf."""
     n_classes = take_tally(entries, space.tally)
-    tally = Tally(space.tally.classes[:n_classes], space.tally.weights[:n_classes], space.tally.starts)
+    tally = Tally(space.tally.classes[:n_classes], space.tally.weights[:n_classes], space.tally.slots)
     weight, majority = _weight_and_majority(tally)
     if must_stop(search.stop, float(weight), float(majority)):
         return 0
     _compare_attributes(entries, tally, search, estimator, context, space)
-    attribute, columns, levels = space.leader.place[ATTRIBUTE], search.columns, space.levels
+    place, columns, levels = space.leader.place, search.columns, space.levels
+    attribute = place[ATTRIBUTE]
     if attribute < 0:
         return 0
     ranks, n_levels = columns.ranks[attribute], columns.n_levels[attribute]
@@ -133,7 +134,7 @@ def _split_node(
         threshold, last_left_rank = math.nan, 0
         missing_left = levels.goes_left[commonest_level(levels.counts[:n_levels])]
     else:
-        threshold, last_left_rank = place_threshold(entries, columns, attribute, space.leader.place[RANK])
+        threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
         missing_left = fill_in_value(columns, attribute, weight) <= threshold
     goes_left = levels.goes_left[:n_levels]
     n_left, left_weight = partition(entries, ranks, last_left_rank, missing_left, goes_left, space.cuts.spare)
@@ -171,7 +172,7 @@ def _compare_attributes(
         if columns.n_levels[attribute]:
             count_levels(entries, ranks, space.levels.counts[:top_rank])
             score = score_branches(space.levels.counts[:top_rank], estimator, context)
-            challenge_with_exact(leader, estimator, context, score, attribute, 0)
+            challenge_with_exact(leader, estimator, context, score, attribute, NO_CUT)
             n_tried += score != NO_SPLIT
         else:
             n_tried += search_numeric(

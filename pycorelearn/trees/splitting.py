@@ -8,14 +8,8 @@ from pycorelearn.trees.ranks import MISSING_RANK, RankedColumns, last_rank_up_to
 
 
 @routine
-def place_threshold(entries: Ints, columns: RankedColumns, attribute: int, cut_rank: int) -> tuple[float, int]:
-    """The midpoint of the node's values on either side of the cut, and the last rank that goes left of it."""
-    ranks = columns.ranks[attribute]
-    below, above = MISSING_RANK, columns.top_rank[attribute]
-    for entry in entries:
-        rank = ranks[head_of(entry)]
-        below = max(below, rank if rank <= cut_rank else MISSING_RANK)
-        above = min(above, rank if rank > cut_rank else above)
+def place_threshold(columns: RankedColumns, attribute: int, below: int, above: int) -> tuple[float, int]:
+    """The midpoint of the values with these two ranks, and the last rank that goes left of it."""
     # Below the smallest value CORElearn reads a neighbour from outside its array, and finds 0.
     low = value_of_rank(columns, attribute, below) if below != MISSING_RANK else 0.0
     high = value_of_rank(columns, attribute, above)

@@ -12,7 +12,7 @@ from pycorelearn.trees.entries import Tally, pack, take_tally
 from pycorelearn.trees.estimation.candidates import Candidates, parts
 from pycorelearn.trees.grower import Grower
 from pycorelearn.trees.growth import Search, Space
-from pycorelearn.trees.search.leader import ATTRIBUTE, RANK, challenge_with_exact, clear, exact_score
+from pycorelearn.trees.search.leader import ABOVE, ATTRIBUTE, BELOW, NO_CUT, challenge_with_exact, clear, exact_score
 from pycorelearn.trees.search.nominal import (
     DivisionRules,
     LevelSpace,
@@ -41,7 +41,7 @@ class Counter:
         """[score or cut, attribute]. With `winner_only`, an attribute that is valid but beaten may score NaN."""
         outcomes, per_call = np.full((len(attributes), 2), NO_SPLIT), max(1, _VALUES_PER_CALL // len(rows))
         entries = self._entries[: len(rows)]
-        _pack_by_class(read_only(rows), self._grower.target, self._space.tally.starts, entries)
+        _pack_by_class(read_only(rows), self._grower.target, np.zeros(self._grower.n_classes + 1, np.int64), entries)
         for start in range(0, len(attributes), per_call):
             _score_attributes(
                 entries,
@@ -93,8 +93,6 @@ def _score_tables(tables: Floats, estimator: Estimator, context: ScoreContext, s
 
 @kernel
 def _pack_by_class(rows: Ints, target: Ints, starts: Ints, entries: Ints) -> None:
-    for label in range(len(starts)):
-        starts[label] = 0
     for row in rows:
         starts[target[row] + 1] += 1
     for label in range(1, len(starts)):
@@ -117,7 +115,7 @@ def _score_attributes(
 ) -> None:
     winner_only, skip_empty_levels = switches
     n_classes, columns, leader = take_tally(entries, space.tally), search.columns, space.leader
-    tally = Tally(space.tally.classes[:n_classes], space.tally.weights[:n_classes], space.tally.starts)
+    tally = Tally(space.tally.classes[:n_classes], space.tally.weights[:n_classes], space.tally.slots)
     clear(leader)
     for i, attribute in enumerate(attributes):
         ranks, top_rank, min_side = columns.ranks[attribute], columns.top_rank[attribute], search.division.min_side
@@ -125,7 +123,7 @@ def _score_attributes(
             count_levels(entries, ranks, space.levels.counts[:top_rank])
             n_branches = _close_gaps(space.levels.counts[:top_rank]) if skip_empty_levels else top_rank
             outcomes[i, 0] = score_branches(space.levels.counts[:n_branches], estimator, context)
-            challenge_with_exact(leader, estimator, context, outcomes[i, 0], i, 0)
+            challenge_with_exact(leader, estimator, context, outcomes[i, 0], i, NO_CUT)
         elif search_numeric(
             entries, tally, ranks, top_rank, i, min_side, search.screen, estimator, context, leader, space.cuts
         ):
@@ -134,7 +132,9 @@ def _score_attributes(
             winner = leader.place[ATTRIBUTE]
             if winner >= 0 and not columns.n_levels[attributes[winner]]:
                 outcomes[winner, 0] = exact_score(leader, estimator, context)
-                outcomes[winner, 1] = place_threshold(entries, columns, attributes[winner], leader.place[RANK])[0]
+                outcomes[winner, 1] = place_threshold(
+                    columns, attributes[winner], leader.place[BELOW], leader.place[ABOVE]
+                )[0]
             clear(leader)
 
 

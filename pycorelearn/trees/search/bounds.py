@@ -3,6 +3,7 @@
 The rows are counted into buckets of neighbouring values. Any cut inside a bucket puts on the left all earlier rows and
 some of the bucket's, so its two class counts lie in a rectangle. A screen's cost is concave in those counts, so no such
 cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are lumped.
+Neighbouring buckets share a corner, so a cut that can win never touches a lump, and has its true neighbours.
 """
 
 import math
@@ -51,16 +52,15 @@ def promising_keys(
     has_valid_cut = limit < math.inf
     if has_valid_cut:
         before = weights[0] * class_cost(screen, 0, known[0]) + weights[1] * class_cost(screen, 0, known[1])
-        base, scale = base_and_scale(screen, known[0] + known[1], before, len(tally.starts) - 1)
+        base, scale = base_and_scale(screen, known[0] + known[1], before, len(tally.slots))
         limit = min(limit, base - to_beat * scale) + 2 * TOLERANCE * scale
     n_keys, any_kept = _lump_the_rest(first, second, tally, shift, bounds, limit, keys)
     if not any_kept:
         return 0, has_valid_cut
     rounding = (1 << shift) - 1
     for entry in entries:
-        if first[((ranks[head_of(entry)] + rounding) >> shift) & 0x7FFFFFFF]:
-            keys[n_keys] = key_of(entry, ranks)
-            n_keys += 1
+        keys[n_keys & 0x7FFFFFFF] = key = key_of(entry, ranks)
+        n_keys += first[((head_of(key) + rounding) >> shift) & 0x7FFFFFFF]
     return n_keys, has_valid_cut
 
 

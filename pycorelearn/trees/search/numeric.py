@@ -13,7 +13,7 @@ from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.trees.entries import Tally, class_of, count_of, head_of
 from pycorelearn.trees.ranks import MISSING_RANK
 from pycorelearn.trees.search import bounds
-from pycorelearn.trees.search.leader import QUICK, Leader, challenge_with_exact, challenge_with_quick
+from pycorelearn.trees.search.leader import NO_CUT, QUICK, Cut, Leader, challenge_with_exact, challenge_with_quick
 from pycorelearn.trees.search.screen import TOLERANCE, Screen, base_and_scale, class_cost, row_weight, size_cost
 from pycorelearn.trees.search.sorting import count_keys, gather_keys, sort_keys
 
@@ -70,12 +70,12 @@ def search_numeric(
         # CORElearn then also tries the cut below the smallest value, which has nothing on its left.
         _write_counts(leader.challenger, tally, space)
         score = estimator(leader.challenger, context)
-        challenge_with_exact(leader, estimator, context, score, attribute, MISSING_RANK)
+        challenge_with_exact(leader, estimator, context, score, attribute, (MISSING_RANK, head_of(keys[0])))
         has_valid_cut = score > NO_SPLIT
     if not screened:
         _write_counts(leader.challenger, tally, space)
-        score, rank = _score_every_cut(keys, rows, min_side, estimator, context, leader.challenger)
-        challenge_with_exact(leader, estimator, context, score, attribute, rank)
+        score, cut = _score_every_cut(keys, rows, min_side, estimator, context, leader.challenger)
+        challenge_with_exact(leader, estimator, context, score, attribute, cut)
         return has_valid_cut or score > NO_SPLIT
     cheapest, base, scale = _screen_cuts(keys, rows, min_side, tally, screen, space)
     if cheapest < math.inf and (base - cheapest) / scale >= leader.scores[QUICK] - TOLERANCE:
@@ -85,8 +85,13 @@ def search_numeric(
             if space.costs[i] <= cheapest + TOLERANCE * scale:
                 _write_counts(leader.challenger, tally, space)
                 score = (base - space.costs[i]) / scale
-                challenge_with_quick(leader, estimator, context, score, attribute, head_of(keys[i]))
+                challenge_with_quick(leader, estimator, context, score, attribute, _cut_after(keys, i))
     return has_valid_cut or cheapest < math.inf
+
+
+@inlined
+def _cut_after(keys: Ints, i: int) -> Cut:
+    return head_of(keys[i]), head_of(keys[i + 1])
 
 
 @inlined
@@ -122,9 +127,9 @@ def _write_counts(counts: Floats, tally: Tally, space: CutSpace) -> None:
 @inlined
 def _score_every_cut(
     keys: Ints, rows: int, min_side: float, estimator: Estimator, context: ScoreContext, counts: Floats
-) -> tuple[float, int]:
-    """The first best score and the rank before that cut. `counts` starts with every row on the right."""
-    best, best_rank, left, too_many = NO_SPLIT, 0, 0, int(rows - min_side)
+) -> tuple[float, Cut]:
+    """The first best score and its cut. `counts` starts with every row on the right."""
+    best, best_cut, left, too_many = NO_SPLIT, NO_CUT, 0, int(rows - min_side)
     for i in range(len(keys) - 1):
         counts[0, class_of(keys[i])] += count_of(keys[i])
         counts[1, class_of(keys[i])] -= count_of(keys[i])
@@ -132,8 +137,8 @@ def _score_every_cut(
         if head_of(keys[i]) != head_of(keys[i + 1]) and min_side <= left < too_many:
             score = estimator(counts, context)
             if score > best:
-                best, best_rank = score, head_of(keys[i])
-    return best, best_rank
+                best, best_cut = score, _cut_after(keys, i)
+    return best, best_cut
 
 
 @inlined
