@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
-from pycorelearn.ctc.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, empty_counts, parents
+from pycorelearn.ctc.tree import LEAF, MISSING, SMALL, THRESHOLD, TOTAL, Counts, Tests, branch_of, empty_counts, parents
 
 # What becomes of rows that lack a test's attribute: they are left out, or shared between the branches in proportion
 # to the other rows of this walk, or to the weights that the tree was counted with.
@@ -98,7 +98,12 @@ def _close_branches(tests: Tests, walk: Walk, leaf: int, top: int, counts: Count
 def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts) -> None:
     first_child = tests.first_child[node]
     children = walk.stretches[first_child : first_child + tests.n_children[node]]
-    _sort_by_branch(tests, walk, node, children)
+    for child in children:
+        child["parent"], child["n_known"], child["share"] = node, 0, 0.0
+    if tests.kind[node] == THRESHOLD:
+        _sort_by_threshold(tests, walk, node, children)
+    else:
+        _sort_by_branch(tests, walk, node, children)
     if walk.stretches[node]["n_missing"] and missing == AS_THE_OTHERS:
         _share_as_the_others(walk, children)
     elif walk.stretches[node]["n_missing"] and missing == AS_COUNTED:
@@ -107,12 +112,30 @@ def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts
 
 
 @routine
+def _sort_by_threshold(tests: Tests, walk: Walk, node: int, children: np.ndarray) -> None:
+    """Writing a row to every side and advancing one spares a branch that could not be predicted."""
+    stretch, values, cut = walk.stretches[node], walk.values[tests.attribute[node]], tests.cut[node]
+    rows, left, right = walk.rows[stretch["first"] : stretch["end"]], walk.spare[0], walk.spare[1]
+    n_missing = n_left = n_right = np.uint64(0)
+    for row in rows:
+        value = values[row]
+        rows[n_missing] = left[n_left] = right[n_right] = row
+        n_left, n_right = n_left + np.uint64(value <= cut), n_right + np.uint64(value > cut)
+        n_missing += np.uint64(np.isnan(value))
+    stretch["n_missing"], children[0]["n_known"], children[1]["n_known"] = n_missing, n_left, n_right
+    first = stretch["first"] + stretch["n_missing"]
+    for side, child in enumerate(children):
+        child["first_known"], target = first, walk.rows[first : first + child["n_known"]]
+        for i in range(len(target)):
+            target[i] = walk.spare[side, i]
+        first += len(target)
+
+
+@routine
 def _sort_by_branch(tests: Tests, walk: Walk, node: int, children: np.ndarray) -> None:
     stretch = walk.stretches[node]
     rows, branches, sorted_rows = walk.rows[stretch["first"] : stretch["end"]], walk.spare[0], walk.spare[1]
     values, kind, cut = walk.values[tests.attribute[node]], tests.kind[node], tests.cut[node]
-    for child in children:
-        child["parent"], child["n_known"], child["share"] = node, 0, 0.0
     n_missing = 0
     for i in range(len(rows)):
         branch = branches[i] = branch_of(kind, cut, values[rows[i]])
