@@ -14,9 +14,11 @@ from pycorelearn.models.contract import Model
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees import flat
 from pycorelearn.trees.routing import BLOCK, add_leaf_values
+from pycorelearn.trees.smoothing import Smoothing
 
 # Rows times trees in one job of a prediction: a few hundredths of a second.
 _ROUTES_PER_JOB = 500_000
+_CELLS_PER_BLOCK = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +54,17 @@ class Ensemble(Model):
             if settings.vote_by_class:
                 values = read_only((self.leaf_classes[:, None] == np.arange(len(self.priors))).astype(np.float64))
             else:
-                values = read_only(settings.smoothing.apply(self.leaf_counts, self.priors))
+                values = read_only(self._smoothed(settings.smoothing))
             self._latest_leaf_values.clear()
             self._latest_leaf_values[key] = values
+        return values
+
+    def _smoothed(self, smoothing: Smoothing) -> Floats:
+        """In blocks, since a smoother makes several arrays as large as the one that it is given."""
+        values, per_block = np.empty(self.leaf_counts.shape), 1 + _CELLS_PER_BLOCK // len(self.priors)
+        for start in range(0, len(values), per_block):
+            block = slice(start, start + per_block)
+            values[block] = smoothing.apply(self.leaf_counts[block], self.priors)
         return values
 
     @functools.cached_property

@@ -19,6 +19,7 @@ from pycorelearn.trees.search.sorting import count_keys, gather_keys, sort_keys
 
 # Counting beats sorting while there are no more than this many cells for each of the node's entries.
 CELLS_PER_ENTRY = 4
+_ROWS_IN_CACHE = 200_000
 
 
 class CutSpace(NamedTuple):
@@ -49,6 +50,7 @@ def search_numeric(
 ) -> bool:
     """Let the column's best cut challenge the leader, and return whether it has a valid cut at all."""
     screened, has_valid_cut = len(screen.class_terms) > 0, False
+    _warm_the_cache(entries, ranks, space.spare)
     if (top_rank + 1) * len(tally.classes) <= min(CELLS_PER_ENTRY * len(entries), len(space.cells)) and top_rank < 512:
         n_keys = count_keys(entries, tally, ranks, top_rank, space.cells, space.keys)
     else:
@@ -87,6 +89,13 @@ def search_numeric(
                 score = (base - space.costs[i]) / scale
                 challenge_with_quick(leader, estimator, context, score, attribute, _cut_after(keys, i))
     return has_valid_cut or cheapest < math.inf
+
+
+@inlined
+def _warm_the_cache(entries: Ints, ranks: Ints, scratch: Ints) -> None:
+    """In a pass of its own the processor waits for many scattered ranks at once, as it cannot while counting."""
+    if len(ranks) > _ROWS_IN_CACHE:
+        gather_keys(entries, ranks, scratch)
 
 
 @inlined
