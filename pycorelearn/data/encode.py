@@ -16,6 +16,7 @@ from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.target import encode_classes, encode_response
 from pycorelearn.errors import DataError, listing, warn
 
+MAX_LEVELS, MAX_LEVELS_BY_CLASSES = 100_000, 50_000_000
 _SECONDS_PER_DAY = 86400.0
 _CATEGORICAL = (Kind.NOMINAL, Kind.ORDERED)
 
@@ -66,6 +67,7 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
     if not (useful := _useful_attributes(attributes, values, rules)).all():
         attributes = [attribute for attribute, keep in zip(attributes, useful, strict=True) if keep]
         values, unlabelled = values[useful], unlabelled[useful]
+    _check_levels(attributes, len(classes))
     schema = Schema(tuple(attributes), terms.target, classes)
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
@@ -112,6 +114,21 @@ def _describe(term: Expression, position: int, column: pd.Series, labelled: Bool
         has_times = np.nansum(seconds_of(column) % _SECONDS_PER_DAY) > 0
         return replace(attribute, units_per_day=rules.date_units_per_day or (_SECONDS_PER_DAY if has_times else 1.0))
     return attribute
+
+
+def _check_levels(attributes: list[Attribute], n_classes: int) -> None:
+    for attribute in attributes:
+        n_levels, subject = len(attribute.levels) * attribute.nominal, f"The column {attribute.name!r}"
+        if n_levels > MAX_LEVELS:
+            raise DataError(
+                f"{subject} has {n_levels:,} levels; the limit is {MAX_LEVELS:,}. "
+                f"If it is an identifier, leave it out with a formula such as 'y ~ . - id'."
+            )
+        if n_levels * n_classes > MAX_LEVELS_BY_CLASSES:
+            raise DataError(
+                f"{subject} has {n_levels:,} levels and {n_classes:,} classes to count in each; "
+                f"the limit for their product is {MAX_LEVELS_BY_CLASSES:,}."
+            )
 
 
 def _useful_attributes(attributes: list[Attribute], values: Floats, rules: ColumnRules) -> Bools:

@@ -54,10 +54,10 @@ def _mean_of_first_rows(column: Floats, weights: Floats) -> float:
     for row in range(len(weights)):
         if not math.isnan(column[row]):
             summed, known = summed + weights[row] * column[row], known + weights[row]
-    if known > 0:
+    if known > 0 and math.isfinite(summed):
         return summed / known
     lowest, highest = math.inf, -math.inf
     for value in column:
         if not math.isnan(value):
             lowest, highest = min(lowest, value), max(highest, value)
-    return (highest + lowest) / 2.0
+    return highest / 2.0 + lowest / 2.0

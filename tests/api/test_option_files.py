@@ -62,7 +62,7 @@ NAMES = st.sampled_from([option.name for option in (*OPTIONS, *UNSUPPORTED)]) | 
 VALUES = st.sampled_from(["", "0", "1", "-1", "0.5", "1e999", "nan", "9" * 5000, "Y", "true", "Gini", "=", "#"])
 
 
-@settings(max_examples=200)
+@settings(max_examples=4 * settings().max_examples)
 @given(st.lists(st.tuples(NAMES, st.sampled_from(["=", "=", " = ", ""]), VALUES | st.text(max_size=3)), max_size=2))
 def test_any_file_gives_options_or_our_own_error(tmp_path_factory, lines):
     path = tmp_path_factory.getbasetemp() / "fuzz.par"

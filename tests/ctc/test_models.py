@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import re
 import sys
@@ -5,14 +6,17 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pycorelearn as cl
 from pycorelearn import ctc
+from pycorelearn.ctc import flags
 from pycorelearn.ctc.growth import grower
 
 
 @pytest.mark.parametrize(
-    ("readable", "flags"),
+    ("readable", "written"),
     [
         (
             {"coverage": 0.9, "seed": 4, "confidenceFactor": 0.1},
@@ -26,10 +30,10 @@ from pycorelearn.ctc.growth import grower
         ),
     ],
 )
-def test_readable_options_and_flags_are_two_ways_to_one_tree(mixed_table, readable, flags):
+def test_readable_options_and_flags_are_two_ways_to_one_tree(mixed_table, readable, written):
     tree = cl.CoreModel("y", mixed_table, "ctc", **readable)
-    assert tree.weka_options == flags
-    assert cl.display(cl.CoreModel("y", mixed_table, "ctc", weka=flags)) == cl.display(tree)
+    assert tree.weka_options == written
+    assert cl.display(cl.CoreModel("y", mixed_table, "ctc", weka=written)) == cl.display(tree)
 
 
 @pytest.mark.parametrize(
@@ -107,3 +111,21 @@ def test_labels_stay_text_in_dot():
     outside_of_strings = re.sub(r'"(?:[^"\\\n]|\\.)*"', "", dot)
     assert not re.search(r'evil|"|<p>', outside_of_strings)
     assert len(dot.splitlines()) == 7
+
+
+FLAGS = [*flags.TREE_SWITCHES, *flags.TREE_VALUES, *flags.SAMPLING_SWITCHES, *flags.SAMPLING_VALUES, "-batch-size"]
+VALUES = ["-2", "-1", "0", "1", "3", "50", "99.9", "100", "0.25", "1e-9", "9e9", "2147483648", "nan", "٣", ""]
+
+
+@pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(FLAGS), st.sampled_from([*VALUES, *[""] * 9]) | st.text(max_size=3)), max_size=4
+    ),
+    st.sampled_from(["c45", "ctc"]),
+)
+def test_any_option_string_gives_a_tree_or_our_own_error(pairs, kind):
+    data = pd.DataFrame({"x": np.arange(30) % 7, "y": np.arange(30) % 3 == 0})
+    with contextlib.suppress(cl.CoreLearnError):
+        tree = cl.CoreModel("y", data, kind, weka=" ".join(map(" ".join, pairs)))
+        assert cl.display(cl.CoreModel("y", data, kind, weka=tree.weka_options)) == cl.display(tree)

@@ -118,7 +118,7 @@ def test_a_zone_is_taken_off():
 _PIECES = ["{", "}", ",", " ", "\n", "'", '"', "\\", "%", "?", "0", "9" * 30, "-", "e", "date", "@data", "\0", "y", "²"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(max_examples=4 * settings().max_examples)
 @given(st.lists(st.tuples(st.integers(0, len(EVERYTHING)), st.integers(0, 6), st.sampled_from(_PIECES)), max_size=3))
 def test_a_damaged_file_gives_a_table_or_our_own_error(edits):
     text = EVERYTHING

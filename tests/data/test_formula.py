@@ -93,7 +93,7 @@ def test_bad_formulas(formula, message):
         names(formula)
 
 
-@settings(max_examples=300)
+@settings(max_examples=4 * settings().max_examples)
 @given(st.lists(st.sampled_from([*"~.+-*/^:()`\\ 01<é'", "y", "a", "log(", "I(", "factor(", "1e999", "y ~ "])))
 @pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 def test_any_text_gives_terms_or_our_error(pieces):

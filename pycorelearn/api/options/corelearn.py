@@ -134,7 +134,7 @@ OPTIONS = (
            "The width of the Gaussian kernel over neighbours."),
     Option("bayesDiscretization", "bayes_discretization", integer(1, 3), 2,
            "Naive Bayes bins numbers 1 greedily, 2 by equal frequency, 3 by equal width."),
-    Option("discretizationIntervals", "n_bins", integer(1), 4,
+    Option("discretizationIntervals", "n_bins", integer(1, 100_000), 4,
            "The number of bins of equal frequency or width."),
     Option("smoothingType", "smoother", _SMOOTHER, "none",
            "How leaves' counts become probabilities: 0 as they are, 1 additive, 2 Laplace, 3 m-estimate, "

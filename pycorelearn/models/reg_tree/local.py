@@ -30,7 +30,8 @@ def local_line(values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, wi
     As in CORElearn, the kernel scales only the offsets, so a faint neighbour still counts in the intercept.
     """
     numeric, predictions = np.flatnonzero(ramps.n_levels == 0), np.empty(len(near.rows))
-    scales, spans = np.sqrt(_gaussian(near.distances, width)), ramps.span / ramps.scale
+    with np.errstate(over="ignore"):
+        scales, spans = np.sqrt(_gaussian(near.distances, width)), ramps.span / ramps.scale
     _fit_intercepts(values, target, numeric, read_only(fill_in), spans, near.new, near.rows, scales, predictions)
     return predictions
 

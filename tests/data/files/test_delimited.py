@@ -247,7 +247,7 @@ def test_bad_options_are_refused(read, options):
 PIECES = [*',;\t\n\n\n"" .-%$', "1", "234", "1,5", "e999", "a", "NA", "true", "2024-01-31", "1/2/2024", "Total", "\x0c"]
 
 
-@settings(max_examples=250)
+@settings(max_examples=4 * settings().max_examples)
 @given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["", "a,b\n", ";a;b\n"]))
 @pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 def test_any_text_gives_a_table_or_our_own_error(pieces, header):

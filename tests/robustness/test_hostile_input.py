@@ -1,0 +1,114 @@
+"""Whatever the table or the option, there is a proper result or our own error. Run with NUMBA_BOUNDSCHECK=1 too."""
+
+import contextlib
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pycorelearn as cl
+from pycorelearn import imbalance, plugins
+from pycorelearn.api.options.table import options_of
+
+pytestmark = [
+    pytest.mark.filterwarnings("error::RuntimeWarning"),
+    pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning"),
+]
+
+ROW = np.arange(60)
+PLAIN = pd.DataFrame(
+    {"a": ROW * 37 % 61 / 8, "b": ROW % 7, "c": np.array(list("pqr"))[ROW % 3], "y": ROW * 37 % 61 // 21}
+)
+TABLES = {
+    "one row": PLAIN[:1],
+    "two rows": PLAIN[:2],
+    "one class": PLAIN.assign(y=1),
+    "a class for each row": PLAIN.assign(y=ROW),
+    "all missing": PLAIN.assign(a=np.nan, b=np.nan, c=None),
+    "one known value": PLAIN.assign(a=PLAIN.a.where(ROW == 3), c=PLAIN.c.where(ROW == 4)),
+    "two known values": PLAIN.assign(a=PLAIN.a.where(ROW < 2), b=PLAIN.b.where(ROW > 57), c=PLAIN.c.where(ROW < 2)),
+    "no levels": PLAIN.assign(c=pd.Categorical([None] * len(ROW))),
+    "constant": PLAIN.assign(a=1.5, b=0, c="p"),
+    "equal rows of different classes": PLAIN.assign(a=ROW // 30, b=ROW // 30, c="p"),
+    "a level for each row": PLAIN.assign(c=ROW.astype(str)),
+    "1e308": PLAIN.assign(a=(PLAIN.a - 3.8) * 4.6e307, b=1e308 + PLAIN.b * 1e307),
+    "subnormal": PLAIN.assign(a=PLAIN.a * 8 * 5e-324, b=PLAIN.b * 1e-310),
+    "neighbouring doubles": PLAIN.assign(a=1 + PLAIN.y * 2.0**-52, b=2.0**60 + (PLAIN.y + ROW % 2) * 256),
+}
+TARGETS = {"a huge target": PLAIN.assign(y=(PLAIN.a - 3.8) * 4e307), "a tiny target": PLAIN.assign(y=PLAIN.a * 1e-320)}
+CALLS = [
+    *((name, {}) for name in plugins.models.names() if not name.startswith("rf")),
+    *((name, {"rfNoTrees": 5}) for name in ("rf", "rfNear")),
+    ("rf", {"rfNoTrees": 5, "rfMultipleEst": True, "rfPropWeightedTrees": 0.5, "rfNoTerminals": 5}),
+    *(("tree", {"modelType": leaves, "selectionEstimator": "ReliefFexpRank"}) for leaves in (2, 3, 4)),
+    *(("bayes", {"bayesDiscretization": binning}) for binning in (1, 3)),
+    *(("regTree", {"modelTypeReg": leaves, "selectedPrunerReg": leaves % 5}) for leaves in range(1, 9)),
+    ("regTree", {"selectionEstimatorReg": "MSEofMean"}),
+    *((name, {"binarySplits": True, "reducedErrorPruning": True}) for name in ("c45", "ctc")),
+]
+EXTREMES = (0, 5e-324, 1e-300, 1, 2**31 - 1, 1e154, 9e307, np.inf, np.nan, -1, 10**400)
+
+
+def assert_proper_or_refused(data, kind, options):
+    try:
+        model = cl.CoreModel("y", data, kind, seed=1, **options)
+        predicted = model.predict(pd.concat([data, PLAIN[:5], PLAIN[:1].reindex([-1])]), type="prob").to_numpy()
+    except cl.CoreLearnError as error:
+        assert "\n" not in str(error)  # noqa: PT017
+        return
+    assert np.isfinite(predicted).all()
+    if not model.fitted.regression:
+        assert predicted.min() >= 0
+        np.testing.assert_allclose(predicted.sum(axis=1), 1)
+    with contextlib.suppress(cl.CoreLearnError):
+        assert cl.display(model)
+    model.fitted.check(model.schema)
+
+
+@pytest.mark.parametrize("name", TABLES | TARGETS)
+@pytest.mark.parametrize(("kind", "options"), CALLS, ids=str)
+def test_models(name, kind, options):
+    assert_proper_or_refused((TABLES | TARGETS)[name], kind, options)
+
+
+@pytest.mark.parametrize("name", TABLES | TARGETS)
+def test_estimators_and_discretization(name):
+    data = (TABLES | TARGETS)[name]
+    for estimator in cl.infoCore("attrEval") + cl.infoCore("attrEvalReg"):
+        with contextlib.suppress(cl.CoreLearnError):
+            assert not np.isinf(cl.attrEval("y", data, estimator, seed=1)).any(), estimator
+    for method in ("greedy", "equalFrequency", "equalWidth"):
+        with contextlib.suppress(cl.CoreLearnError):
+            binned = cl.applyDiscretization(data, cl.discretize("y", data, method, seed=1))
+            assert binned.isna().equals(data.isna()), method
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_what_is_built_on_a_forest(name):
+    data = TABLES[name]
+    with contextlib.suppress(cl.CoreLearnError):
+        assert imbalance.tune("y", data, rfNoTrees=20, seed=1).grid["AUC"].between(0, 1).all()
+    with contextlib.suppress(cl.CoreLearnError):
+        assert np.isfinite(cl.cvCoreModel("y", data, folds=2, rfNoTrees=3, seed=1).avgs).all()
+    forest = cl.CoreModel("y", data, rfNoTrees=5, seed=1)
+    for report in (cl.rfAttrEval, cl.rfProximity, cl.rfOutliers):
+        assert np.isfinite(report(forest)).all(), report
+
+
+@pytest.mark.parametrize("kind", plugins.models.names())
+def test_repeated_column_names(kind):
+    with pytest.raises(cl.CoreLearnError, match="more than one column named 'a'"):
+        cl.CoreModel("y", PLAIN.set_axis(["a", "a", "c", "y"], axis=1), kind)
+
+
+@pytest.mark.parametrize(("kind", "options"), CALLS, ids=str)
+def test_extreme_option_values(kind, options):
+    recipe, data = plugins.models.get(kind), PLAIN[:24].assign(b=PLAIN.b.where(ROW % 5 > 0))
+    for name in options_of(recipe.Settings) | options_of(recipe.PredictionSettings):
+        for value in EXTREMES:
+            smoothing = {"smoothingType": 4} if name == "smoothingValue" and not recipe.regression else {}
+            try:
+                assert_proper_or_refused(data, kind, options | smoothing | {name: value})
+            except Exception as error:
+                error.add_note(f"with {name}={value}")
+                raise
