@@ -1,4 +1,4 @@
-"""Choosing rows by class: enough of each, a subsample of the large classes, and folds."""
+"""Choosing rows by class: enough of each, and a subsample of the large classes."""
 
 from collections.abc import Hashable, Sequence
 
@@ -31,10 +31,3 @@ def subsample(target: Ints, ratio: float, rng: np.random.Generator) -> Ints:
     groups = shuffled_by_class(target, rng)
     most = int(min(ratio * min(map(len, groups)), len(target)))
     return np.sort(np.concatenate([rows[:most] for rows in groups]))
-
-
-def stratified_folds(target: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
-    """Each row's fold. Every class is dealt out as evenly as it can be."""
-    folds = np.empty(len(target), dtype=np.int64)
-    folds[np.concatenate(shuffled_by_class(target, rng))] = np.arange(len(target)) % n_folds
-    return folds

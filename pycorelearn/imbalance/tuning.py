@@ -17,6 +17,7 @@ from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
 from pycorelearn.data.costs import encode_costs, uniform_costs
+from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows
 from pycorelearn.imbalance.decision import decision_costs, describe_rule
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid
@@ -116,7 +117,7 @@ def tune(
     if n_folds is None:
         found, method = search_out_of_bag(training, grid), "out-of-bag"
     else:
-        folds = rows.stratified_folds(table.target, n_folds, rng)
+        folds = stratified_folds(start.copy(), table.target, n_folds) - 1
         found, method = search_folds(training, grid, folds), f"{n_folds}-fold cross-validated"
     skip(stream, 3 + found.forest.n_trees * found.forest.bags.size)  # what one forest draws
 

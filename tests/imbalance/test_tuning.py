@@ -8,7 +8,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import pycorelearn as cl
 from pycorelearn import imbalance
 from pycorelearn.errors import DataError, OptionError
-from pycorelearn.imbalance import rows, search
+from pycorelearn.imbalance import search
 from pycorelearn.imbalance.grid import best_position
 from pycorelearn.models.forest import Forest
 
@@ -99,12 +99,11 @@ def test_one_forest_is_grown_for_each_weight_and_estimator(train, monkeypatch):
     assert len(tuning.grid) == 6 * 8
 
 
-def test_cross_validation_equals_separate_fits(blobs, monkeypatch):
-    data, drawn, deal = blobs({"rare": 31, "usual": 300}), [], rows.stratified_folds
-    monkeypatch.setattr(rows, "stratified_folds", lambda *given: drawn.append(deal(*given)) or drawn[0])
+def test_cross_validation_equals_separate_fits(blobs):
+    data = blobs({"rare": 31, "usual": 300})
     tuning = imbalance.tune("y", data, seed=2, cv=3, rfNoTrees=10, minNodeWeight=[2, 10], smoothingValue=[0, 3])
-    (folds,) = drawn
-    assert pd.crosstab(folds, data.y).to_numpy().tolist() == [[11, 100], [10, 100], [10, 100]]
+    folds = cl.cvGenStratified(data.y, 3, seed=2) - 1
+    assert sorted(pd.crosstab(folds, data.y).to_numpy().tolist()) == [[10, 100], [10, 100], [11, 100]]
     for point in tuning.grid.to_dict("records"):
         found = point.pop("AUC")
         models = [cl.CoreModel("y", data[folds != k], seed=2, rfNoTrees=10, smoothingType=4, **point) for k in range(3)]

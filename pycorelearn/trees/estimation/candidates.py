@@ -4,12 +4,11 @@ A set of candidates gives each row's branch to Relief, and tables of counts to t
 """
 
 import functools
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, read_only
+from pycorelearn._jit import Bools, Floats, Ints
 
 
 class SortedColumn:
@@ -94,20 +93,6 @@ def count_by_level(codes: Floats, n_levels: int, target: Ints, n_classes: int) -
     known = ~np.isnan(codes)
     cells = codes[known].astype(np.int64) * n_classes + target[known]
     return np.bincount(cells, minlength=n_levels * n_classes).reshape(n_levels, n_classes).astype(np.float64)
-
-
-@functools.lru_cache(maxsize=32)
-def first_divisions(n_levels: int, limit: int | None) -> Bools:
-    """[division, level]: the proper subsets that hold the first level, by size and then lexicographically.
-
-    One with more than half of the levels goes right, not left.
-    """
-    by_size = (itertools.combinations(range(1, n_levels), size) for size in range(n_levels - 1))
-    subsets = list(itertools.islice(itertools.chain.from_iterable(by_size), limit))
-    members = np.zeros((len(subsets), n_levels), dtype=np.bool_)
-    for row, others in zip(members, subsets, strict=True):
-        row[[0, *others]] = True
-    return read_only(members ^ (members.sum(axis=1, keepdims=True) > n_levels // 2))
 
 
 def parts(n_candidates: int, cells_each: int) -> list[slice]:

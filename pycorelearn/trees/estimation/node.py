@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.estimators.choices import first_best, first_divisions, sample_gaps
 from pycorelearn.estimators.class_costs import class_shares, shares_of_expected_cost
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.neighbours.differences import Columns, columns_of, nominal_ramps
@@ -23,7 +24,6 @@ from pycorelearn.trees.estimation.candidates import (
     Divisions,
     SortedColumn,
     count_by_level,
-    first_divisions,
     parts,
 )
 from pycorelearn.trees.estimation.counting import random_division
@@ -147,7 +147,7 @@ class Node:
             return Divisions(codes, count_by_level(codes, n_levels, self._target, self._table.n_classes), divisions)
         column = self._sorted(attribute)
         values = searches.distinct(column.known)
-        gaps = searches.sample_gaps(values, self._settings.n_sampled_cuts, self._stream)
+        gaps = sample_gaps(values, self._settings.n_sampled_cuts, self._stream)
         return Cuts(column, values[gaps], searches.NO_CUTS)
 
     def _overwrite_after(self, attribute: int, candidates: Candidates) -> Sequence[int]:
@@ -221,5 +221,5 @@ class Node:
 
 
 def _first_best(attributes: Ints, scores: Floats, cuts: Floats) -> Choice | None:
-    best = searches.first_best(scores)
+    best = first_best(scores)
     return None if best is None else Choice(int(attributes[best]), float(scores[best]), float(cuts[best]))

@@ -4,34 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn._jit import Bools, Floats
 from pycorelearn.estimators.binning import midpoints
+from pycorelearn.estimators.choices import add_cuts_greedily, first_best, first_divisions, sample_gaps
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.estimators.sampling import draw_with_replacement, sample_or_all
+from pycorelearn.estimators.sampling import draw_with_replacement
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation.candidates import Candidates, Cuts, Divisions, SortedColumn, first_divisions
+from pycorelearn.trees.estimation.candidates import Candidates, Cuts, Divisions, SortedColumn
 
 Judge = Callable[[Candidates], Floats]
 
 NO_CUTS = np.empty(0)
 
 
-def first_best(scores: Floats) -> int | None:
-    """The place of the first highest score. NaN and NO_SPLIT never win."""
-    if not len(scores):
-        return None
-    place = int(np.fmax(scores, NO_SPLIT).argmax())
-    return place if scores[place] > NO_SPLIT else None
-
-
 def distinct(ascending: Floats) -> Floats:
     return ascending[np.append(True, ascending[1:] != ascending[:-1])[: len(ascending)]]
-
-
-def sample_gaps(values: Floats, n_sampled: int, stream: Stream) -> Ints:
-    """Some of the gaps between distinct values, each by the place of the value below it. 0 asks for all."""
-    n_gaps = max(len(values) - 1, 0)
-    return sample_or_all(stream, n_gaps, n_sampled or n_gaps)
 
 
 def sampled_cut(column: SortedColumn, min_side: float, n_sampled: int, judge: Judge, stream: Stream) -> float:
@@ -52,20 +39,9 @@ def sampled_cut(column: SortedColumn, min_side: float, n_sampled: int, judge: Ju
 def greedy_cuts(
     column: SortedColumn, max_bins: int, lookahead: int, n_sampled: int, judge: Judge, stream: Stream
 ) -> tuple[float, Floats]:
-    """Add the best cut again and again, until more than `lookahead` steps in a row fall short of the best score."""
     values = distinct(column.known)
-    gaps, between = sample_gaps(values, n_sampled, stream), midpoints(values[:-1], values[1:])
-    best_score, best_cuts, cuts, n_failures = NO_SPLIT, NO_CUTS, NO_CUTS, 0
-    while n_failures <= lookahead and len(gaps) and len(cuts) + 1 != max_bins:
-        scores = judge(Cuts(column, values[gaps], cuts))
-        if (best := first_best(scores)) is None:
-            break
-        cuts, n_failures = np.sort(np.append(cuts, between[gaps[best]])), n_failures + 1
-        if scores[best] > best_score:
-            best_score, best_cuts, n_failures = float(scores[best]), cuts, 0
-        gaps[best] = gaps[-1]
-        gaps = gaps[:-1]
-    return best_score, best_cuts
+    gaps = sample_gaps(values, n_sampled, stream)
+    return add_cuts_greedily(values, gaps, max_bins, lookahead, lambda *cuts: judge(Cuts(column, *cuts)))
 
 
 def best_of_all_divisions(codes: Floats, level_counts: Floats, min_side: float, judge: Judge) -> Bools:

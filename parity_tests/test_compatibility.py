@@ -1,0 +1,58 @@
+"""The table in docs/compatibility.md, against what CORElearn exports, what we do, and the list of differences."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import pycorelearn as cl
+from pycorelearn.api.options.table import OPTIONS
+from pycorelearn.errors import NotSupportedError
+
+DOCS = Path(__file__).parents[1] / "docs"
+ROWS = re.findall(r"^\| `(\S+)` \| (\w+) \| ([\w ]+) \|", (DOCS / "compatibility.md").read_text("utf-8"), re.MULTILINE)
+FUNCTIONS, OPTION_ROWS = ({name: status for name, kind, status in ROWS if kind == k} for k in ("function", "option"))
+UNSUPPORTED = "not supported"
+
+
+def test_every_function_is_listed_and_has_the_arguments_of_r(ask_r):
+    exported = ask_r("exported_functions")
+    assert FUNCTIONS.keys() == exported.keys()
+    for name in (name for name, status in FUNCTIONS.items() if status != UNSUPPORTED):
+        parameters = inspect.signature(getattr(cl, name.removesuffix(".CoreModel"))).parameters
+        theirs = [argument for argument in exported[name] if argument != "..."]
+        assert list(parameters)[: len(theirs)] == theirs, name
+
+
+def test_every_option_is_listed_and_has_the_default_of_r(ask_r):
+    theirs = {name: value[0] for name, value in ask_r("option_defaults").items()}
+    # R's table has two slips: it gives maxValues4Greedy its neighbour's name, and a default that it never passes on.
+    theirs |= {"maxValues4Greedy": theirs["maxValues4Exhaustive"], "maxValues4Exhaustive": 7, "minNonMajorityWeight": 0}
+    assert OPTION_ROWS.keys() == theirs.keys()
+    for name, default in theirs.items():
+        assert OPTIONS[name].default == ("none" if (name, default) == ("smoothingType", 0) else default), name
+
+
+@pytest.mark.parametrize("name", [name for name, status in FUNCTIONS.items() if status == UNSUPPORTED])
+def test_an_unsupported_function_says_so(name):
+    if name.startswith(("test", "allTests", "plot.")):
+        assert not hasattr(cl, name)
+    else:
+        with pytest.raises(NotSupportedError, match=f"{name} is not supported"):
+            getattr(cl, name)()
+
+
+def test_the_unsupported_options_are_those_that_are_refused():
+    refused = {name for name in OPTION_ROWS if OPTIONS[name].supported is not None}
+    assert {name for name, status in OPTION_ROWS.items() if status == UNSUPPORTED} == refused
+    for option in ({"rfRegType": 1}, {"constructionDepth": 1}):
+        with pytest.raises(NotSupportedError):
+            cl.CoreModel("outcome", cl.example_data(), **option)
+
+
+def test_what_is_marked_different_is_what_has_a_listed_difference():
+    fixes = (DOCS / "differences.md").read_text("utf-8").partition("## Reproduced")[0]
+    listed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", fixes, re.MULTILINE))))
+    assert {status for *_, status in ROWS} == {"identical", "deliberately different", UNSUPPORTED}
+    assert {name.removesuffix(".CoreModel") for name, _, status in ROWS if status.endswith("different")} == listed
