@@ -1,5 +1,6 @@
 """CORElearn's answers, from recordings or from R itself."""
 
+import contextlib
 import gzip
 import hashlib
 import json
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.api.info import CORELEARN_VERSION
-from pycorelearn.parity.r_session import shared_session
+from pycorelearn.parity.r_session import RError, shared_session
 
 RECORDINGS = Path(__file__).parent / "recordings"
 R_SCRIPTS = Path(__file__).parents[1] / "r_scripts" / "parity"
@@ -32,9 +33,10 @@ class Reference:
             assert self.recorded[key]["call"] == call, f"{key} was recorded for another call: run with --record"
         if self.mode == "recorded":
             return from_json(self.recorded[key]["answer"])
-        answer = ask_corelearn(function, arguments)
+        expected = self.recorded[key]["answer"] if key is not None and self.mode == "live" else None
+        answer = _ask_unharmed_corelearn(function, arguments, expected)
         if key is not None and self.mode == "live":
-            assert to_json(answer) == self.recorded[key]["answer"], f"CORElearn no longer answers {key} as recorded"
+            assert to_json(answer) == expected, f"CORElearn no longer answers {key} as recorded"
         elif key is not None:
             self.asked[key] = {"versions": shared_session().versions(), "call": call, "answer": to_json(answer)}
         return answer
@@ -43,6 +45,16 @@ class Reference:
         recordings = self.asked if complete else self.recorded | self.asked
         if self.mode == "record" and recordings != self.recorded:
             self.path.write_bytes(gzip.compress(json.dumps(recordings, indent=0).encode(), mtime=0))
+
+
+def _ask_unharmed_corelearn(function, arguments, expected):
+    """Some calls write outside CORElearn's arrays, and a later one pays for it. So a surprise gets a new process."""
+    with contextlib.suppress(RError):
+        answer = ask_corelearn(function, arguments)
+        if expected is None or to_json(answer) == expected:
+            return answer
+    shared_session().close()
+    return ask_corelearn(function, arguments)
 
 
 def ask_corelearn(function, arguments):

@@ -7,6 +7,7 @@ import pytest
 import pycorelearn as cl
 from parity_tests.checks import assert_same
 from parity_tests.tables import Dice
+from pycorelearn.evaluation.calibration import binned, group_by_score
 
 RECORDED_SWEEP = 40
 NEW_SCORES = np.arange(20) / 20 + 0.0123
@@ -46,8 +47,9 @@ def test_binning(ask_r, sweep_seed):
         # CORElearn then gives the positive weight of its last bin, and not that weight's share.
         call = random_call(sweep_seed)
         positive = call["correctClass"].codes == call.get("class1", 1) - 1
-        in_last = call["predictedProb"] >= ours["interval"][closed - 1]
-        assert theirs["calProb"][closed] == pytest.approx((call.get("weight", 1) * positive)[in_last].sum(), rel=0.5)
+        groups = group_by_score(call["predictedProb"], positive, call.get("weight", np.ones(len(positive))))
+        last_weight = binned(groups, call.get("noBins", 10)).weights[-1]
+        assert theirs["calProb"][closed] == pytest.approx(ours["calProb"][closed] * last_weight, abs=1e-9)
     elif len(theirs["calProb"]) == closed + 1:
         assert_same(ours, theirs)
 

@@ -83,3 +83,8 @@ def test_random_tables_and_options(ask_r, sweep_seed):
     options |= EVERY_ROW_HAS_A_HIT if estimator in BY_NEAREST else {}
     costs = dice.costs(n_classes) if dice.chance(0.6) else None
     assert_same_model(ask_r, ModelRun("y ~ .", table, table[-6:], "rf", dice.below(10**6), options, costs))
+
+
+def test_a_winner_that_loses_its_score_leaves_a_leaf(ask_r):
+    """In this case the divisions of one nominal attribute overwrite the attribute that was best."""
+    test_random_tables_and_options(ask_r, 459)

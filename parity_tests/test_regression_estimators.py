@@ -50,6 +50,8 @@ def test_random_tables_and_options(ask_r, sweep_seed):
     missing = options.get("modelTypeReg") not in (3, 5)
     data = regression_table(dice, dice.pick(8, 20, 45, 90), tied=dice.chance(0.7), missing=missing)
     if sweep_seed // 9 % 4 == 3 and data.select_dtypes(float).shape[1] > 1:
+        if not missing:  # a cut that gains nothing ties with the one before it, and a line's rounding decides
+            data = regression_table(dice, 45, tied=False, missing=False).assign(last=dice.bell(45))
         assert_same_cuts(ask_r, data[:45], estimator, sweep_seed, maxBins=dice.pick(0, 2, 4), **options)
     else:
         assert_same_scores(ask_r, data, estimator, sweep_seed, **options)

@@ -8,6 +8,7 @@ import pycorelearn as cl
 from parity_tests.checks import assert_same_model
 from parity_tests.tables import CLASSIFICATION, Dice, random_table, real_table
 from parity_tests.test_forest import real_run
+from parity_tests.test_forest_estimators import BY_NEAREST, EVERY_ROW_HAS_A_HIT
 from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.parity.model_run import ModelRun
@@ -49,7 +50,6 @@ def test_every_estimator_on_mixed_columns_with_gaps(ask_r, estimator):
         {"minNodeWeight": 30},
         {"minNodeWeightTree": 0},
         {"minNodeWeightEst": 0},
-        {"minNodeWeightEst": 4.5},
         {"relMinNodeWeight": 0.1},
         {"majorClassProportion": 0.9},
         {"minNonMajorityWeight": 4},
@@ -80,6 +80,11 @@ def test_options(ask_r, options):
 )
 def test_options_that_sample_cuts(ask_r, options):
     assert_same_model(ask_r, tree_run("glass", options=options, seed=5))
+
+
+def test_a_least_side_weight(ask_r):
+    """On a table without gaps: CORElearn reads past its arrays if a node has fewer known values than this."""
+    assert_same_model(ask_r, tree_run("glass", options={"minNodeWeightEst": 4.5, "minNodeWeightTree": 6}))
 
 
 def test_smoothing_and_costs(ask_r):
@@ -139,6 +144,10 @@ def random_tree_run(seed):
     class_may_be_absent = n_classes > 2 or options.get("modelType") == 4 or "attrEvaluationInstances" in options
     if options.get("selectionEstimator") in SAMPLING_BY_COST and class_may_be_absent:
         del options["selectionEstimator"]
+    if options.get("selectionEstimator") in BY_NEAREST:
+        options |= EVERY_ROW_HAS_A_HIT
+        if class_may_be_absent or table.isna().any(axis=None):  # a class may then have one row in a node
+            options["selectionEstimator"] = "ReliefFequalK"
     if options.get("modelType") == 4:
         table = without_ties_at_cuts(table, dice)
         options |= dice.some(0.7, bayesDiscretization=(1, 3), discretizationIntervals=(2, 3, 7))

@@ -23,7 +23,9 @@ quietly <- function(expression) {
   value
 }
 
+# The companion holds the model's number, which must not depend on the models that earlier calls have left.
 save_and_load_forest <- function(formula, data, options, prediction) {
+  destroyModels()
   fit <- forest_on(formula, data, options)
   file <- tempfile()
   saveRF(fit, file)
@@ -34,6 +36,7 @@ save_and_load_forest <- function(formula, data, options, prediction) {
 
 # As a user would call it: the companion then holds the caller's variables, compiled functions among them.
 save_forest_from_a_function <- function(n_columns, with_bytes) {
+  destroyModels()
   set.seed(1)
   caller <- function() {
     data <- data.frame(y = factor(rep(c("a", "b"), 3)), matrix(sample(6 * n_columns) %% 7, 6))

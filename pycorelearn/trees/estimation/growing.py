@@ -12,6 +12,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn._jobs import Cancellation
 from pycorelearn.data.table import Table
+from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.trees import wheel as roulette
 from pycorelearn.trees.estimation.node import Estimation, Node
@@ -100,7 +101,8 @@ class _Growth:
         if self._grower.max_leaves and settings.binary_evaluation and len(split.goes_left) == 2:
             # CORElearn forgets the option at a two-level split, and such a tree's nodes share their options.
             self._estimation = replace(self._estimation, settings=replace(settings, binary_evaluation=False))
-        return _Bud(choice.score, number, split)
+        # Under binary evaluation, a later attribute can take away the score that the winner had.
+        return None if choice.score == NO_SPLIT else _Bud(choice.score, number, split)
 
     def _draw_attributes(self, count: int) -> Ints:
         attributes = np.arange(self._n_drawn, min(self._n_drawn + count, self._table.n_attributes))
