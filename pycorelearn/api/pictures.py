@@ -22,7 +22,13 @@ MAX_DEPTH, MAX_LEAVES = 8, 40
 
 def drawing(module: str) -> ModuleType:
     """A module of `pycorelearn.plots`."""
+    require_matplotlib()
     return importlib.import_module(f"pycorelearn.plots.{module}")
+
+
+def require_matplotlib() -> None:
+    if not _has_matplotlib():
+        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
 
 
 def plot(
@@ -69,8 +75,6 @@ def _has_matplotlib() -> bool:
 
 def _tree_picture(model: CoreModel, max_depth: int, max_leaves: int) -> Any:
     parts = drawing("excerpt").excerpt(model.fitted.outline(model.schema), max_depth, max_leaves)
-    if not _has_matplotlib():
-        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
     return drawing("tree").TreePicture(parts, model.classes)
 
 

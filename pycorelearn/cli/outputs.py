@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from pycorelearn.api.pictures import require_matplotlib
 from pycorelearn.data.files.disk import as_path, replacing
 from pycorelearn.errors import OptionError
 
@@ -26,8 +27,11 @@ def check(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
 
 
 def check_picture(path: str | None) -> None:
-    if path is not None and _ending(path) not in _PICTURE_FORMATS:
+    if path is None:
+        return
+    if _ending(path) not in _PICTURE_FORMATS:
         raise OptionError(f"--plot must end in one of .{', .'.join(_PICTURE_FORMATS)}.")
+    require_matplotlib()
 
 
 def write_text(text: str, path: str | None) -> None:

@@ -22,15 +22,23 @@ from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import Judged, report
 from pycorelearn.trees.smoothing import smoothing_priors
 
+_SAMPLING_FLAGS = {
+    "-RM-C": (0, "read -RM-N as a coverage"),
+    "-RM-N": (1, "the number of samples, or the coverage in percent"),
+    "-RM-R": (0, "draw with replacement"),
+    "-RM-B": (1, "the samples' size in percent; -1 the minority's, -2 the largest (default)"),
+    "-RM-D": (1, "the minority's percentage (default: 50); -1 free, -2 stratified"),
+}
 
-class PassedOn(argparse.Action):
+
+class _PassedOn(argparse.Action):
     """Collects a classifier's flags in `args.words`, for the option `weka`."""
 
     def __call__(self, parser: Any, args: argparse.Namespace, values: Any, option_string: str | None = None) -> None:
         args.words = [*args.words, option_string, *values]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, consolidated: bool) -> None:
     add = parser.add_argument
     add("-t", dest="data", required=True, metavar="FILE", help="the training data: ARFF, or any other table")
     add("-T", dest="test", metavar="FILE", help="test on this file, and do not cross-validate")
@@ -43,13 +51,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-g", dest="graph", action="store_true", help="print only the tree, in Graphviz's language")
     add("-d", dest="output", metavar="FILE", help="save the model, for `pycorelearn predict`")
     parser.set_defaults(words=[])
-    add = functools.partial(parser.add_argument_group("C4.5").add_argument, action=PassedOn)
+    add = functools.partial(parser.add_argument_group("the classifier").add_argument, action=_PassedOn)
     summaries = {option.field: option.summary for option in weka.OPTIONS}
     summaries["weka_seed"] = "The seed of the samples and of reduced-error pruning (default: 1)."
     for flag, field in TREE_VALUES.items():
         add(flag, nargs=1, metavar="N", help=summaries[field])
     for flag, (field, _) in TREE_SWITCHES.items():
         add(flag, nargs=0, help=summaries[field])
+    # J48 has to know these too in order to refuse them, or argparse would read -RM-C as -R -M -C.
+    for flag, (n_values, summary) in _SAMPLING_FLAGS.items():
+        add(flag, nargs=n_values, metavar="N", help=summary if consolidated else argparse.SUPPRESS)
     arguments.add_reading_flags(parser)
 
 

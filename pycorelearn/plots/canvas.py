@@ -2,17 +2,13 @@
 
 from typing import Any
 
-from pycorelearn.errors import CoreLearnError
+from matplotlib import pyplot
 
 
 def axes_for(ax: Any, width: float, height: float) -> Any:
     """The caller's matplotlib axes, or new ones in a figure of this many inches."""
     if ax is not None:
         return ax
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].") from error
     return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import pyplot
 
 from pycorelearn.errors import OptionError, listing
 from pycorelearn.imbalance.grid import ESTIMATOR, SMOOTHING, WEIGHT, best_position
@@ -54,7 +55,5 @@ def level_panels(panels: Mapping[str, pd.DataFrame], estimator: str, measure: st
     first.remove()
     for number, (title, points) in enumerate(panels.items(), start=1):
         level_plot(points, estimator, measure, title, figure.add_subplot(n_rows, n_columns, number), labels=False)
-    from matplotlib import pyplot
-
     pyplot.close(figure)
     return figure

@@ -6,6 +6,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from matplotlib import colormaps, rc_context
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
+
 from pycorelearn.plots.canvas import axes_for, literal
 from pycorelearn.plots.excerpt import Part
 from pycorelearn.plots.tree_layout import Place, Point, Sizes, lay_out
@@ -68,9 +74,6 @@ class TreePicture:
 
     def svg(self) -> str:
         """The picture as text, made without pyplot, so that a notebook does not show it twice."""
-        from matplotlib import rc_context
-        from matplotlib.figure import Figure
-
         figure, text = Figure((self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH)), io.StringIO()
         self.draw(figure.add_axes((0, 0, 1, 1)))
         with rc_context({"svg.fonttype": "none"}):  # the browser's fonts have every script
@@ -107,8 +110,6 @@ class _Pen:
         self._text(lines, (corner[0] + 1.4 * _FONT, corner[1] + _FONT / 2), ha="left")
 
     def _rectangle(self, corner: Point, size: Point, **style: Any) -> None:
-        from matplotlib.patches import Rectangle
-
         self.ax.add_artist(Rectangle(corner, *size, zorder=2, **style))
 
     def _text(self, lines: list[str], centre: Point, **style: Any) -> None:
@@ -136,16 +137,11 @@ def _lines(text: str, width: int, most: int) -> list[str]:
 
 
 def _width(lines: list[str], weight: str = "normal") -> float:
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
-
     font = FontProperties(size=_FONT, weight=weight)
     return max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
 
 
 def _colours(n_classes: int) -> list[Any]:
-    from matplotlib import colormaps
-
     paired = colormaps["tab20"].colors
     palette = paired[::2] + paired[1::2]
     return [palette[position % len(palette)] for position in range(n_classes)]

@@ -36,6 +36,7 @@ def test_the_graph_comes_alone(path, capsys):
         ("-x 1", "-x must be"),
         ("-x 500", "-x must be"),
         ("-U -S", "cannot be combined"),
+        ("-RM-C", "not an option of J48"),
         ("-M two", "needs a whole number"),
         ("-T nowhere.arff", "no file"),
     ],

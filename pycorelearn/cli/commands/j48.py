@@ -11,7 +11,7 @@ from pycorelearn.cli import weka_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    weka_command.add_arguments(parser)
+    weka_command.add_arguments(parser, consolidated=False)
 
 
 def run(args: argparse.Namespace) -> None:

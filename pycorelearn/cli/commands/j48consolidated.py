@@ -8,19 +8,12 @@ examples:
 """
 
 import argparse
-import functools
 
 from pycorelearn.cli import weka_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    weka_command.add_arguments(parser)
-    add = functools.partial(parser.add_argument_group("the samples").add_argument, action=weka_command.PassedOn)
-    add("-RM-C", nargs=0, help="read -RM-N as a coverage")
-    add("-RM-N", nargs=1, metavar="N", help="the number of samples, or the coverage in percent")
-    add("-RM-R", nargs=0, help="draw with replacement")
-    add("-RM-B", nargs=1, metavar="N", help="their size in percent; -1 the minority's, -2 the largest (default)")
-    add("-RM-D", nargs=1, metavar="N", help="the minority's percentage (default: 50); -1 free, -2 stratified")
+    weka_command.add_arguments(parser, consolidated=True)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -11,6 +11,7 @@ import argparse
 import functools
 import sys
 
+from pycorelearn.api.pictures import require_matplotlib
 from pycorelearn.cli import arguments, grid_arguments
 from pycorelearn.data.files.disk import as_path
 from pycorelearn.imbalance import study
@@ -43,6 +44,8 @@ def count_or_auto(text: str) -> int | str:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
+    if args.plots:
+        require_matplotlib()
     names = ("out", "seed", "sizes", "repeats", "test_rows", "minority", "source", "components", "columns", "subsets")
     given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     options = grid_arguments.grid_options(args, study)
