@@ -14,7 +14,7 @@ NEW_SCORES = np.arange(20) / 20 + 0.0123
 
 
 def scored_rows(dice, n_rows, grain=None, prevalence=1):
-    scores = dice.units(n_rows) ** prevalence
+    scores = np.prod([dice.units(n_rows)] * prevalence, axis=0)  # the last bit of a power depends on the processor
     scores = scores if grain is None else np.floor(scores * grain) / grain
     classes = pd.Categorical.from_codes((dice.units(n_rows) >= 0.05 + 0.9 * scores).astype(int), ["a", "b"])
     return {"correctClass": classes, "predictedProb": scores}

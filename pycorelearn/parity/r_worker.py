@@ -29,7 +29,7 @@ class _R:
 
     def call(self, function: str, arguments: dict[str, Any]) -> Any:
         result = self.api.globalenv.find(function)(**{name: self.to_r(value) for name, value in arguments.items()})
-        return None if function == "source" else self.from_r(result)
+        return None if function in ("source", "options") else self.from_r(result)
 
     def to_r(self, value: Any) -> Any:
         if value is None:
@@ -77,6 +77,7 @@ def _start() -> tuple[_R | None, str | None]:
     if importlib.util.find_spec("rpy2") is None:
         return None, "rpy2"
     r = _R()
+    r.call("options", {"keep.source": False})  # or a saved function would hold its script's path and date
     return r, None if r.call("requireNamespace", {"package": "CORElearn"})[0] else "CORElearn"
 
 

@@ -34,6 +34,12 @@ save_and_load_forest <- function(formula, data, options, prediction) {
        loaded = probabilities_of(quietly(loadRF(file)), data, prediction))
 }
 
+saved_files <- function(fit) {
+  file <- tempfile()
+  saveRF(fit, file)
+  list(trees = hex_of(file), companion = hex_of(paste0(file, ".Rda")))
+}
+
 # As a user would call it: the companion then holds the caller's variables, compiled functions among them.
 save_forest_from_a_function <- function(n_columns, with_bytes) {
   destroyModels()
@@ -43,10 +49,7 @@ save_forest_from_a_function <- function(n_columns, with_bytes) {
     helper <- compiler::cmpfun(function(x) x + 1)
     private <- if (with_bytes) as.raw(1:3) else new.env()
     fit <- suppressWarnings(CoreModel(y ~ ., data, model = "rf", rfNoTrees = 3, maxThreads = 1))
-    file <- tempfile()
-    saveRF(fit, file)
-    list(trees = hex_of(file), companion = hex_of(paste0(file, ".Rda")), data = data,
-         fitted = probabilities_of(fit, data))
+    c(saved_files(fit), list(data = data, fitted = probabilities_of(fit, data)))
   }
   environment(caller) <- list2env(list(n_columns = n_columns, with_bytes = with_bytes), parent = globalenv())
   caller()
