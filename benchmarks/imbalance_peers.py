@@ -41,7 +41,7 @@ def methods(seed: int, chosen: dict[str, Any]) -> dict[str, Callable[[pd.DataFra
 
     return {
         "Tuned": lambda train: imbalance.tune("y", train, **ours, **chosen).model,
-        "CoreModel's defaults": functools.partial(cl.CoreModel, "y", **ours),
+        "Default": functools.partial(cl.CoreModel, "y", selectionEstimator="UniformInf", minNodeWeight=1, **ours),
         "Class-weighted forest": peer(RandomForestClassifier(class_weight="balanced", random_state=seed)),
         "BalancedRandomForest": peer(BalancedRandomForestClassifier(random_state=seed)),
         "CTC": functools.partial(cl.CoreModel, "y", model="ctc", **ours),

@@ -57,6 +57,7 @@ SHAPES = {
 CASES = {
     **{f"10 trees, InfGain, {name}": (forest("InfGain"), table) for name, table in (BY_ROWS | SHAPES).items()},
     **{f"1 tree, MDL, {name}": (forest("MDL", 1), table) for name, table in BY_ROWS.items()},
+    "1 tree, MDL, 100,000 by 20, 100 minority rows": (forest("MDL", 1), functools.partial(generated, 100, 99_900, 20)),
     **{f"CTC, {name}": (ctc, table) for name, table in (BY_ROWS | SHAPES).items()},
     "ReliefFequalK, 100 by 20,000": (relief, functools.partial(generated, 50, 50, 20_000)),
     "ReliefFequalK, 50,000 by 50": (relief, functools.partial(generated, 10_000, 40_000, 50)),

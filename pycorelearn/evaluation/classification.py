@@ -76,11 +76,12 @@ def auc(true: Ints, probabilities: Floats) -> float:
         return 0.0
     areas = []
     for label in present:
-        scores = probabilities[:, label]
-        own = np.sort(scores[true == label])
+        order = np.argsort(probabilities[:, label])  # looking scores up in their order is many times faster
+        scores, labels = probabilities[order, label], true[order]
+        own = scores[labels == label]
         beaten_by = len(own) - (np.searchsorted(own, scores, "left") + np.searchsorted(own, scores, "right")) / 2
         others = present[present != label]
-        areas.append(np.bincount(true, weights=beaten_by)[others] / sizes[others] / len(own))
+        areas.append(np.bincount(labels, weights=beaten_by)[others] / sizes[others] / len(own))
     return float(np.mean(areas))
 
 

@@ -58,5 +58,6 @@ def _areas(target: Ints, probabilities: Floats) -> Floats:
 @kernel
 def _add_leaves(leaf_values: Floats, leaves: Ints, rows: Ints, sums: Floats) -> None:
     for i in range(len(rows)):
-        for column in range(sums.shape[1]):
-            sums[rows[i], column] += leaf_values[leaves[i], column]
+        row_sums, added = sums[rows[i]], leaf_values[leaves[i]]
+        for column in range(len(added)):
+            row_sums[column] += added[column]
