@@ -63,6 +63,8 @@ class Decoder:
 
     def decode(self, data: Any, annotation: Any, place: str) -> Any:
         origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+        if hasattr(origin, "__value__"):  # made by a `type` statement, as NDArray is from NumPy 2.5 on
+            return self.decode(data, origin.__value__[arguments] if arguments else origin.__value__, place)
         if origin in (typing.Union, types.UnionType):
             return self._one_of(data, arguments, place)
         if origin is typing.Literal:
