@@ -141,7 +141,7 @@ def test_terms_and_dropped_columns_are_understood(ask_r, tmp_path):
     data = data.assign(d=np.round(data["d"]), k=1.0)
     formula = "y ~ log(a) + k + I(c^2) + factor(d)"
     ours = cl.CoreModel(formula, data, seed=1, rfNoTrees=3)
-    loaded = load_from_r(saved_by_r(ask_r, data, formula), tmp_path)
+    loaded = load_from_r(ask_r("save_forest", formula=formula, data=data, options={"rfNoTrees": 3}), tmp_path)
     assert loaded.predictors == ours.predictors == ["log(a)", "I(c^2)", "factor(d)"]
     assert_predicts(loaded, data.drop(columns="k"), probabilities(ours, data))
 

@@ -34,6 +34,12 @@ save_and_load_forest <- function(formula, data, options, prediction) {
        loaded = probabilities_of(quietly(loadRF(file)), data, prediction))
 }
 
+# With factor(x) in the formula, CORElearn's own predictions change from one call to the next.
+save_forest <- function(formula, data, options) {
+  destroyModels()
+  saved_files(forest_on(formula, data, options))
+}
+
 saved_files <- function(fit) {
   file <- tempfile()
   saveRF(fit, file)
