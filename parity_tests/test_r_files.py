@@ -176,6 +176,13 @@ def test_r_predicts_our_terms_and_takes_our_names_as_names(ask_r, tmp_path):
     assert_predicts(model, data, loaded_by_r(ask_r, model, data, tmp_path)["probabilities"])
 
 
+def test_the_data_restore_levels_that_r_rounded_to_15_digits(ask_r, tmp_path):
+    data = pd.DataFrame({"dose": [1 / 3, 2 / 3, 1] * 10, "y": ["a", "b", "c"] * 10}).astype("category")
+    in_r = data.assign(dose=data["dose"].cat.rename_categories(["0.333333333333333", "0.666666666666667", "1"]))
+    saved = saved_by_r(ask_r, in_r)
+    assert_predicts(load_from_r(saved, tmp_path, data=data), data, saved["loaded"])
+
+
 def test_random_forests_pass_both_ways(ask_r, tmp_path, sweep_seed):
     dice = Dice(sweep_seed)
     data = random_table(dice, n_rows=dice.pick(15, 40), n_classes=dice.pick(2, 3))

@@ -19,6 +19,7 @@ from pycorelearn.data.files.records import Decoder, Encoder
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import CoreLearnError, DataError
+from pycorelearn.trees.printing import r_label
 
 # A field that R passes over. It holds what R's own fields lose, such as the levels of ordered columns.
 _OWN_FIELD = "pycorelearn"
@@ -58,10 +59,6 @@ def companion_of(model: CoreModel) -> bytes:
 
 def _as_r_labels(labels: Sequence[Hashable]) -> list[str]:
     return [r_label(label) for label in labels]
-
-
-def r_label(label: Hashable) -> str:
-    return str(label).upper() if isinstance(label, bool) else str(label)
 
 
 def read_companion(content: bytes, rows_per_tree: int) -> Description:

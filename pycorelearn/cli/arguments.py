@@ -10,7 +10,6 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.r_companion import r_label
 from pycorelearn.api.r_forests import loadRF
 from pycorelearn.api.saved_models import load
 from pycorelearn.data.columns import labels_of
@@ -23,6 +22,7 @@ from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import require_columns
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
+from pycorelearn.trees.printing import r_label
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 # The functions that options are passed to have arguments of these names.
