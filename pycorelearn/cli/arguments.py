@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.estimator_call import target_of
 from pycorelearn.api.r_forests import loadRF
 from pycorelearn.api.saved_models import load
 from pycorelearn.data.columns import labels_of
@@ -18,8 +19,6 @@ from pycorelearn.data.files.disk import reading
 from pycorelearn.data.files.hints import USUAL_MISSING, Hints
 from pycorelearn.data.files.numbers import read_number
 from pycorelearn.data.files.tables import read_table_file
-from pycorelearn.data.formula import resolve_formula
-from pycorelearn.data.frames import require_columns
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.trees.printing import r_label
@@ -179,6 +178,4 @@ def _costs_in_file(path: str, classes: Sequence[Hashable]) -> Any:
 
 def classes_in(data: pd.DataFrame, formula: str) -> list[Hashable]:
     """The classes that a model of this formula will have."""
-    target = resolve_formula(formula, data.columns.tolist()).target
-    require_columns(data, target.sources())
-    return labels_of(target.evaluate(data))[1]
+    return labels_of(target_of(formula, data))[1]

@@ -6,7 +6,10 @@ from pycorelearn._jit import Floats, Ints
 
 
 def ordered_sum(values: Floats) -> Floats:
-    """The sum along the last axis, from left to right."""
+    """The sum along the last axis, from left to right.
+
+    NumPy's own sum goes by halves, which rounds otherwise, and rounding can decide what is split or pruned.
+    """
     return np.cumsum(values, axis=-1)[..., -1]
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pycorelearn.api.attributes import attrEval
+from pycorelearn.api.estimator_call import target_of
 from pycorelearn.api.options.checks import SEED
 from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.parity.frames import frames_for_r
@@ -48,8 +47,7 @@ class RankingRun:
         }
 
     def _classes(self) -> list[Any]:
-        frame: pd.DataFrame = as_frame(self.data)
-        return labels_of(resolve_formula(self.formula, frame.columns.tolist()).target.evaluate(frame))[1]
+        return labels_of(target_of(self.formula, as_frame(self.data)))[1]
 
 
 def read_scores(from_r: Answers) -> Answers:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, read_only
+from pycorelearn.estimators.class_costs import ordered_sum
 from pycorelearn.estimators.neighbours.differences import Ramps
 from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated
 from pycorelearn.trees.nearest import Neighbours
@@ -12,7 +13,7 @@ _FAINTEST_WEIGHT = 1e-100
 
 
 def plain_mean(target: Floats, near: Neighbours) -> Floats:
-    return _sum_in_order(target[near.rows]) / near.rows.shape[1]
+    return ordered_sum(target[near.rows]) / near.rows.shape[1]
 
 
 def kernel_mean(target: Floats, width: float, near: Neighbours) -> Floats:
@@ -21,7 +22,7 @@ def kernel_mean(target: Floats, width: float, near: Neighbours) -> Floats:
         distances, least = near.distances[faint], near.distances[faint, :1]
         # The same ratios, with the nearest row at weight 1.
         weights[faint] = _gaussian(np.sqrt((distances - least) * (distances + least)), width)
-    return _sum_in_order(weights * target[near.rows]) / _sum_in_order(weights)
+    return ordered_sum(weights * target[near.rows]) / ordered_sum(weights)
 
 
 def local_line(values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, width: float, near: Neighbours) -> Floats:
@@ -39,11 +40,6 @@ def local_line(values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, wi
 def _gaussian(distances: Floats, width: float) -> Floats:
     with np.errstate(over="ignore", under="ignore"):
         return np.exp(-np.square(distances / width) / 2.0)
-
-
-def _sum_in_order(terms: Floats) -> Floats:
-    """NumPy's own sum goes by halves, which rounds otherwise, and rounding can decide what is pruned."""
-    return np.cumsum(terms, axis=1)[:, -1]
 
 
 @kernel
