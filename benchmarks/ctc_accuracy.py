@@ -15,8 +15,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import pycorelearn as cl
 from benchmarks.timing import print_row
-from pycorelearn.ctc.folds import cross_validation
 from pycorelearn.evaluation.classification import auc
+from pycorelearn.models.c45.folds import cross_validation
 
 METHODS = {"ctc": "CTC", "c45": "C4.5", "sklearn": "scikit-learn"}
 N_FOLDS = 10

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from pycorelearn import plugins
-from pycorelearn.api.options import corelearn, weka
-from pycorelearn.api.options.option import Option
-from pycorelearn.api.options.table import options_of
+from pycorelearn.options import corelearn, weka
+from pycorelearn.options.option import Option
+from pycorelearn.options.table import options_of
 
 DOCS = Path(__file__).parent
 _INCLUDED = re.compile(r"(<!-- (\S+) -->\n```\w+\n).*?(^```)", re.DOTALL | re.MULTILINE)

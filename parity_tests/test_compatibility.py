@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import pycorelearn as cl
-from pycorelearn.api.options.table import OPTIONS
 from pycorelearn.errors import NotSupportedError
+from pycorelearn.options.table import OPTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
 ROWS = re.findall(r"^\| `(\S+)` \| (\w+) \| ([\w ]+) \|", (DOCS / "compatibility.md").read_text("utf-8"), re.MULTILINE)

@@ -7,7 +7,7 @@ import pytest
 import pycorelearn as cl
 from parity_tests.checks import assert_same
 from parity_tests.tables import Dice, random_table, real_table
-from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS
+from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 

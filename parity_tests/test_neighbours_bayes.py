@@ -9,7 +9,7 @@ from parity_tests.checks import assert_same, assert_same_model, both_answers
 from parity_tests.tables import CLASSIFICATION, Dice, random_table
 from parity_tests.test_forest import real_run
 from parity_tests.test_tree import SAMPLING_BY_COST, SMOOTHINGS, named, without_ties_at_cuts
-from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS
+from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS
 from pycorelearn.parity.model_run import ModelRun
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")

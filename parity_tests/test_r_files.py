@@ -10,8 +10,8 @@ import pytest
 import pycorelearn as cl
 from parity_tests.checks import assert_same
 from parity_tests.tables import Dice, random_table, real_table
-from pycorelearn.api.options import corelearn
 from pycorelearn.errors import DataError
+from pycorelearn.options import corelearn
 
 RECORDED_SWEEP = 8
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")

@@ -9,8 +9,8 @@ from parity_tests.checks import assert_same_model
 from parity_tests.tables import CLASSIFICATION, Dice, random_table, real_table
 from parity_tests.test_forest import real_run
 from parity_tests.test_forest_estimators import BY_NEAREST, EVERY_ROW_HAS_A_HIT
-from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS
 from pycorelearn.errors import NotSupportedError
+from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS
 from pycorelearn.parity.model_run import ModelRun
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")

@@ -6,7 +6,7 @@ import pycorelearn as cl
 from parity_tests.weka import corpus
 from parity_tests.weka.record import DATA, FOLDER, WITH_UNLABELLED_ROWS
 from pycorelearn.cli import main
-from pycorelearn.data.arff import parse_arff
+from pycorelearn.io.tables.arff.reader import parse_arff
 
 RUNS = corpus.read_runs(FOLDER / "runs.jsonl.gz")
 COMMANDS = {each["command"]: each["text"] for each in corpus.read_runs(FOLDER / "commands.jsonl.gz")}

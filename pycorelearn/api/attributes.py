@@ -8,10 +8,10 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.estimator_call import EstimatorCall
-from pycorelearn.api.options.checks import BOOLEAN, integer, refuse
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.checks import BOOLEAN, integer, refuse
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import ColumnRules
 from pycorelearn.data.frames import as_frame

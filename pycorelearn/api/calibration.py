@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import BOOLEAN, choose, integer
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.predictions import check_same_rows
 from pycorelearn.api.result import Result
 from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.checks import BOOLEAN, choose, integer
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError
 from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliability

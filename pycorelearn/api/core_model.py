@@ -10,16 +10,16 @@ import pandas as pd
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.options.checks import SEED, choose
-from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
-from pycorelearn.api.options.table import options_of
 from pycorelearn.api.result import Result
+from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_new, encode_training
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError, PluginError, warn
 from pycorelearn.models.contract import Model, Training, cheapest_classes
+from pycorelearn.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.options.table import options_of
 
 
 class CoreModel:

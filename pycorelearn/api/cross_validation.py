@@ -13,11 +13,9 @@ from pycorelearn._jobs import progress, run_jobs
 from pycorelearn.api.core_model import CoreModel, model_named
 from pycorelearn.api.folds import gatherFromList
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.api.options.checks import BOOLEAN, integer
-from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
-from pycorelearn.api.options.table import OPTIONS, options_of
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_training
@@ -25,6 +23,8 @@ from pycorelearn.data.expression import Expression
 from pycorelearn.data.frames import as_frame
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.random.r_stream import Stream, drawing_from
 
 

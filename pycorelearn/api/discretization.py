@@ -10,10 +10,8 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import progress
 from pycorelearn.api.estimator_call import EstimatorCall, target_of
-from pycorelearn.api.options.checks import Check, choose, integer, refuse
-from pycorelearn.api.options.resolve import warn_idle
-from pycorelearn.api.options.table import OPTIONS
 from pycorelearn.api.random_numbers import checked_stream
+from pycorelearn.checks import Check, choose, integer, refuse
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.data.encode import ColumnRules
@@ -23,6 +21,8 @@ from pycorelearn.errors import listing, warn
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts, midpoints
 from pycorelearn.estimators.sampling import evaluation_sample
+from pycorelearn.options.resolve import warn_idle
+from pycorelearn.options.table import OPTIONS
 from pycorelearn.random.r_stream import Stream
 
 MAX_BINS = 1_000_000

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import BOOLEAN, number
+from pycorelearn.checks import BOOLEAN, number
 from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, seconds_of
 from pycorelearn.data.frames import as_frame
 from pycorelearn.errors import DataError, listing

@@ -9,10 +9,7 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.info import infoCore
-from pycorelearn.api.options.checks import TEXT
-from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
-from pycorelearn.api.options.resolve import build_settings, check_options, warn_idle
-from pycorelearn.api.options.table import OPTIONS
+from pycorelearn.checks import TEXT
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.data.encode import ColumnRules, encode_training
 from pycorelearn.data.formula import resolve_formula
@@ -20,6 +17,9 @@ from pycorelearn.data.frames import require_columns
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
+from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.options.table import OPTIONS
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.trees.estimation.node import Estimation, Node
 from pycorelearn.trees.estimation.settings import EstimationSettings

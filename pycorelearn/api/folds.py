@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Ints
-from pycorelearn.api.options.checks import integer, refuse
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.checks import integer, refuse
 from pycorelearn.data.columns import kind_of, labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError, listing

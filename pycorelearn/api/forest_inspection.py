@@ -10,9 +10,9 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.api.forests import require_forest
 from pycorelearn.api.labelled_rows import labelled_rows, training_rows
-from pycorelearn.api.options.checks import BOOLEAN, SEED, choose, integer
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.result import Result
+from pycorelearn.checks import BOOLEAN, SEED, choose, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError, OptionError, listing, warn

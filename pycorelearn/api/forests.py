@@ -4,8 +4,8 @@ from typing import Any
 
 from pycorelearn._jit import Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.options.checks import choose
 from pycorelearn.api.result import Result
+from pycorelearn.checks import choose
 from pycorelearn.errors import OptionError, warn
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.ensemble import Ensemble

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.options.checks import integer, number
 from pycorelearn.api.random_numbers import checked_stream
+from pycorelearn.checks import integer, number
 from pycorelearn.random.r_draws import normals
 from pycorelearn.random.r_stream import uniforms
 

@@ -3,8 +3,8 @@
 from importlib import metadata
 
 from pycorelearn import plugins
-from pycorelearn.api.options.checks import choose
-from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
+from pycorelearn.checks import choose
+from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 
 CORELEARN_VERSION = "1.57.3.1"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import choose, integer, refuse
+from pycorelearn.checks import choose, integer, refuse
 from pycorelearn.data.columns import Kind, kind_of, numbers_of, seconds_of
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame, require_columns

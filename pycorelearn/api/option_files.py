@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from pycorelearn.api.core_model import CoreModel, model_named, require_model
-from pycorelearn.api.options import corelearn
-from pycorelearn.api.options.checks import choose
-from pycorelearn.api.options.option import Option
-from pycorelearn.api.options.resolve import check_options
-from pycorelearn.api.options.table import options_of
-from pycorelearn.data.files.disk import FilePath, as_text, content_of, reading, replacing
+from pycorelearn.checks import choose
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError, OptionError, suggestion, warn
+from pycorelearn.io.disk import FilePath, as_text, content_of, reading, replacing
 from pycorelearn.models.contract import Model
+from pycorelearn.options import corelearn
+from pycorelearn.options.option import Option
+from pycorelearn.options.resolve import check_options
+from pycorelearn.options.table import options_of
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 _R_OPTIONS = {option.name: option for option in (*corelearn.OPTIONS, *corelearn.UNSUPPORTED)}

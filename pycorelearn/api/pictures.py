@@ -10,12 +10,12 @@ import pandas as pd
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.options.checks import integer
-from pycorelearn.api.options.resolve import warn_idle
 from pycorelearn.api.predictions import check_same_rows, match_predictions
 from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.checks import integer
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
 from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.options.resolve import warn_idle
 
 MAX_DEPTH, MAX_LEAVES = 8, 40
 

@@ -11,14 +11,14 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.saved_models import Description
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.expression import Expression, column_named
-from pycorelearn.data.files import r_writer
-from pycorelearn.data.files.archive import FORMAT, VERSION, check_version
-from pycorelearn.data.files.numbers import read_number
-from pycorelearn.data.files.r_objects import RValue, parse_r_file
-from pycorelearn.data.files.records import Decoder, Encoder
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import CoreLearnError, DataError
+from pycorelearn.io.model_file.archive import FORMAT, VERSION, check_version
+from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.r import writer
+from pycorelearn.io.r.objects import RValue, parse_r_file
+from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.trees.printing import r_label
 
 # A field that R passes over. It holds what R's own fields lose, such as the levels of ordered columns.
@@ -31,30 +31,30 @@ def companion_of(model: CoreModel) -> bytes:
     numeric = [each for each in schema.attributes if not each.nominal]
     classes = _as_r_labels(schema.classes)
     # R's predict parses the names of the formula's symbols as code. Given the terms' code, it evaluates them rightly.
-    terms = [r_writer.source_of(each.term) for each in sorted(schema.attributes, key=lambda each: each.position)]
+    terms = [writer.source_of(each.term) for each in sorted(schema.attributes, key=lambda each: each.position)]
     own = {"format": FORMAT, "version": VERSION, "description": Encoder().encode(Description.of(model))}
     fields = {
-        "modelID": r_writer.integers([-1]),
-        "class.lev": r_writer.strings(classes),
-        "model": r_writer.strings(["rf"]),
-        "formula": r_writer.formula(r_writer.source_of(schema.target), terms),
-        "noClasses": r_writer.integers([len(classes)]),
-        "priorClassProb": r_writer.doubles(model.priorClassProb.tolist(), classes),
-        "avgTrainPrediction": r_writer.doubles([0.0]),
-        "noNumeric": r_writer.integers([len(numeric)]),
-        "noDiscrete": r_writer.integers([len(nominal) + 1]),
-        "discAttrNames": r_writer.strings([str(schema.target.name), *(str(each.name) for each in nominal)]),
-        "discValNames": r_writer.plain_list(
-            [r_writer.strings(classes), *(r_writer.strings(_as_r_labels(each.levels)) for each in nominal)]
+        "modelID": writer.integers([-1]),
+        "class.lev": writer.strings(classes),
+        "model": writer.strings(["rf"]),
+        "formula": writer.formula(writer.source_of(schema.target), terms),
+        "noClasses": writer.integers([len(classes)]),
+        "priorClassProb": writer.doubles(model.priorClassProb.tolist(), classes),
+        "avgTrainPrediction": writer.doubles([0.0]),
+        "noNumeric": writer.integers([len(numeric)]),
+        "noDiscrete": writer.integers([len(nominal) + 1]),
+        "discAttrNames": writer.strings([str(schema.target.name), *(str(each.name) for each in nominal)]),
+        "discValNames": writer.plain_list(
+            [writer.strings(classes), *(writer.strings(_as_r_labels(each.levels)) for each in nominal)]
         ),
-        "numAttrNames": r_writer.strings([str(each.name) for each in numeric]),
+        "numAttrNames": writer.strings([str(each.name) for each in numeric]),
         # R counts columns from 1, and the first is the target.
-        "discmap": r_writer.integers([1, *(each.position + 2 for each in nominal)]),
-        "nummap": r_writer.integers([each.position + 2 for each in numeric]),
-        "skipmap": r_writer.integers([]),
-        _OWN_FIELD: r_writer.strings([json.dumps(own)]),
+        "discmap": writer.integers([1, *(each.position + 2 for each in nominal)]),
+        "nummap": writer.integers([each.position + 2 for each in numeric]),
+        "skipmap": writer.integers([]),
+        _OWN_FIELD: writer.strings([json.dumps(own)]),
     }
-    return r_writer.workspace({"model": r_writer.classed_list("CoreModel", fields)})
+    return writer.workspace({"model": writer.classed_list("CoreModel", fields)})
 
 
 def _as_r_labels(labels: Sequence[Hashable]) -> list[str]:

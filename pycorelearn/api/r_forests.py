@@ -10,15 +10,15 @@ import numpy as np
 
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.forests import require_ensemble
-from pycorelearn.api.options.table import OPTIONS
 from pycorelearn.api.r_companion import companion_of, read_companion
 from pycorelearn.api.saved_models import Description
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
-from pycorelearn.data.files.disk import FilePath, as_path, as_text, content_of, reading, replacing
-from pycorelearn.data.files.r_writer import source_of
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import DataError, OptionError, warn
+from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, reading, replacing
+from pycorelearn.io.r.writer import source_of
 from pycorelearn.models.forest.r_format import ForestFromR, ForestReader, Sizes, forest_text
+from pycorelearn.options.table import OPTIONS
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.printing import r_label
 from pycorelearn.trees.smoothing import smoothing_priors

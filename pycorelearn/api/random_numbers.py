@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import BOOLEAN, SEED, integer, is_number, refuse
+from pycorelearn.checks import BOOLEAN, SEED, integer, is_number, refuse
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.errors import OptionError
 from pycorelearn.random.r_draws import normals, sample_positions, weighted_sample_positions

@@ -11,18 +11,18 @@ from numpy.typing import NDArray
 
 from pycorelearn import plugins
 from pycorelearn.api.core_model import CoreModel, model_named, require_model
-from pycorelearn.api.options.resolve import check_options
-from pycorelearn.api.options.table import options_of
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.files.archive import read_archive, write_archive
-from pycorelearn.data.files.disk import FilePath, reading, replacing
-from pycorelearn.data.files.records import Decoder, Encoder
-from pycorelearn.data.files.schema_checks import check_schema
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact
+from pycorelearn.io.disk import FilePath, reading, replacing
+from pycorelearn.io.model_file.archive import read_archive, write_archive
+from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.model_file.schema_checks import check_schema
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.r_format import ForestFromR
+from pycorelearn.options.resolve import check_options
+from pycorelearn.options.table import options_of
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Bools, Floats, Ints
-from pycorelearn.api.options.checks import is_number
+from pycorelearn.checks import is_number
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.target import encode_classes

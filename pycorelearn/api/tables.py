@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pycorelearn.data.files.disk import FilePath
-from pycorelearn.data.files.hints import USUAL_MISSING, Hints
-from pycorelearn.data.files.tables import read_table_file
+from pycorelearn.io.disk import FilePath
+from pycorelearn.io.tables.formats import read_table_file
+from pycorelearn.io.tables.hints import USUAL_MISSING, Hints
 
 
 def read_table(

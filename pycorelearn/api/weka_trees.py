@@ -8,14 +8,14 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.ctc.models import WekaTree
-from pycorelearn.ctc.prediction import Verdicts, likeliest_classes
-from pycorelearn.ctc.text import Place, Wording, preorder
-from pycorelearn.ctc.tree import MISSING, THRESHOLD, TOTAL, branch_of
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Attribute
 from pycorelearn.errors import DataError, NotSupportedError
+from pycorelearn.models.c45.models import WekaTree
+from pycorelearn.models.c45.prediction import Verdicts, likeliest_classes
+from pycorelearn.models.c45.text import Place, Wording, preorder
+from pycorelearn.models.c45.tree import MISSING, THRESHOLD, TOTAL, branch_of
 
 
 def rules(model: CoreModel) -> pd.DataFrame:

@@ -14,13 +14,13 @@ from pycorelearn.api.estimator_call import target_of
 from pycorelearn.api.r_forests import loadRF
 from pycorelearn.api.saved_models import load
 from pycorelearn.data.columns import labels_of
-from pycorelearn.data.files.cells import tidy
-from pycorelearn.data.files.disk import reading
-from pycorelearn.data.files.hints import USUAL_MISSING, Hints
-from pycorelearn.data.files.numbers import read_number
-from pycorelearn.data.files.tables import read_table_file
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
+from pycorelearn.io.disk import reading
+from pycorelearn.io.tables.csv.cells import tidy
+from pycorelearn.io.tables.csv.numbers import read_number
+from pycorelearn.io.tables.formats import read_table_file
+from pycorelearn.io.tables.hints import USUAL_MISSING, Hints
 from pycorelearn.trees.printing import r_label
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}

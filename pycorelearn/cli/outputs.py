@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from pycorelearn.api.pictures import require_matplotlib
-from pycorelearn.data.files.disk import as_path, replacing
 from pycorelearn.errors import OptionError
+from pycorelearn.io.disk import as_path, replacing
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 

@@ -12,14 +12,14 @@ import pandas as pd
 from pycorelearn._jobs import progress
 from pycorelearn.api.core_model import CoreModel, display
 from pycorelearn.api.labelled_rows import labelled_rows
-from pycorelearn.api.options import weka
-from pycorelearn.api.options.checks import integer
+from pycorelearn.checks import integer
 from pycorelearn.cli import arguments, outputs
-from pycorelearn.ctc.flags import TREE_SWITCHES, TREE_VALUES
-from pycorelearn.ctc.folds import cross_validation
 from pycorelearn.data.columns import Kind, kind_of, labels_of
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import Judged, report
+from pycorelearn.models.c45.flags import TREE_SWITCHES, TREE_VALUES
+from pycorelearn.models.c45.folds import cross_validation
+from pycorelearn.options import weka
 from pycorelearn.trees.smoothing import smoothing_priors
 
 _SAMPLING_FLAGS = {

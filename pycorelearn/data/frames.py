@@ -8,6 +8,9 @@ import pandas as pd
 
 from pycorelearn.errors import DataError, listing, suggestion
 
+# Keys of `DataFrame.attrs`. Weka seeds its samples from the text of a row, which depends on both.
+SPARSE, DATE_PATTERNS = "arff_sparse", "arff_date_patterns"
+
 
 def as_frame(data: Any) -> pd.DataFrame:
     """Accept pandas, polars and Arrow tables, a mapping of columns, or a NumPy array.

@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.ctc.java_text import decimal_text
 from pycorelearn.evaluation.classification import confusion_matrix, kappa
 from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
+from pycorelearn.models.c45.java_text import decimal_text
 
 _CLASS_COLUMNS = {"TP Rate": 9, "FP Rate": 9, "Precision": 11, "Recall": 9, "F-Measure": 11, "MCC": 9}
 _CLASS_COLUMNS |= {"ROC Area": 10, "PRC Area": 10}

@@ -13,12 +13,12 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats
 from pycorelearn.api.attributes import attrEval
 from pycorelearn.api.core_model import CoreModel, model_named
-from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.api.saved_models import load
-from pycorelearn.ctc.samplers import draw_with
 from pycorelearn.data.encode import WEKA_RULES, encode_training
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.extending.trials import TARGET, Trial, awkward_table, plain_table, tables
+from pycorelearn.models.c45.samplers import draw_with
+from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
 
 _LEAVES = {

@@ -12,13 +12,13 @@ import numpy as np
 
 from pycorelearn._jit import Ints
 from pycorelearn.api.tables import read_table
-from pycorelearn.data.files.disk import FilePath, as_path
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import CoreLearnError, DataError, OptionError, listing
 from pycorelearn.imbalance.design import CLASSES, Design, class_sizes
 from pycorelearn.imbalance.generator import MIN_CLASS_ROWS
 from pycorelearn.imbalance.prbf import encode_whole
 from pycorelearn.imbalance.rows import require_classes
+from pycorelearn.io.disk import FilePath, as_path
 
 _TABLE_ENDING = re.compile(r"\.(csv|tsv|arff|rds|rdata|rda)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 

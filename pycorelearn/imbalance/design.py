@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pycorelearn.api.options.checks import refuse
+from pycorelearn.checks import refuse
 from pycorelearn.imbalance.grid import Grid, one_or_several
 
 SIZES = ("d22", "d23", "d24", "d25", "d33", "d34", "d35")

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.api.pictures import drawing
-from pycorelearn.data.files.disk import FilePath, as_path, replacing
-from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.errors import OptionError, listing
 from pycorelearn.imbalance.design import CLASSES, DEFAULT_SMOOTHING, DEFAULT_WEIGHT
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, best_position
 from pycorelearn.imbalance.journal import Record, file_name
 from pycorelearn.imbalance.prbf import DIRECTIONS
+from pycorelearn.io.disk import FilePath, as_path, replacing
+from pycorelearn.io.tables.spreadsheet import as_csv
 
 _CELL = [ESTIMATOR, "size", "set"]
 _SETTINGS = ["default", "best", "tuned"]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import R_INTEGER_MAX
-from pycorelearn.api.options.resolve import build_settings
+from pycorelearn.checks import R_INTEGER_MAX
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import OptionError
@@ -17,6 +16,7 @@ from pycorelearn.imbalance.rows import shuffled_by_class
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
+from pycorelearn.options.resolve import build_settings
 
 LARGEST_ADEQUATE_ERROR = 0.15
 MIN_CLASS_ROWS = 5

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pycorelearn.api.options.resolve import build_settings, check_options
-from pycorelearn.api.options.table import OPTIONS
 from pycorelearn.errors import OptionError
 from pycorelearn.models.forest.bags import bag_size
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
+from pycorelearn.options.resolve import build_settings, check_options
+from pycorelearn.options.table import OPTIONS
 
 WEIGHTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 SMOOTHING_VALUES = (0, 0.1, 0.31623, 1, 3.1623, 10, 31.623, 100)

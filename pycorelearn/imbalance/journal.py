@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pycorelearn.data.files.disk import FilePath, as_path, replacing
 from pycorelearn.errors import DataError, OptionError
+from pycorelearn.io.disk import FilePath, as_path, replacing
 
 Record = dict[str, Any]
 

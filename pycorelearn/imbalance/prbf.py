@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.options.checks import integer, is_number, refuse
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.checks import integer, is_number, refuse
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Attribute, Schema, Table

@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jobs import Cancellation, progress, run_jobs
-from pycorelearn.api.options.checks import SEED, choose, integer
-from pycorelearn.data.files.disk import FilePath
+from pycorelearn.checks import SEED, choose, integer
 from pycorelearn.errors import DataError, OptionError, listing, warn
 from pycorelearn.imbalance.data_sets import DataSet, encode_sets
 from pycorelearn.imbalance.design import DEFAULT_SMOOTHING, DEFAULT_WEIGHT, SIZES, SOURCES, Design, checked_sizes
@@ -22,6 +21,7 @@ from pycorelearn.imbalance.journal import Journal, Record
 from pycorelearn.imbalance.populations import Population
 from pycorelearn.imbalance.runs import Run, RunKey
 from pycorelearn.imbalance.search import threads_per_job
+from pycorelearn.io.disk import FilePath
 
 _USUAL_SUBSETS = 10
 

@@ -12,10 +12,10 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.forests import require_forest
-from pycorelearn.api.options.checks import integer, number
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs, uniform_costs
 from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows

@@ -1,5 +1,6 @@
-"""CORElearn's models, each a short recipe over the parts below. Importing this package registers them."""
+"""The models, each a short recipe over the parts below. Importing this package registers them."""
 
 from pycorelearn.models import forest, reg_tree, tree
+from pycorelearn.models.c45 import models as c45
 
-__all__ = ["forest", "reg_tree", "tree"]
+__all__ = ["c45", "forest", "reg_tree", "tree"]

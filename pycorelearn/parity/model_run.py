@@ -8,13 +8,13 @@ import numpy as np
 
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.forests import getRFsizes
-from pycorelearn.api.options.checks import SEED
-from pycorelearn.api.options.resolve import check_options
-from pycorelearn.api.options.table import options_of
+from pycorelearn.checks import SEED
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_figures
+from pycorelearn.options.resolve import check_options
+from pycorelearn.options.table import options_of
 from pycorelearn.parity.forest_nodes import fitted_nodes, saved_nodes
 from pycorelearn.parity.frames import frames_for_r, schema_for_r
 from pycorelearn.random.r_stream import drawing_from, seeded_stream, uniforms

@@ -8,12 +8,12 @@ import numpy as np
 
 from pycorelearn.api.attributes import attrEval
 from pycorelearn.api.estimator_call import target_of
-from pycorelearn.api.options.checks import SEED
-from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.checks import SEED
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.frames import as_frame
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.parity.frames import frames_for_r
 from pycorelearn.parity.model_run import Answers, options_for_r
 from pycorelearn.random.r_stream import drawing_from, seeded_stream, uniforms

@@ -9,8 +9,8 @@ import numpy as np
 
 import pycorelearn
 from pycorelearn.api.core_model import model_named
-from pycorelearn.api.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.errors import OptionError, listing, suggestion
+from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
 from pycorelearn.parity.model_run import Answers, ModelRun, read_answers
 from pycorelearn.parity.r_session import shared_session

@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel, model_named
-from pycorelearn.api.options.resolve import build_settings
-from pycorelearn.api.options.table import options_of
 from pycorelearn.errors import PluginError
+from pycorelearn.options.resolve import build_settings
+from pycorelearn.options.table import options_of
 from pycorelearn.sklearn import inputs
 from pycorelearn.sklearn.parameters import (
     COST_MATRIX,

@@ -11,9 +11,9 @@ from typing import Any
 import joblib
 import numpy as np
 
-from pycorelearn.api.options.checks import R_INTEGER_MAX, integer, is_number
-from pycorelearn.api.options.table import options_of
+from pycorelearn.checks import R_INTEGER_MAX, integer, is_number
 from pycorelearn.errors import OptionError, suggestion
+from pycorelearn.options.table import options_of
 
 _WORD = re.compile(r"[A-Z]{2,}|[A-Z]?[^A-Z]+|[A-Z]")
 _NODE_WEIGHTS = ("minNodeWeightRF", "minNodeWeightTree")  # the first that a model has is its min_node_weight

@@ -10,9 +10,9 @@ from sklearn.utils.validation import check_is_fitted
 from pycorelearn._jit import Bools
 from pycorelearn.api.attributes import attrEval
 from pycorelearn.api.estimator_call import ClassificationScoring
-from pycorelearn.api.options.checks import integer, number
-from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.checks import integer, number
 from pycorelearn.estimators.regression import RegressionScoring
+from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.sklearn import inputs
 from pycorelearn.sklearn.base import TableEstimator
 from pycorelearn.sklearn.parameters import (

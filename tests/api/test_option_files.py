@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pycorelearn as cl
-from pycorelearn.api.options.corelearn import OPTIONS, UNSUPPORTED
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError, NotSupportedError, OptionError
+from pycorelearn.options.corelearn import OPTIONS, UNSUPPORTED
 from tests.saved_models.generate import fit_small, outputs_of, small_table
 
 pytestmark = pytest.mark.filterwarnings("error")

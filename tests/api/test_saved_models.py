@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 
 import pycorelearn as cl
 from pycorelearn import plugins
-from pycorelearn.data.files import archive
 from pycorelearn.errors import CoreLearnError, DataError, PluginError
+from pycorelearn.io.model_file import archive
 from pycorelearn.models.contract import Model
 from tests.saved_models.generate import MODELS, fit_small, outputs_of, small_table
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import pycorelearn as cl
 from pycorelearn import ctc
-from pycorelearn.ctc import flags
-from pycorelearn.ctc.growth import grower
+from pycorelearn.models.c45 import flags
+from pycorelearn.models.c45.growth import grower
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import pycorelearn as cl
 from pycorelearn import imbalance, plugins
-from pycorelearn.api.options.table import options_of
+from pycorelearn.options.table import options_of
 
 pytestmark = [
     pytest.mark.filterwarnings("error::RuntimeWarning"),

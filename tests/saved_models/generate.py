@@ -14,9 +14,9 @@ import pandas as pd
 
 import pycorelearn as cl
 from pycorelearn import imbalance, plugins
-from pycorelearn.api.options.table import options_of
-from pycorelearn.data.files.archive import VERSION
 from pycorelearn.errors import NotSupportedError
+from pycorelearn.io.model_file.archive import VERSION
+from pycorelearn.options.table import options_of
 
 FOLDER = Path(__file__).parent
 MODELS = [name for name in plugins.models.names() if plugins.is_built_in(plugins.models._entries.get(name))]

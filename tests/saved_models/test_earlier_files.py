@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pycorelearn as cl
-from pycorelearn.data.files.archive import VERSION
+from pycorelearn.io.model_file.archive import VERSION
 from tests.saved_models.generate import FOLDER, MODELS, outputs_of, small_table
 
 FILES = {f"{path.parent.name}/{path.stem}": path for path in sorted(FOLDER.glob("version*/*.pcl"))}

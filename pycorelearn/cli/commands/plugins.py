@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib import metadata
 
 from pycorelearn import plugins
-from pycorelearn.api.options.checks import choose
+from pycorelearn.checks import choose
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.plugins import Registry
 

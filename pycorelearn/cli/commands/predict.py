@@ -14,9 +14,9 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.cli import arguments, outputs
-from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.data.frames import require_columns
 from pycorelearn.errors import OptionError
+from pycorelearn.io.tables.spreadsheet import as_csv
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,11 +14,11 @@ import argparse
 import pandas as pd
 
 from pycorelearn.api.attributes import attrEval, plot_ranking
-from pycorelearn.api.options.checks import integer
-from pycorelearn.api.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.checks import integer
 from pycorelearn.cli import arguments, outputs
-from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.errors import OptionError
+from pycorelearn.io.tables.spreadsheet import as_csv
+from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 
 _OWN_FLAGS = {"estimator": "--estimator", "outputNumericSplits": "--cuts"}
 

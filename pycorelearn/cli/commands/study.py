@@ -13,9 +13,9 @@ import sys
 
 from pycorelearn.api.pictures import require_matplotlib
 from pycorelearn.cli import arguments, grid_arguments
-from pycorelearn.data.files.disk import as_path
 from pycorelearn.imbalance import study
 from pycorelearn.imbalance.data_sets import table_files
+from pycorelearn.io.disk import as_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,8 +10,8 @@ import argparse
 import pandas as pd
 
 from pycorelearn.cli import arguments, grid_arguments, outputs
-from pycorelearn.data.files.spreadsheet import as_csv
 from pycorelearn.imbalance import tune
+from pycorelearn.io.tables.spreadsheet import as_csv
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,1 @@
+"""The file that holds a saved model. docs/files.md describes the format."""

@@ -1,0 +1,1 @@
+"""R's serialised objects."""

@@ -1,0 +1,1 @@
+"""Delimited text, as R, pandas and spreadsheets save it."""

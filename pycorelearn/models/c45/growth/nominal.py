@@ -1,0 +1,122 @@
+"""Each voter's test on a nominal attribute: a branch for every level, or the best level against the others.
+
+The work follows the rows, not the table of levels, classes and voters, which may be huge and nearly empty.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.models.c45.growth.entropy import gain_of, ratio_of, x_ln_x
+from pycorelearn.models.c45.growth.lineup import Lineup, SearchRules
+from pycorelearn.models.c45.tree import SMALL
+
+TALLY = np.dtype(
+    [
+        ("weight", np.float64),  # of the level at hand
+        ("cells", np.float64),  # its part in the drop in summed entropy
+        ("drop", np.float64),  # these three add up over the levels
+        ("branches", np.float64),
+        ("n_large", np.int64),
+    ]
+)
+
+
+class LevelScratch(NamedTuple):
+    tallies: np.ndarray  # [voter]
+    cells: Floats  # the level's weight by cell; all 0 between levels
+    touched_cells: Ints
+    their_voters: Ints
+    touched_voters: Ints
+
+
+@routine
+def propose_levels(
+    lineup: Lineup, rules: SearchRules, n_levels: int, table: Floats, scratch: LevelScratch, proposals: np.ndarray
+) -> None:
+    _start(lineup, rules, table, scratch.tallies, proposals)
+    first = 0
+    while first < len(lineup.items):
+        level = lineup.items[first]["value"]
+        first, n_cells = _weigh_level(lineup, first, scratch)
+        for voter in scratch.touched_voters[: _collect_cells(lineup, rules.binary, table, n_cells, scratch)]:
+            tally = scratch.tallies[voter]
+            if rules.binary:
+                _try_alone(level, tally, lineup.known[voter], lineup.total[voter], rules, table, proposals[voter])
+            else:
+                _add_branch(tally, rules, table)
+            tally["weight"] = tally["cells"] = 0.0
+    for voter in range(0 if rules.binary else len(proposals)):
+        tally, known, total = scratch.tallies[voter], lineup.known[voter], lineup.total[voter]
+        if (tally["n_large"] if rules.min_leaf else n_levels) >= 2:
+            gain = proposals[voter]["gain"] = gain_of(tally["drop"], known, total)
+            proposals[voter]["ratio"] = ratio_of(table, gain, tally["branches"], known, total)
+
+
+@routine
+def _start(lineup: Lineup, rules: SearchRules, table: Floats, tallies: np.ndarray, proposals: np.ndarray) -> None:
+    for voter in range(len(proposals)):
+        tally, proposal = tallies[voter], proposals[voter]
+        tally["weight"] = tally["cells"] = tally["branches"] = proposal["ratio"] = proposal["cut"] = 0.0
+        tally["drop"], tally["n_large"] = x_ln_x(table, lineup.known[voter]), 0
+        for cell in range(voter, len(lineup.known_cells), len(proposals)):
+            tally["drop"] -= x_ln_x(table, lineup.known_cells[cell])
+        # With no least weight for a leaf, even a level without rows makes a valid test, of no gain.
+        proposal["gain"] = 0.0 if rules.binary and not rules.min_leaf else np.nan
+
+
+@routine
+def _weigh_level(lineup: Lineup, first: int, scratch: LevelScratch) -> tuple[int, int]:
+    """Returns where the next level starts, and the number of cells that this one touches."""
+    end, n_cells = first, np.uint64(0)
+    while end < len(lineup.items) and lineup.items[end]["value"] == lineup.items[first]["value"]:
+        item = lineup.items[end]
+        first_cell, weight = np.uint64(item["cell"]), item["weight"]
+        for member in range(np.uint64(item["first"]), np.uint64(item["end"])):
+            voter = lineup.members[member]
+            so_far = scratch.cells[first_cell + voter]
+            scratch.touched_cells[n_cells], scratch.their_voters[n_cells] = first_cell + voter, voter
+            n_cells += np.uint64((so_far == 0) & (weight > 0))
+            scratch.cells[first_cell + voter] = so_far + weight
+        end += 1
+    return end, int(np.int64(n_cells))
+
+
+@routine
+def _collect_cells(lineup: Lineup, binary: bool, table: Floats, n_cells: int, scratch: LevelScratch) -> int:
+    """Move the level's cells into their voters' tallies. Returns the number of those voters."""
+    n_voters = 0
+    for i in range(n_cells):
+        cell, voter = scratch.touched_cells[i], scratch.their_voters[i]
+        weight, tally = scratch.cells[cell], scratch.tallies[voter]
+        scratch.touched_voters[n_voters], scratch.cells[cell] = voter, 0.0
+        n_voters += tally["weight"] == 0
+        tally["weight"] += weight
+        tally["cells"] += x_ln_x(table, weight)
+        if binary:
+            tally["cells"] += x_ln_x(table, lineup.known_cells[cell] - weight) - x_ln_x(table, lineup.known_cells[cell])
+    return n_voters
+
+
+@inlined
+def _add_branch(tally: np.void, rules: SearchRules, table: Floats) -> None:
+    branch = x_ln_x(table, tally["weight"])
+    tally["drop"] += tally["cells"] - branch
+    tally["branches"] += branch
+    tally["n_large"] += rules.min_leaf - tally["weight"] < SMALL
+
+
+@inlined
+def _try_alone(
+    level: float, tally: np.void, known: float, total: float, rules: SearchRules, table: Floats, proposal: np.void
+) -> None:
+    if rules.min_leaf - min(tally["weight"], known - tally["weight"]) >= SMALL:
+        return
+    branches = x_ln_x(table, tally["weight"]) + x_ln_x(table, known - tally["weight"])
+    gain = gain_of(x_ln_x(table, known) + tally["cells"] - branches, known, total)
+    ratio = ratio_of(table, gain, branches, known, total)
+    if level == 0 or ratio - proposal["ratio"] > SMALL:
+        proposal["gain"], proposal["ratio"], proposal["cut"] = gain, ratio, level
+    elif np.isnan(proposal["gain"]):
+        proposal["gain"] = 0.0

@@ -1,0 +1,120 @@
+"""Each voter's best threshold for a numeric attribute."""
+
+import math
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.models.c45.growth.entropy import LN_2, gain_of, ratio_of, x_ln_x
+from pycorelearn.models.c45.growth.lineup import Lineup, SearchRules
+from pycorelearn.models.c45.tree import SMALL
+
+_LEAST_GAP = 1e-5  # between two values that a cut may separate
+_LARGEST_MIN_SIDE = 25.0
+
+# One voter's way up the sorted values. A drop is the fall in summed entropy, in nats, that a cut brings.
+SWEEP = np.dtype(
+    [
+        ("previous", np.float64),  # the value of its last row
+        ("drop", np.float64),  # of a cut after that row
+        ("best", np.float64),
+        ("margin", np.float64),  # by which a drop must exceed the best
+        ("n_left", np.uint32),
+        ("n_right", np.uint32),
+        ("min_side", np.uint32),
+        ("n_cuts", np.uint32),
+        ("low", np.float64),  # the values on both sides of the best cut, and the weight left of it
+        ("high", np.float64),
+        ("left", np.float64),
+    ]
+)
+
+
+@routine
+def sweep_counts(lineup: Lineup, rules: SearchRules, steps: Floats, sweeps: np.ndarray, sides: Ints) -> None:
+    """For rows of weight 1. Each row moves its voters' drops by four entries of a table, whatever the classes."""
+    for voter in range(len(sweeps)):
+        sweep = sweeps[voter]
+        _start(sweep, lineup.total[voter])
+        sweep["n_left"], sweep["n_right"] = 0, lineup.known[voter]
+        sweep["min_side"] = max(1, math.ceil(_min_side(lineup.known[voter], rules) - SMALL))
+    for cell in range(len(lineup.known_cells)):
+        sides[2 * cell], sides[2 * cell + 1] = 0, lineup.known_cells[cell]
+    for item in lineup.items:
+        value, first_cell = item["value"], np.uint64(item["cell"])
+        for member in range(np.uint64(item["first"]), np.uint64(item["end"])):
+            voter = lineup.members[member]
+            sweep = sweeps[voter]
+            n_left, n_right, drop = sweep["n_left"], sweep["n_right"], sweep["drop"]
+            is_cut = (sweep["previous"] + _LEAST_GAP < value) & (min(n_left, n_right) >= sweep["min_side"])
+            sweep["n_cuts"] += np.uint32(is_cut)
+            if is_cut & (drop - sweep["best"] > sweep["margin"]):
+                _note_best(sweep, drop, value, n_left)
+            place = np.uint64(2) * (first_cell + voter)
+            left, right = sides[place], np.uint32(sides[place + np.uint64(1)] - 1)
+            n_right = np.uint32(n_right - 1)
+            sweep["drop"] = drop + ((steps[left] - steps[right]) + (steps[n_right] - steps[n_left]))
+            sides[place], sides[place + np.uint64(1)] = left + 1, right
+            sweep["previous"], sweep["n_left"], sweep["n_right"] = value, n_left + 1, n_right
+
+
+@routine
+def sweep_weights(lineup: Lineup, rules: SearchRules, table: Floats, sweep: np.void, left_cells: Floats) -> None:
+    """For fractions of rows, which only plain C4.5 has: one voter, whose cells are the classes."""
+    known, left = lineup.known[0], 0.0
+    min_side, unsplit = _min_side(known, rules), x_ln_x(table, known)
+    _start(sweep, lineup.total[0])
+    for label in range(len(lineup.known_cells)):
+        left_cells[label], unsplit = 0.0, unsplit - x_ln_x(table, lineup.known_cells[label])
+    for item in lineup.items:
+        if sweep["previous"] + _LEAST_GAP < item["value"] and min_side - min(left, known - left) < SMALL:
+            sweep["n_cuts"] += 1
+            drop = unsplit - x_ln_x(table, left) - x_ln_x(table, known - left)
+            for label in range(len(lineup.known_cells)):
+                drop += x_ln_x(table, left_cells[label]) + x_ln_x(table, lineup.known_cells[label] - left_cells[label])
+            if drop - sweep["best"] > sweep["margin"] and gain_of(drop, known, lineup.total[0]) > 0:
+                _note_best(sweep, drop, item["value"], left)
+        left_cells[item["cell"]] += item["weight"]
+        sweep["previous"], left = item["value"], left + item["weight"]
+
+
+@routine
+def propose_thresholds(
+    lineup: Lineup, rules: SearchRules, table: Floats, sweeps: np.ndarray, proposals: np.ndarray
+) -> None:
+    for voter in range(len(sweeps)):
+        sweep, proposal, known, total = sweeps[voter], proposals[voter], lineup.known[voter], lineup.total[voter]
+        proposal["gain"] = np.nan
+        if sweep["best"] == 0:
+            continue
+        cost_of_choosing = table[sweep["n_cuts"]] / sweep["n_cuts"] if rules.mdl_correction else 0.0
+        gain = (sweep["best"] - cost_of_choosing) / (total * LN_2)
+        if gain >= SMALL:
+            branches = x_ln_x(table, sweep["left"]) + x_ln_x(table, known - sweep["left"])
+            proposal["gain"], proposal["ratio"] = gain, ratio_of(table, gain, branches, known, total)
+            proposal["cut"] = _midpoint(sweep["low"], sweep["high"])
+
+
+@inlined
+def _start(sweep: np.void, total: float) -> None:
+    sweep["previous"], sweep["drop"], sweep["best"] = np.inf, 0.0, 0.0
+    sweep["margin"], sweep["n_cuts"] = SMALL * total * LN_2, 0
+
+
+@inlined
+def _note_best(sweep: np.void, drop: float, value: float, left: float) -> None:
+    sweep["best"], sweep["low"], sweep["high"], sweep["left"] = drop, sweep["previous"], value, left
+
+
+@inlined
+def _min_side(known: float, rules: SearchRules) -> float:
+    tenth_of_a_class = 0.1 * known / rules.n_classes
+    return rules.min_leaf if tenth_of_a_class - rules.min_leaf < SMALL else min(tenth_of_a_class, _LARGEST_MIN_SIDE)
+
+
+@inlined
+def _midpoint(low: float, high: float) -> float:
+    middle = (low + high) / 2
+    if np.isinf(middle):  # Weka's sum overflows, sends every row one way, and never stops
+        middle = low / 2 + high / 2
+    return low if middle == high else middle

@@ -1,0 +1,74 @@
+"""Every voter's proposal for every attribute, in all nodes of a batch."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn.models.c45.growth.batch import Batch
+from pycorelearn.models.c45.growth.lineup import ITEM, Lineup, SearchRules, line_up, weigh_known
+from pycorelearn.models.c45.growth.nominal import TALLY, LevelScratch, propose_levels
+from pycorelearn.models.c45.growth.numeric import SWEEP, propose_thresholds, sweep_counts, sweep_weights
+
+
+class Search(NamedTuple):
+    """What stays the same for a whole tree."""
+
+    values: Floats  # [attribute, row]
+    n_levels: Ints
+    rules: SearchRules
+    x_ln_x: Floats  # [count]
+    steps: Floats  # [count]
+
+
+class _Scratch(NamedTuple):
+    items: np.ndarray
+    by_cell: Floats  # [known or left, cell]
+    by_voter: Floats  # [known or total, voter]
+    sweeps: np.ndarray
+    sides: Ints  # for each cell, the rows left and right of the cut
+    levels: LevelScratch
+
+
+def propose(search: Search, batch: Batch, attributes: tuple[int, int], proposals: np.ndarray) -> None:
+    """Fill in `proposals[attribute, voter]` for this range of attributes."""
+    nodes = batch.nodes
+    n_voters, n_cells = nodes["n_voters"].max(), (nodes["n_voters"] * nodes["n_classes"]).max()
+    lists = (np.empty(size + 1, dtype=np.uint32) for size in (n_cells, n_cells, n_voters))
+    scratch = _Scratch(
+        np.empty((nodes["end"] - nodes["first"]).max(), dtype=ITEM),
+        np.empty((2, n_cells)),
+        np.empty((2, n_voters)),
+        np.empty(n_voters, dtype=SWEEP),
+        np.empty(2 * n_cells, dtype=np.uint32),
+        LevelScratch(np.empty(n_voters, dtype=TALLY), np.zeros(n_cells), *lists),
+    )
+    _propose(search, batch, attributes, scratch, proposals)
+
+
+@kernel
+def _propose(
+    search: Search, batch: Batch, attributes: tuple[int, int], scratch: _Scratch, proposals: np.ndarray
+) -> None:
+    for node in batch.nodes:
+        n_voters, n_cells = node["n_voters"], node["n_voters"] * node["n_classes"]
+        cells, sweeps = batch.cells[node["first_cell"] : node["first_cell"] + n_cells], scratch.sweeps[:n_voters]
+        known, total = scratch.by_voter[0][:n_voters], scratch.by_voter[1][:n_voters]
+        for voter in range(n_voters):
+            total[voter] = 0.0
+            for cell in range(voter, n_cells, n_voters):
+                total[voter] += cells[cell]
+        for attribute in range(attributes[0], attributes[1]):
+            order = batch.order[attribute][node["first"] : node["end"]]
+            n_known = line_up(search.values[attribute], batch.entries, order, scratch.items)
+            lineup = Lineup(scratch.items[:n_known], batch.members, scratch.by_cell[0][:n_cells], known, total)
+            weigh_known(cells, scratch.items[n_known : len(order)], lineup)
+            own = proposals[attribute][node["first_voter"] : node["first_voter"] + n_voters]
+            if search.n_levels[attribute]:
+                propose_levels(lineup, search.rules, search.n_levels[attribute], search.x_ln_x, scratch.levels, own)
+                continue
+            if node["whole"]:
+                sweep_counts(lineup, search.rules, search.steps, sweeps, scratch.sides)
+            else:
+                sweep_weights(lineup, search.rules, search.x_ln_x, sweeps[0], scratch.by_cell[1])
+            propose_thresholds(lineup, search.rules, search.x_ln_x, sweeps, own)

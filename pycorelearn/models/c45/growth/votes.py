@@ -1,0 +1,64 @@
+"""From proposals to one test for each node: every voter picks its attribute as C4.5 does, and the most votes win."""
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Floats, Ints, kernel
+from pycorelearn.models.c45.growth.batch import NONE
+from pycorelearn.models.c45.tree import SMALL
+
+_BELOW_AVERAGE = 1e-3  # by how much a winner's gain may fall short of the mean
+_MANY_LEVELS = 0.3  # as a share of the training rows
+
+
+def averaged_attributes(n_levels: Ints, n_rows: int) -> Bools:
+    """Those whose gains make up the mean. An attribute with many levels has a high gain by chance."""
+    few_levels = (n_levels == 0) | (_MANY_LEVELS * n_rows - n_levels > SMALL)
+    return few_levels | ~few_levels.any()
+
+
+def elect(nodes: np.ndarray, proposals: np.ndarray, averaged: Bools, n_levels: Ints) -> tuple[Ints, Floats]:
+    """Each node's attribute, or NONE if all its voters abstain, and its cut.
+
+    The cut is the lower median of the winners' thresholds, or the level that most of them name.
+    """
+    choices = _choose_attributes(proposals, averaged)
+    voters = np.flatnonzero(choices != NONE)
+    homes, choices = np.repeat(np.arange(len(nodes)), nodes["n_voters"])[voters], choices[voters]
+    attributes, cuts = np.full(len(nodes), NONE), np.zeros(len(nodes))
+    _fill_with_modes(attributes, homes, choices)
+
+    won = choices == attributes[homes]
+    homes, proposed = homes[won], proposals["cut"][choices[won], voters[won]]
+    decided, first, n_winners = np.unique(homes, return_index=True, return_counts=True)
+    cuts[decided] = proposed[np.lexsort((proposed, homes))[first + (n_winners - 1) // 2]]
+    if (nominal := n_levels[attributes[homes]] > 0).any():
+        _fill_with_modes(cuts, homes[nominal], proposed[nominal].astype(np.int64))
+    return attributes, cuts
+
+
+def _fill_with_modes(modes: np.ndarray, homes: Ints, votes: Ints) -> None:
+    """Set `modes[home]` to the commonest of its votes, and among equals the lowest."""
+    keys, counts = np.unique((homes << 32) + votes, return_counts=True)
+    ranked = keys[np.lexsort((-counts, keys >> 32))]
+    winners = ranked[np.diff(ranked >> 32, prepend=-1) > 0]
+    modes[winners >> 32] = winners & (2**32 - 1)
+
+
+@kernel
+def _choose_attributes(proposals: np.ndarray, averaged: Bools) -> Ints:
+    """For each voter, the best gain ratio among the attributes whose gain is not below the mean."""
+    n_attributes, n_voters = proposals.shape
+    summed, n_valid, best = np.zeros(n_voters), np.zeros(n_voters), np.zeros(n_voters)
+    for attribute in range(n_attributes):
+        for voter in range(n_voters if averaged[attribute] else 0):
+            gain = proposals[attribute, voter]["gain"]
+            summed[voter] += 0.0 if np.isnan(gain) else gain
+            n_valid[voter] += not np.isnan(gain)
+    choices = np.full(n_voters, NONE)
+    for attribute in range(n_attributes):
+        for voter in range(n_voters):
+            proposal = proposals[attribute, voter]
+            gains_enough = n_valid[voter] > 0 and proposal["gain"] >= summed[voter] / n_valid[voter] - _BELOW_AVERAGE
+            if gains_enough and proposal["ratio"] - best[voter] > SMALL:
+                choices[voter], best[voter] = attribute, proposal["ratio"]
+    return choices

@@ -1,0 +1,152 @@
+"""C4.5 and the consolidated tree as models."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pycorelearn import plugins
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.encode import WEKA_RULES
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import OptionError
+from pycorelearn.models.c45 import text
+from pycorelearn.models.c45.fitting import assign_roles, fit_c45, fit_consolidated
+from pycorelearn.models.c45.flags import write_flags
+from pycorelearn.models.c45.prediction import Verdicts, likeliest_classes, predict_rows, verdicts_of
+from pycorelearn.models.c45.samplers import sample_by_plugin, sampler_name
+from pycorelearn.models.c45.sampling.drawing import draw_samples
+from pycorelearn.models.c45.sampling.plan import plan_samples
+from pycorelearn.models.c45.sampling.samples import require_within_limits
+from pycorelearn.models.c45.settings import DEFAULT_SEED, ConsolidationSettings, TreePrediction, TreeSettings
+from pycorelearn.models.c45.tree import LEAF, Counts, Tests, check_tree
+from pycorelearn.models.contract import Model, Training
+from pycorelearn.trees.outline import OutlineNode
+
+
+@dataclass(frozen=True, eq=False)
+class WekaTree(Model):
+    """What the two have in common once they are fitted."""
+
+    PredictionSettings = TreePrediction
+    column_rules = WEKA_RULES
+    exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes", "weka_options")
+
+    tests: Tests
+    counts: Counts
+    binary_splits: bool
+    heading: str
+    weka_options: str | None  # None if Weka's flags cannot express the options
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.tests.kind)
+
+    @property
+    def n_leaves(self) -> int:
+        return int(np.count_nonzero(self.tests.kind == LEAF))
+
+    def predict(self, values: Floats, settings: TreePrediction) -> Floats:
+        return predict_rows(self.tests, self.verdicts(settings.laplace), values, settings.threads)
+
+    def verdicts(self, laplace: bool) -> Verdicts:
+        return verdicts_of(self.tests, self.counts, laplace)
+
+    def choose_classes(self, probabilities: Floats) -> Ints:
+        return likeliest_classes(probabilities)
+
+    def summary(self) -> str:
+        return f"{self.n_leaves:,} {'leaf' if self.n_leaves == 1 else 'leaves'}"
+
+    def wording(self, schema: Schema) -> text.Wording:
+        return text.Wording(self.tests, self.counts, schema, self.binary_splits)
+
+    def display(self, schema: Schema, dot: bool) -> str:
+        return text.tree_dot(self.wording(schema)) if dot else self.heading + text.tree_text(self.wording(schema))
+
+    def outline(self, schema: Schema) -> list[OutlineNode]:
+        probabilities = self.verdicts(laplace=False).probabilities
+        return text.tree_outline(self.wording(schema), probabilities, likeliest_classes(probabilities))
+
+    def check(self, schema: Schema) -> None:
+        check_tree(self.tests, self.counts, schema)
+
+
+@plugins.model("c45")
+@dataclass(frozen=True, eq=False)
+class C45Tree(WekaTree):
+    """Quinlan's C4.5, as Weka's J48 grows it."""
+
+    title = "C4.5 tree"
+    Settings = TreeSettings
+
+    @classmethod
+    def fit(cls, training: Training, settings: TreeSettings) -> Self:
+        seed = _seed(training, settings)
+        tests, counts = fit_c45(training.table, assign_roles(training.table, settings, seed), settings)
+        return cls(
+            tests, counts, settings.binary_splits, text.c45_heading(settings.unpruned), write_flags(settings, seed)
+        )
+
+    @classmethod
+    def idle_fields(cls, settings: TreeSettings) -> set[str]:
+        return _idle_tree_fields(settings)
+
+
+@plugins.model("ctc")
+@dataclass(frozen=True, eq=False)
+class ConsolidatedTree(WekaTree):
+    """One tree, on each of whose tests many samples have voted, as Weka's J48Consolidated grows it."""
+
+    title = "consolidated tree"
+    Settings = ConsolidationSettings
+    exposed = (*WekaTree.exposed, "n_samples", "true_coverage")
+
+    n_samples: int
+    true_coverage: float
+
+    @classmethod
+    def fit(cls, training: Training, settings: ConsolidationSettings) -> Self:
+        table, classes, tree, sampling = training.table, training.schema.classes, settings.tree, settings.sampling
+        seed = _seed(training, tree)
+        roles = assign_roles(table, tree, seed)
+        if sampling.sampler is None:
+            class_counts = np.bincount(table.target[roles.growing], minlength=table.n_classes).tolist()
+            plan = plan_samples(class_counts, classes, sampling, tree.min_leaf)
+            require_within_limits(plan.n_samples, plan.sample_size, max(table.n_attributes, table.n_classes))
+            samples = draw_samples(training, roles.growing, plan, sampling, seed)
+            coverage, described = plan.true_coverage, text.plan_text(plan, sampling)
+        else:
+            table, samples, coverage = sample_by_plugin(table, roles.growing, classes, sampling, seed)
+            described = (
+                f"{text.sample_count_text(sampling, len(samples.ends))} Sampler={sampler_name(sampling.sampler)}"
+            )
+        tests, counts = fit_consolidated(table, roles, samples, tree)
+        heading = text.consolidated_heading(tree.unpruned, described, coverage)
+        flags = write_flags(tree, seed, sampling, table.n_classes)
+        return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), float(coverage))
+
+    @classmethod
+    def idle_fields(cls, settings: ConsolidationSettings) -> set[str]:
+        sampling = settings.sampling
+        replaced = ("class_distribution", "sample_size", "with_replacement") if sampling.sampler is not None else ()
+        return _idle_tree_fields(settings.tree) | {field for field in replaced if getattr(sampling, field)}
+
+    def summary(self) -> str:
+        return f"{super().summary()}, from {self.n_samples:,} samples that cover {self.true_coverage:.2%} of the rows"
+
+
+def _seed(training: Training, settings: TreeSettings) -> int:
+    given = {seed for seed in (training.seed, settings.weka_seed) if isinstance(seed, int)}
+    if len(given) > 1:
+        raise OptionError(f"seed is {training.seed}, but Weka's -Q is {settings.weka_seed}; give only one of them.")
+    return given.pop() if given else DEFAULT_SEED
+
+
+def _idle_tree_fields(settings: TreeSettings) -> set[str]:
+    idle = {
+        "save_instances": settings.save_instances,
+        "collapse": settings.reduced_error and not settings.collapse,
+        "subtree_raising": settings.reduced_error and not settings.subtree_raising,
+    }
+    return {field for field, is_idle in idle.items() if is_idle}

@@ -1,0 +1,72 @@
+"""Probabilities from a C4.5 tree. A row with a missing value goes down every branch, by that branch's share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
+from pycorelearn._jobs import run_jobs
+from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents, sealed
+
+_ROWS_PER_BLOCK = 20_000
+
+
+class Verdicts(NamedTuple):
+    probabilities: Floats  # [node, class]
+    shares: Floats  # [node]: of a row that lacks the parent's attribute; an empty leaf gets none
+
+
+def verdicts_of(tests: Tests, counts: Counts, laplace: bool) -> Verdicts:
+    """An empty leaf predicts from its parent's weights."""
+    parent, empty = parents(tests), _is_empty(tests, counts)
+    borrowed = np.where(counts.branch[:, [TOTAL]] > SMALL, counts.branch, counts.own[parent])
+    weights = np.where(empty[:, None], borrowed, counts.own)
+    probabilities = (weights[:, :TOTAL] + laplace) / (weights[:, [TOTAL]] + laplace * (weights.shape[1] - 1))
+    shares = np.where(empty, 0.0, counts.branch[:, TOTAL] / counts.own[parent, TOTAL])
+    return Verdicts(read_only(probabilities), read_only(shares))
+
+
+def predict_rows(tests: Tests, verdicts: Verdicts, values: Floats, threads: int) -> Floats:
+    tests, values = sealed(tests), read_only(values)
+    predicted = np.zeros((values.shape[1], verdicts.probabilities.shape[1]))
+
+    def predict_block(first: int) -> None:
+        _predict(tests, verdicts, values, first, predicted[first : first + _ROWS_PER_BLOCK])
+
+    blocks = range(0, len(predicted), _ROWS_PER_BLOCK)
+    list(run_jobs(predict_block, blocks, threads=threads if len(blocks) > 10 else 1, unit="blocks", local=True))
+    return predicted
+
+
+def likeliest_classes(probabilities: Floats) -> Ints:
+    """For each row, the first class that no later one clearly exceeds."""
+    leaders, most = np.zeros(len(probabilities), dtype=np.int64), np.full(len(probabilities), -1.0)
+    for label, column in enumerate(probabilities.T):
+        ahead = column - most > SMALL
+        leaders[ahead], most[ahead] = label, column[ahead]
+    return leaders
+
+
+def _is_empty(tests: Tests, counts: Counts) -> Bools:
+    return (tests.kind == LEAF) & (counts.own[:, TOTAL] < SMALL)
+
+
+@kernel
+def _predict(tests: Tests, verdicts: Verdicts, values: Floats, first_row: int, predicted: Floats) -> None:
+    nodes, weights = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind))
+    for i in range(len(predicted)):
+        nodes[0], weights[0], n_waiting = 0, 1.0, 1
+        while n_waiting:
+            n_waiting -= 1
+            node, weight, branch = nodes[n_waiting], weights[n_waiting], 0
+            while tests.kind[node] != LEAF and branch != MISSING:
+                branch = branch_of(tests.kind[node], tests.cut[node], values[tests.attribute[node], first_row + i])
+                node = node if branch == MISSING else tests.first_child[node] + branch
+            if branch != MISSING:
+                for label in range(predicted.shape[1]):
+                    predicted[i, label] += weight * verdicts.probabilities[node, label]
+                continue
+            for child in range(tests.first_child[node] + tests.n_children[node] - 1, tests.first_child[node] - 1, -1):
+                if verdicts.shares[child] > 0:
+                    nodes[n_waiting], weights[n_waiting] = child, weight * verdicts.shares[child]
+                    n_waiting += 1

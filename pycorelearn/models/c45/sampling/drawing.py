@@ -1,0 +1,82 @@
+"""Drawing the planned samples with Weka's stream of random numbers."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from pycorelearn._jit import Ints
+from pycorelearn.data.columns import Kind
+from pycorelearn.data.frames import DATE_PATTERNS, SPARSE
+from pycorelearn.data.java_dates import ISO_PATTERN, DatePattern
+from pycorelearn.data.table import Attribute
+from pycorelearn.models.c45.java_text import decimal_text, quoted_label
+from pycorelearn.models.c45.sampling.plan import Plan
+from pycorelearn.models.c45.sampling.samples import Samples
+from pycorelearn.models.c45.settings import FREE, STRATIFIED, Sampling
+from pycorelearn.models.contract import Training
+from pycorelearn.random.java import JavaRandom, string_hash
+
+
+def draw_samples(training: Training, rows: Ints, plan: Plan, sampling: Sampling, seed: int) -> Samples:
+    """Samples of these rows of the training table. Weka shuffles far more than it keeps, and so must this."""
+    first_drawn = rows[JavaRandom(seed).integers(len(rows), 1)[0]]
+    random = JavaRandom(string_hash(row_text(training, first_drawn)) + seed)
+    if plan.quotas is None:
+        groups, quotas = [rows], [plan.sample_size]
+    else:
+        present = np.flatnonzero(plan.available)
+        by_class = _rows_by_class(rows, training.table.target[rows], len(plan.classes))
+        groups = [_filled_up(by_class[label], plan.available[label], random) for label in present]
+        quotas = [plan.quotas[label] for label in present]
+    drawn = np.empty((plan.n_samples, plan.sample_size), dtype=np.int32)
+    for sample in drawn:
+        parts = [_draw(group, quota, sampling, random) for group, quota in zip(groups, quotas, strict=True)]
+        sample[:] = parts[0] if plan.quotas is None else random.shuffled(np.concatenate(parts))
+    return Samples(drawn.ravel(), plan.sample_size * np.arange(1, plan.n_samples + 1))
+
+
+def _rows_by_class(rows: Ints, classes: Ints, n_classes: int) -> list[Ints]:
+    ends = np.cumsum(np.bincount(classes, minlength=n_classes))
+    return np.split(rows[np.argsort(classes, kind="stable")].astype(np.int32), ends[:-1])
+
+
+def _filled_up(rows: Ints, size: int, random: JavaRandom) -> Ints:
+    return np.append(rows, rows[random.integers(len(rows), size - len(rows))])
+
+
+def _draw(group: Ints, quota: int, sampling: Sampling, random: JavaRandom) -> Ints:
+    if not sampling.with_replacement:
+        return random.shuffled(group)[:quota]
+    if sampling.distribution in (STRATIFIED, FREE):
+        return random.shuffled(group[random.positions(len(group), len(group))])[:quota]
+    return group[random.positions(len(group), quota)]
+
+
+def row_text(training: Training, row: int) -> str:
+    """The row as Weka writes it. Its hash seeds the samples, so labels and the order of columns shape the tree."""
+    schema, table, patterns = training.schema, training.table, training.attrs.get(DATE_PATTERNS, {})
+    values = table.values[:, row].tolist()
+    cells = [(value, _cell_text(each, value, patterns)) for each, value in zip(schema.attributes, values, strict=True)]
+    cells.insert(_class_position(training), (table.target[row], quoted_label(str(schema.classes[table.target[row]]))))
+    if training.attrs.get(SPARSE):
+        return "{" + ",".join(f"{i} {text}" for i, (value, text) in enumerate(cells) if value != 0) + "}"
+    return ",".join(text for _, text in cells)
+
+
+def _cell_text(attribute: Attribute, value: float, date_patterns: dict[Hashable, str]) -> str:
+    if np.isnan(value):
+        return "?"
+    if attribute.nominal:
+        return quoted_label(str(attribute.levels[int(value)]))
+    if attribute.kind is Kind.DATE:
+        return quoted_label(DatePattern(date_patterns.get(attribute.name, ISO_PATTERN)).format(value))
+    return decimal_text(value, 6)
+
+
+def _class_position(training: Training) -> int:
+    """The number of attributes that stand before the target in the user's table."""
+    place = {label: position for position, label in enumerate(training.columns)}
+    target = max((place.get(label, len(place)) for label in training.schema.target.sources()), default=len(place))
+    return sum(
+        all(place.get(label, -1) < target for label in each.term.sources()) for each in training.schema.attributes
+    )

@@ -1,0 +1,152 @@
+"""What CTC will draw from given class counts: the quotas, the number of samples, and the coverage that they reach."""
+
+import math
+import numbers
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pycorelearn.errors import DataError, OptionError
+from pycorelearn.models.c45.sampling.quotas import Quotas, quotas_for
+from pycorelearn.models.c45.settings import (
+    BALANCED,
+    FREE,
+    LARGEST,
+    MAX_SAMPLES,
+    STRATIFIED,
+    Sampling,
+    checked_coverage,
+    checked_distribution,
+    checked_sample_size,
+)
+
+LEAST_SAMPLES = 3  # when their number comes from a coverage
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Counts are by class, in the order of `classes`."""
+
+    classes: tuple[Hashable, ...]
+    available: tuple[int, ...]  # rows to draw from, with the copies that fill up a small class
+    quotas: tuple[int, ...] | None  # rows in each sample; None in free sampling, which ignores the classes
+    sample_size: int
+    n_samples: int
+    true_coverage: float  # the expected share of the rows that are in at least one sample
+    samples_by_coverage: int | None  # before it is raised to 3; None if the number is fixed
+    oversampled: tuple[Hashable, ...]  # the classes that were filled up
+    reduced: bool  # whether the size fell to 75% because all samples would have been alike
+
+
+def plan(
+    class_counts: Any,
+    *,
+    coverage: float | None = None,
+    noSamples: int | None = None,
+    classDistribution: Any = None,
+    sampleSize: str | float | None = None,
+    replacement: bool = False,
+    minNumObj: int = 2,
+) -> Plan:
+    """The samples that `CoreModel(..., model="ctc")` would draw with these options.
+
+    `class_counts` is a sequence of counts in the order of the classes, or a mapping or Series from class to count.
+    """
+    if isinstance(class_counts, str) or not isinstance(class_counts, Iterable) or getattr(class_counts, "ndim", 1) != 1:
+        raise DataError("class_counts must be a sequence of counts, or a mapping from class to count.")
+    by_label = dict(class_counts.items() if hasattr(class_counts, "items") else enumerate(class_counts))
+    if not (all(_is_whole(count, 0) for count in by_label.values()) and any(by_label.values())):
+        raise DataError("class_counts must be whole numbers of 0 or more, and not all 0.")
+    if noSamples is not None and not _is_whole(noSamples, 1, MAX_SAMPLES):
+        raise OptionError(f"noSamples must be a whole number from 1 to {MAX_SAMPLES:,}.")
+    if not _is_whole(minNumObj, 0):
+        raise OptionError("minNumObj must be a whole number from 0.")
+    if not isinstance(replacement, bool | np.bool_):
+        raise OptionError("replacement must be True or False.")
+    sampling = Sampling(
+        None if coverage is None else checked_coverage(coverage),
+        None if noSamples is None else int(noSamples),
+        None if classDistribution is None else checked_distribution(classDistribution),
+        None if sampleSize is None else checked_sample_size(sampleSize),
+        bool(replacement),
+        sampler=None,
+    )
+    return plan_samples([int(count) for count in by_label.values()], list(by_label), sampling, int(minNumObj))
+
+
+def plan_samples(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> Plan:
+    quotas, free = quotas_for(counts, labels, sampling, min_leaf), sampling.distribution == FREE
+    names = ["the table"] if free else [f"the class {label!r}" for label in labels]
+    if (group := _impossible_group(quotas, sampling)) is not None:
+        raise OptionError(
+            f"Each sample would need {max(quotas.drawn[group], 0):,} rows of {names[group]}, which has "
+            f"{quotas.available[group]:,}. {_remedy(counts, labels, sampling, min_leaf)}"
+        )
+    # The stratified remainder can exceed its class, of which a sample then holds all.
+    drawn = list(map(min, quotas.drawn, quotas.available)) if sampling.distribution == STRATIFIED else quotas.drawn
+    rates = {group: drawn[group] / count for group, count in enumerate(quotas.available) if count}
+    slowest = min(rates, key=rates.__getitem__)
+    by_coverage = samples_for_coverage(sampling, rates[slowest], sampling.with_replacement, names[slowest])
+    n_samples = sampling.fixed_samples or max(by_coverage or 0, LEAST_SAMPLES)
+    true_coverage = 0.0
+    for group, rate in rates.items():
+        missed = math.pow(math.e, -rate * n_samples) if sampling.with_replacement else math.pow(1 - rate, n_samples)
+        true_coverage += quotas.available[group] / sum(quotas.available) * (1 - missed)
+    available = counts if free else quotas.available
+    oversampled = tuple(label for label, had, has in zip(labels, counts, available, strict=True) if has > had)
+    return Plan(
+        classes=tuple(labels),
+        available=tuple(available),
+        quotas=None if free else tuple(drawn),
+        sample_size=sum(drawn),
+        n_samples=n_samples,
+        true_coverage=true_coverage,
+        samples_by_coverage=by_coverage,
+        oversampled=oversampled,
+        reduced=quotas.reduced,
+    )
+
+
+def samples_for_coverage(sampling: Sampling, rate: float, with_replacement: bool, group: str) -> int | None:
+    """The samples needed to cover a group of which each holds the share `rate`; None if their number is fixed."""
+    if sampling.fixed_samples:
+        return None
+    if rate == 1 and not with_replacement:
+        return 0
+    if sampling.coverage_percent == 100:
+        raise OptionError(
+            f"No number of samples is sure to cover all of {group}. Use coverage=0.999, or set noSamples."
+        )
+    log_missed = math.log(1 - float(sampling.coverage_percent) / 100)
+    return math.ceil(-log_missed / rate if with_replacement else log_missed / math.log(1 - rate))
+
+
+def _impossible_group(quotas: Quotas, sampling: Sampling) -> int | None:
+    may_exceed = sampling.with_replacement or sampling.distribution == STRATIFIED
+    for group, (count, quota) in enumerate(zip(quotas.available, quotas.drawn, strict=True)):
+        if count and (quota <= 0 or (quota > count and not may_exceed)):
+            return group
+    return None
+
+
+def _remedy(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> str:
+    for advice, other in _alternatives(sampling):
+        if _impossible_group(quotas_for(counts, labels, other, min_leaf), other) is None:
+            return f"It would work with {advice}."
+    return "It would work with classDistribution='free', sampleSize=1 and replacement=True."
+
+
+def _alternatives(sampling: Sampling) -> Iterator[tuple[str, Sampling]]:
+    if sampling.distribution not in (STRATIFIED, FREE):
+        yield "sampleSize='max'", replace(sampling, sample_size=LARGEST)
+    wanted = sampling.size if isinstance(sampling.size, float) else 1.0
+    for share in sorted((size / 100 for size in range(1, 100)), key=lambda share: abs(share - wanted)):
+        yield f"sampleSize={share}", replace(sampling, sample_size=share)
+    balanced = replace(sampling, class_distribution=BALANCED, sample_size=LARGEST)
+    yield "classDistribution='balanced' and sampleSize='max'", balanced
+
+
+def _is_whole(value: Any, low: int, high: int = 2**31 - 1) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= value <= high and value % 1 == 0  # type: ignore[operator]

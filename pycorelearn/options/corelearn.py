@@ -1,0 +1,193 @@
+"""CORElearn's options, with its defaults."""
+
+from collections.abc import Collection
+from typing import Any
+
+from pycorelearn import plugins
+from pycorelearn.checks import BOOLEAN, TEXT, Check, integer, number, registered
+from pycorelearn.errors import OptionError
+from pycorelearn.options.option import Option, Shorthand
+from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
+
+MAX_TREES = 1_000_000
+
+# In R's order, since R also accepts an estimator's place in these lists.
+CLASSIFICATION_ESTIMATORS = (
+    *("ReliefFequalK", "ReliefFexpRank", "ReliefFbestK", "Relief", "InfGain", "GainRatio", "MDL", "Gini"),
+    *("MyopicReliefF", "Accuracy", "ReliefFmerit", "ReliefFdistance", "ReliefFsqrDistance", "DKM", "ReliefFexpC"),
+    *("ReliefFavgC", "ReliefFpe", "ReliefFpa", "ReliefFsmp", "GainRatioCost", "DKMcost", "ReliefKukar", "MDLsmp"),
+    *("ImpurityEuclid", "ImpurityHellinger", "UniformDKM", "UniformGini", "UniformInf", "UniformAccuracy", "EqualDKM"),
+    *("EqualGini", "EqualInf", "EqualHellinger", "DistHellinger", "DistAUC", "DistAngle", "DistEuclid"),
+)
+REGRESSION_ESTIMATORS = (
+    *("RReliefFequalK", "RReliefFexpRank", "RReliefFbestK", "RReliefFwithMSE", "MSEofMean", "MSEofModel"),
+    *("MAEofModel", "RReliefFdistance", "RReliefFsqrDistance"),
+)
+
+_ANY_ESTIMATOR = registered(plugins.estimators, CLASSIFICATION_ESTIMATORS, first_number=1)
+_REGRESSION_ESTIMATOR = registered(plugins.estimators, REGRESSION_ESTIMATORS, first_number=1)
+_SMOOTHER = registered(plugins.smoothers, BUILT_IN_SMOOTHERS, first_number=0)
+
+
+def _for_classification(value: Any) -> Any:
+    if isinstance(value, str) and value in REGRESSION_ESTIMATORS:
+        raise OptionError(f"{value} is for regression: give it to model='regTree' as selectionEstimatorReg.")
+    return _ANY_ESTIMATOR.convert(value)
+
+
+def _as_r_passes_it(check: Check) -> Check:
+    """R hands options over as text with 15 digits, so rfSampleProp=1/3 of 150 rows is 49 of them, not 50."""
+    return Check(check.describe, lambda value: None if (x := check.convert(value)) is None else float(f"{x:.15g}"))
+
+
+_ESTIMATOR = Check(_ANY_ESTIMATOR.describe, _for_classification)
+_COUNT = integer(0)
+_AMOUNT, _SHARE, _WEIGHT = map(_as_r_passes_it, (number(0), number(0, 1), number(0, infinite=True)))
+_POSITIVE = Check("a number above 0", lambda value: _AMOUNT.convert(value) or None)
+
+# fmt: off
+OPTIONS = (
+    # Scoring attributes
+    Option("selectionEstimator", "estimator", _ESTIMATOR, "MDL",
+           "The measure by which splits are chosen."),
+    Option("selectionEstimatorReg", "regression_estimator", _REGRESSION_ESTIMATOR, "RReliefFexpRank",
+           "The same in regression."),
+    Option("minNodeWeightEst", "min_side", _WEIGHT, 2.0,
+           "The fewest rows on either side of a split that is worth scoring."),
+    Option("multiclassEvaluation", "multiclass", integer(1, 4), 1,
+           "How two-class distances extend to more classes: 1 mean and 2 maximum over pairs, 3 mean and 4 maximum "
+           "over one class against the rest."),
+    Option("attrEvaluationInstances", "n_evaluation_rows", _COUNT, 0,
+           "Score attributes on a sample of this many rows; 0 uses all."),
+    Option("binaryEvaluation", "binary_evaluation", BOOLEAN, False,
+           "Score every attribute by its best two-way split."),
+    Option("binaryEvaluateNumericAttributes", "binary_numeric", BOOLEAN, True,
+           "Score a number by its best cut; if false, by its best greedy discretization."),
+    Option("discretizationSample", "n_sampled_cuts", _COUNT, 50,
+           "How many cuts to sample where trying all is costly; 0 tries all."),
+    Option("discretizationLookahead", "lookahead", _COUNT, 3,
+           "How many worse steps a greedy discretization takes before it stops."),
+    Option("maxValues4Exhaustive", "max_exhaustive_levels", integer(2), 7,
+           "Up to this many levels, every division of a category in two is tried."),
+    Option("maxValues4Greedy", "max_greedy_levels", integer(2), 30,
+           "Up to this many levels, they are divided greedily; above it, at random."),
+    # Relief
+    Option("ReliefIterations", "relief_iterations", integer(-2), 0,
+           "How many rows Relief samples: 0 all, -1 the logarithm of their number, -2 its square root."),
+    Option("kNearestEqual", "n_equal_neighbours", _COUNT, 10,
+           "Neighbours of equal weight; 0 uses all."),
+    Option("kNearestExpRank", "n_ranked_neighbours", _COUNT, 70,
+           "Neighbours weighed by rank or distance; 0 uses all."),
+    Option("quotientExpRankDistance", "rank_width", _POSITIVE, 20.0,
+           "The rank at which a neighbour's weight has fallen to 1/e."),
+    Option("numAttrProportionEqual", "equal_share", _SHARE, 0.04,
+           "Numbers closer than this share of their range count as equal."),
+    Option("numAttrProportionDifferent", "different_share", _SHARE, 0.1,
+           "Numbers further apart than this share of their range count as wholly different."),
+    Option("minReliefEstimate", "min_relief_estimate", number(-1, 1), 0.0,
+           "The Relief score below which an attribute is not worth a split."),
+    # Stopping
+    Option("minNodeWeightRF", "min_forest_node", _WEIGHT, 2.0,
+           "The fewest rows in a node of a forest."),
+    Option("minNodeWeightTree", "min_tree_node", _WEIGHT, 5.0,
+           "The least weight of a node of a single tree."),
+    Option("relMinNodeWeight", "min_share_of_root", _SHARE, 0.0,
+           "A node with less than this share of the training rows is not split."),
+    Option("majorClassProportion", "majority_share", _SHARE, 1.0,
+           "A node whose largest class has this share is not split."),
+    Option("minNonMajorityWeight", "min_minority_weight", _WEIGHT, 0.0,
+           "A node with fewer rows outside its largest class is not split."),
+    Option("rootStdDevProportion", "min_share_of_spread", _SHARE, 0.0,
+           "A regression node with less than this share of the root's standard deviation is not split."),
+    Option("minInstanceWeight", "min_row_weight", _SHARE, 0.05,
+           "A row shared between branches is dropped where it weighs less."),
+    # Forests
+    Option("rfNoTrees", "n_trees", integer(1, MAX_TREES), 100,
+           "The number of trees."),
+    Option("rfNoSelAttr", "n_tried", integer(-2), 0,
+           "Attributes tried in a node: 0 the square root of their number, -1 its base-2 logarithm plus 1, -2 all."),
+    Option("rfSampleProp", "sample_share", _SHARE, 0.0,
+           "The share of the rows that each tree gets, without replacement; 0 means a bootstrap sample."),
+    Option("rfPredictClass", "vote_by_class", BOOLEAN, False,
+           "Each tree votes for one class, instead of giving its leaf's probabilities."),
+    Option("rfMultipleEst", "rotate_estimators", BOOLEAN, False,
+           "The trees take five estimators in turn."),
+    Option("rfPropWeightedTrees", "weighted_tree_share", _SHARE, 0.0,
+           "The share of the trees that draw attributes in proportion to their ReliefF scores."),
+    Option("rfNoTerminals", "max_leaves", _COUNT, 0,
+           "Grow each tree best first, until it is one leaf short of this many; 0 means no limit."),
+    Option("rfkNearestEqual", "n_forest_neighbours", _COUNT, 30,
+           "The neighbours on which rfNear weighs its trees."),
+    Option("rfRegType", "regularisation", integer(0, 2), 2,
+           "1 fits a weight to each tree; the other values do nothing.", supported=(0, 2)),
+    Option("rfRegLambda", "regularisation_strength", _AMOUNT, 0.0,
+           "The penalty of rfRegType=1."),
+    # Leaves
+    Option("modelType", "leaf_model", integer(1, 4), 1,
+           "Leaves predict by 1 majority, 2 nearest neighbours, 3 kernel-weighted neighbours, 4 naive Bayes."),
+    Option("modelTypeReg", "regression_leaf_model", integer(1, 8), 5,
+           "Leaves predict by 1 mean, 2 median, 3 least squares, 4 a line fitted by MDL, 5 a line simplified as in M5, "
+           "6 nearest neighbours, 7 kernel-weighted neighbours, 8 locally weighted regression."),
+    Option("kInNN", "n_neighbours", _COUNT, 10,
+           "The neighbours that a prediction rests on; 0 uses all."),
+    Option("nnKernelWidth", "kernel_width", _POSITIVE, 2.0,
+           "The width of the Gaussian kernel over neighbours."),
+    Option("bayesDiscretization", "bayes_discretization", integer(1, 3), 2,
+           "Naive Bayes bins numbers 1 greedily, 2 by equal frequency, 3 by equal width."),
+    Option("discretizationIntervals", "n_bins", integer(1, 100_000), 4,
+           "The number of bins of equal frequency or width."),
+    Option("smoothingType", "smoother", _SMOOTHER, "none",
+           "How leaves' counts become probabilities: 0 as they are, 1 additive, 2 Laplace, 3 m-estimate, "
+           "4 m-estimate with m = smoothingValue / the smallest class prior."),
+    Option("smoothingValue", "smoothing_value", _AMOUNT, 0.0,
+           "The strength of smoothing types 1, 3 and 4."),
+    # Pruning
+    Option("selectedPruner", "pruner", integer(0, 1), 1,
+           "0 no pruning, 1 m-estimate pruning."),
+    Option("selectedPrunerReg", "regression_pruner", integer(0, 4), 2,
+           "0 no pruning, 1 MDL, 2 m-estimate, 3 as in M5, 4 error-complexity."),
+    Option("mEstPruning", "pruning_m", _AMOUNT, 2.0,
+           "The m of m-estimate pruning."),
+    Option("mdlModelPrecision", "mdl_model_precision", _POSITIVE, 0.1,
+           "The precision to which MDL codes a model's coefficients."),
+    Option("mdlErrorPrecision", "mdl_error_precision", _POSITIVE, 0.01,
+           "The precision to which MDL codes errors."),
+    Option("alphaErrorComplexity", "complexity_cost", _AMOUNT, 0.0,
+           "The cost of a leaf in error-complexity pruning."),
+    Option("maxThreads", "threads", _COUNT, 0,
+           "The most threads to use; 0 uses every core. Results do not depend on it."),
+)
+
+_CONSTRUCTION, _ORD_EVAL, _FILES = "Constructive induction.", "ordEval.", "CORElearn's own data files."
+
+# These are accepted at their defaults only.
+UNSUPPORTED = tuple(
+    Option(name, "", check, default, summary, supported=(default,))
+    for name, check, default, summary in (
+        ("constructionDepth", _COUNT, 0, _CONSTRUCTION),
+        ("constructionMode", integer(1, 15), 15, _CONSTRUCTION),
+        ("constructionEstimator", TEXT, "MDL", _CONSTRUCTION),
+        ("constructionEstimatorReg", TEXT, "RReliefFexpRank", _CONSTRUCTION),
+        ("beamSize", integer(1), 20, _CONSTRUCTION),
+        ("maxConstructSize", integer(1), 3, _CONSTRUCTION),
+        ("noCachedInNode", _COUNT, 5, _CONSTRUCTION),
+        ("ordEvalNoRandomNormalizers", _COUNT, 0, _ORD_EVAL),
+        ("ordEvalBootstrapNormalize", BOOLEAN, False, _ORD_EVAL),
+        ("ordEvalNormalizingPercentile", number(0, 0.5), 0.025, _ORD_EVAL),
+        ("attrWeights", Check("text", str), "", _ORD_EVAL),
+        ("domainName", TEXT, "", _FILES),
+        ("dataDirectory", TEXT, "", _FILES),
+        ("NAstring", TEXT, "?", _FILES),
+    )
+)
+# fmt: on
+
+
+def _min_node_weight(value: Any, applicable: Collection[str]) -> dict[str, Any]:
+    weight = _WEIGHT("minNodeWeight", value)
+    return {"minNodeWeightRF" if "minNodeWeightRF" in applicable else "minNodeWeightTree": weight}
+
+
+SHORTHANDS = (
+    Shorthand("minNodeWeight", _min_node_weight, "minNodeWeightRF for forests, minNodeWeightTree for trees."),
+)

@@ -1,0 +1,29 @@
+"""One row of the table of options."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from pycorelearn.checks import Check
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option applies to every model whose settings have its `field`."""
+
+    name: str
+    field: str
+    check: Check
+    default: Any
+    summary: str
+    # If only some of the reference's values are built: those values.
+    supported: tuple[Any, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Shorthand:
+    """A keyword that stands for other options. `expand` gets its value and the names of the model's options."""
+
+    name: str
+    expand: Callable[[Any, Collection[str]], dict[str, Any]]
+    summary: str

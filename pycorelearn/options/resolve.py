@@ -1,0 +1,71 @@
+"""From the keywords of a call to checked options, and from those to typed settings."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pycorelearn.errors import NotSupportedError, OptionError, suggestion, warn
+from pycorelearn.options.option import Option
+from pycorelearn.options.table import BY_FIELD, OPTIONS, SHORTHANDS, field_types, is_nested, options_of
+
+Settings = TypeVar("Settings")
+
+
+def check_options(given: Mapping[str, Any], *settings_types: type, subject: str) -> dict[str, Any]:
+    """The given options that these settings take, in their plain form and under their full names.
+
+    Anything unknown, out of range or unsupported is an error. A real option with no effect on `subject` is a warning.
+    """
+    applicable = {name: option for each in settings_types for name, option in options_of(each).items()}
+    checked, idle = {}, []
+    for name, (value, keyword) in _expand(given, applicable).items():
+        option = applicable.get(name) or OPTIONS.get(name)
+        if option is None:
+            raise OptionError(
+                f"There is no option {name!r}.{suggestion(name, [*OPTIONS, *SHORTHANDS, *applicable, 'seed'])}"
+            )
+        value = _check(option, value)
+        if name in applicable:
+            checked[name] = value
+        elif option.supported is None:
+            idle.append(keyword)
+    warn_idle(idle, subject)
+    return checked
+
+
+def warn_idle(names: list[str], subject: str) -> None:
+    if names:
+        warn(f"{', '.join(dict.fromkeys(names))} {'have' if len(names) > 1 else 'has'} no effect on {subject}.")
+
+
+def build_settings(settings_type: type[Settings], options: Mapping[str, Any]) -> Settings:
+    """Settings from checked options, with defaults for the rest."""
+    own_type: type = settings_type
+    by_field = {option.field: options.get(name, option.default) for name, option in options_of(own_type).items()}
+    values = {
+        field: build_settings(field_type, options)
+        if is_nested(field_type) and field not in BY_FIELD
+        else by_field[field]
+        for field, field_type in field_types(own_type).items()
+    }
+    return settings_type(**values)
+
+
+def _expand(given: Mapping[str, Any], applicable: Mapping[str, Option]) -> dict[str, tuple[Any, str]]:
+    """Each option's value, and the keyword that set it."""
+    expanded: dict[str, tuple[Any, str]] = {}
+    for keyword, value in given.items():
+        meant = SHORTHANDS[keyword].expand(value, applicable) if keyword in SHORTHANDS else {keyword: value}
+        for name, own_value in meant.items():
+            if name in expanded:
+                raise OptionError(f"{expanded[name][1]} and {keyword} both set {name}; give only one of them.")
+            expanded[name] = (own_value, keyword)
+    return expanded
+
+
+def _check(option: Option, value: Any) -> Any:
+    if value is None and option.default is None:
+        return None
+    checked = option.check(option.name, value)
+    if option.supported is not None and checked not in option.supported:
+        raise NotSupportedError(f"{option.name}={value!r} is not supported. ({option.summary})")
+    return checked
