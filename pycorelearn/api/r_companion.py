@@ -14,7 +14,7 @@ from pycorelearn.data.expression import Expression, column_named
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import CoreLearnError, DataError
-from pycorelearn.io.model_file.archive import FORMAT, VERSION, check_version
+from pycorelearn.io.model_file.archive import FORMAT, VERSION, current_document
 from pycorelearn.io.model_file.records import Decoder, Encoder
 from pycorelearn.io.r import writer
 from pycorelearn.io.r.objects import RValue, parse_r_file
@@ -66,8 +66,7 @@ def read_companion(content: bytes, rows_per_tree: int) -> Description:
         model = parse_r_file(content).pairs()["model"]
         fields = dict(zip(model.attribute_strings("names"), model.items(), strict=True))
         if _OWN_FIELD in fields:
-            own = json.loads(_texts(fields[_OWN_FIELD])[0])
-            check_version(own)
+            own = current_document(json.loads(_texts(fields[_OWN_FIELD])[0]))
             return Decoder().decode(own["description"], Description, "its description")
         counts = _class_counts(fields["priorClassProb"].numbers(), rows_per_tree)
         return Description("rf", {}, _schema(fields), counts, sum(counts))

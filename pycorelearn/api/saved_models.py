@@ -1,4 +1,4 @@
-"""`save` and `load`, for any registered model. docs/files.md describes the format."""
+"""`save` and `load`, for any registered model. docs/saved-models.md describes the format."""
 
 import dataclasses
 import warnings

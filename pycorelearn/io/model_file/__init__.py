@@ -1,1 +1,1 @@
-"""The file that holds a saved model. docs/files.md describes the format."""
+"""The file that holds a saved model. docs/saved-models.md describes the format."""

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from pycorelearn.errors import DataError
 from pycorelearn.io.disk import unpacking_limit
+from pycorelearn.io.model_file.upgrades import VERSION, upgraded
 
-FORMAT, VERSION = "pycorelearn model", 1
+FORMAT = "pycorelearn model"
 MAX_MODEL_BYTES = 8 * 2**30
 MAX_DOCUMENT_BYTES = 2**28
 
@@ -52,8 +53,7 @@ def read_archive(file: IO[bytes]) -> tuple[dict[str, Any], list[NDArray[Any]]]:
                 raise DataError("This zip file is not a model that pycorelearn saved.")
             all_bytes = sum(member.file_size for member in archive.infolist())
             _check_sizes(archive.getinfo(_DOCUMENT).file_size, all_bytes, limit)
-            document = json.loads(_member(archive, _DOCUMENT))
-            check_version(document)
+            document = current_document(json.loads(_member(archive, _DOCUMENT)))
             return document, [_array(archive, i, each) for i, each in enumerate(_as_list(document.get("arrays")))]
     except DataError:
         raise
@@ -61,7 +61,8 @@ def read_archive(file: IO[bytes]) -> tuple[dict[str, Any], list[NDArray[Any]]]:
         raise DataError(f"The file is cut short or damaged ({error}).") from error
 
 
-def check_version(document: Any) -> None:
+def current_document(document: Any) -> dict[str, Any]:
+    """The document in today's format, from any that a release has written."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise DataError("This is not a model that pycorelearn saved.")
     version = document.get("version")
@@ -72,6 +73,7 @@ def check_version(document: Any) -> None:
             f"A newer pycorelearn saved this model, in format version {version}; "
             f"this one reads up to version {VERSION}. Upgrade pycorelearn."
         )
+    return upgraded(document)
 
 
 def _check_sizes(document_bytes: int, all_bytes: int, most: int) -> None:
