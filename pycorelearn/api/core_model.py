@@ -15,6 +15,7 @@ from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_new, encode_training
 from pycorelearn.data.frames import as_frame
+from pycorelearn.data.positive import positive_class
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError, PluginError, warn
 from pycorelearn.models.contract import Model, Training, cheapest_classes
@@ -148,6 +149,10 @@ class CoreModel:
     def classes(self) -> list[Hashable]:
         """The class labels, in the order of the columns of the probabilities: R's `class.lev`."""
         return list(self.schema.classes)
+
+    def positive_position(self, positive: Any = None) -> int:
+        """Where among `classes` the label `positive` is, or by default the positive class of the training rows."""
+        return positive_class(self.schema.classes, self.class_counts, self.schema.classes_declared, positive)
 
     @property
     def noClasses(self) -> int:

@@ -87,7 +87,7 @@ def _schema(fields: dict[str | None, RValue]) -> Schema:
     for name, column in zip(_texts(fields["numAttrNames"]), fields["nummap"].numbers(), strict=True):
         attributes.append(Attribute(_term(name, symbols), Kind.NUMERIC, int(column) - 2, loosely_typed=True))
     target_term = _term(target, symbols)
-    return Schema(tuple(attributes), target_term, _levels(target_term, fields["class.lev"]))
+    return Schema(tuple(attributes), target_term, _levels(target_term, fields["class.lev"]), categorical_target=True)
 
 
 def _texts(value: RValue) -> list[str]:

@@ -106,7 +106,7 @@ def _typed_like(data: Any, saved: Schema) -> Schema:
     seen = encode_training(f"{source_of(saved.target)} ~ {terms}", data, _EVERY_COLUMN, regression=False)[0]
     in_order = sorted(seen.attributes, key=lambda attribute: attribute.position)
     attributes = tuple(map(_typed_attribute, saved.attributes, in_order))
-    return Schema(attributes, saved.target, _labels_like(seen.classes, saved.classes))
+    return Schema(attributes, saved.target, _labels_like(seen.classes, saved.classes), seen.categorical_target)
 
 
 def _typed_attribute(saved: Attribute, seen: Attribute) -> Attribute:

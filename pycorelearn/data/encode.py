@@ -68,7 +68,7 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
         attributes = [attribute for attribute, keep in zip(attributes, useful, strict=True) if keep]
         values, unlabelled = values[useful], unlabelled[useful]
     _check_levels(attributes, len(classes))
-    schema = Schema(tuple(attributes), terms.target, classes)
+    schema = Schema(tuple(attributes), terms.target, classes, isinstance(target_column.dtype, pd.CategoricalDtype))
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 

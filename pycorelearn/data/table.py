@@ -1,7 +1,7 @@
 """The encoded table that models are fitted on, and the schema that leads back to the user's names."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -41,6 +41,13 @@ class Schema:
     attributes: tuple[Attribute, ...]
     target: Expression
     classes: tuple[Hashable, ...]
+    categorical_target: bool = field(default=False, compare=False)  # files of format 1 do not say
+
+    @property
+    def classes_declared(self) -> bool:
+        """Whether somebody chose the order of the classes. Those of a plain column are sorted."""
+        in_order = sorted(self.classes, key=lambda label: (isinstance(label, str), label))
+        return self.categorical_target or list(self.classes) != in_order
 
     @property
     def n_levels(self) -> Ints:

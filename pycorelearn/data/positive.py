@@ -1,0 +1,47 @@
+"""Which class is the positive one. Measures, calibration, curves and decision rules all ask here."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pycorelearn.errors import OptionError, listing
+
+
+def positive_class(classes: Sequence[Hashable], counts: ArrayLike, declared: bool, wanted: Any = None) -> int:
+    """The position of the positive class: the label `wanted`, if there is one.
+
+    Else it is the first class if somebody `declared` their order, as in a categorical; 1 or True among 0/1 and
+    booleans; and the rarest of other labels, the last of equally rare ones. Classes without rows are passed over,
+    unless that leaves fewer than two: then the rows merely lack the class that the other is told apart from.
+    """
+    if wanted is not None:
+        if (position := position_of_label(wanted, classes)) is None:
+            raise OptionError(f"positive must be one of the classes {listing(classes)}, but it is {wanted!r:.60}.")
+        return position
+    sizes = np.asarray(counts)
+    candidates = np.flatnonzero(sizes) if np.count_nonzero(sizes) > 1 else np.arange(len(classes))
+    if declared:
+        return int(candidates[0])
+    if {classes[each] for each in candidates} == {0, 1}:
+        return classes.index(1)
+    return int(min(candidates[::-1], key=sizes.__getitem__))
+
+
+def position_of_label(wanted: Any, classes: Sequence[Hashable]) -> int | None:
+    """Text, as from a command line, also stands for a number or a boolean that is written so, and the reverse."""
+    if isinstance(wanted, pd.Categorical | pd.Series) and len(wanted) == 1:
+        (wanted,) = wanted
+    if not isinstance(wanted, Hashable) or wanted is pd.NA:
+        return None
+    label = wanted.item() if isinstance(wanted, np.generic) else wanted
+    if label in classes:
+        return classes.index(label)
+    return next((position for position, each in enumerate(classes) if str(label) in _spellings(each)), None)
+
+
+def _spellings(label: Hashable) -> tuple[str, ...]:
+    text = str(label)
+    return (text, text.lower(), text.upper(), str(int(label))) if isinstance(label, bool) else (text,)
