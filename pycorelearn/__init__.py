@@ -7,6 +7,7 @@ from pycorelearn.api.core_model import CoreModel, destroyModels, display, predic
 from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.api.discretization import discretize
 from pycorelearn.api.equal_rows import noEqualRows
+from pycorelearn.api.factors import factor
 from pycorelearn.api.folds import cvGen, cvGenStratified, gatherFromList
 from pycorelearn.api.forest_inspection import (
     classPrototypes,
@@ -54,6 +55,7 @@ __all__ = [
     "display",
     "example_data",
     "explain",
+    "factor",
     "gatherFromList",
     "getCoreModel",
     "getRFsizes",

@@ -1,12 +1,14 @@
 """What one column holds, whatever its dtype, and its values as numbers or as labels."""
 
 import enum
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.collation import sort_text
 from pycorelearn.errors import DataError, listing
 
 
@@ -74,24 +76,46 @@ def seconds_of(column: pd.Series) -> Floats:
 def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     """Each row's position among the column's labels (-1 if missing), and those labels as plain Python values.
 
-    A categorical keeps its order and its unused levels. Other columns are sorted, text by code point.
+    A categorical keeps its order and its unused levels. Other columns are sorted, text as R sorts it.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.codes.to_numpy(dtype=np.int64), _plain_labels(column.cat.categories.tolist(), column.name)
-    codes, distinct = pd.factorize(numbers_of(column) if column.dtype.kind == "f" else column)
-    labels = distinct.tolist()
-    order = sorted(range(len(labels)), key=labels.__getitem__)
-    positions = np.append(np.argsort(order), -1).astype(np.int64)
-    return positions[codes], _plain_labels([labels[i] for i in order], column.name)
+        return column.cat.codes.to_numpy(dtype=np.int64), _distinct_labels(column.cat.categories.tolist(), column.name)
+    codes, found = _factorize(column)
+    ordered = sort_labels(found)
+    place_of = {label: place for place, label in enumerate(ordered)}
+    places = np.array([*(place_of[label] for label in found), -1], dtype=np.int64)
+    return places[codes], _distinct_labels(ordered, column.name)
 
 
-def _plain_labels(labels: list[Hashable], name: Hashable) -> list[Hashable]:
+def labels_seen(column: pd.Series) -> tuple[Ints, list[Hashable]]:
+    """As `labels_of`, but just the labels that occur, as they come. Matching needs no order, which takes time."""
+    codes, found = _factorize(column)
+    return codes, _distinct_labels(found, column.name)
+
+
+def sort_labels(labels: Collection[Any]) -> list[Any]:
+    """Numbers by size, and then text in R's order."""
+    texts = [label for label in labels if isinstance(label, str)]
+    return [*sorted(label for label in labels if not isinstance(label, str)), *sort_text(texts)]
+
+
+def plain_labels(labels: list[Hashable]) -> list[Hashable]:
     """Whole floats become integers, since one missing value turns a column of integers into floats.
 
     Labels that are not text, numbers or booleans, such as the intervals of `pd.cut`, go by their text.
     """
     values = [label.item() if isinstance(label, np.generic) else label for label in labels]
     plain: list[Hashable] = [value if isinstance(value, str | int | float) else str(value) for value in values]
+    return [int(label) if isinstance(label, float) and label.is_integer() else label for label in plain]
+
+
+def _factorize(column: pd.Series) -> tuple[Ints, list[Hashable]]:
+    codes, distinct = pd.factorize(numbers_of(column) if column.dtype.kind == "f" else column.array)
+    return codes.astype(np.int64, copy=False), distinct.tolist()
+
+
+def _distinct_labels(labels: list[Hashable], name: Hashable) -> list[Hashable]:
+    plain = plain_labels(labels)
     if len(set(plain)) < len(plain):
         raise DataError(f"The column {name!r} has different categories that are written alike.")
-    return [int(label) if isinstance(label, float) and label.is_integer() else label for label in plain]
+    return plain

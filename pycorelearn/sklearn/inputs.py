@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame, as_series
 from pycorelearn.errors import DataError, listing
@@ -64,7 +65,7 @@ def target_values(y: Any, estimator: Any) -> NDArray[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """scikit-learn wants the classes that occur, sorted. A model has a categorical's own, in their own order."""
+    """scikit-learn wants the classes that occur, as NumPy sorts them. A model has a categorical's own, or R's order."""
 
     occurring: NDArray[Any]
     declared: list[Hashable]
@@ -77,7 +78,7 @@ class Classes:
         check_classification_targets(values)
         occurring, codes = np.unique(values, return_inverse=True)
         declared, labels = _declared_categories(y), occurring.tolist()
-        declared = labels if declared is None else declared
+        declared = sort_labels(labels) if declared is None else declared
         position_of = {label: position for position, label in enumerate(declared)}
         positions = np.array([position_of[label] for label in labels])
         return cls(occurring, declared, positions), pd.Categorical.from_codes(positions[codes], declared)

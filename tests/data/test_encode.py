@@ -29,8 +29,8 @@ def encoded_column(column):
         (pd.Series([3, None, 1.5], dtype=object), [3, NAN, 1.5]),
         (pd.array([True, None, False], dtype="boolean"), [1, NAN, 0]),
         (pd.Series([True, NAN, False], dtype=object), [1, NAN, 0]),
-        (pd.Series(["b", None, "B"], dtype=object), [1, NAN, 0]),
-        (pd.array(["é", None, "z"], dtype=pd.ArrowDtype(pa.string())), [1, NAN, 0]),
+        (pd.Series(["b", None, "B"], dtype=object), [0, NAN, 1]),
+        (pd.array(["é", None, "z"], dtype=pd.ArrowDtype(pa.string())), [0, NAN, 1]),
         (pd.Categorical(["a", None, "c"], ["c", "b", "a"]), [2, NAN, 0]),
         (pd.Categorical(["a", None, "c"], ["c", "b", "a"], ordered=True), [3, NAN, 1]),
         (pd.cut([1, NAN, 9], [0, 5, 10]), [1, NAN, 2]),
@@ -67,7 +67,7 @@ def test_arrays_have_the_names_that_r_gives():
 
 @pytest.mark.parametrize(
     ("target", "classes"),
-    [([2.0, 10.0, 2.0], (2, 10)), ([True, False, True], (False, True)), (["b", "a", "Z"], ("Z", "a", "b"))],
+    [([2.0, 10.0, 2.0], (2, 10)), ([True, False, True], (False, True)), (["b", "a", "Z"], ("a", "b", "Z"))],
 )
 def test_classes_keep_their_type(target, classes):
     found = encode(pd.DataFrame({"x": [1, 2, 3], "y": target}))[0].classes
