@@ -28,6 +28,7 @@ class Attribute:
     levels: tuple[Hashable, ...] = ()
     units_per_day: float = 86400.0  # for dates and durations
     loosely_typed: bool = False  # from R's saveRF, which calls logical and ordered columns numeric too
+    zoned: bool | None = None  # whether times had a time zone; None if that is not known
 
     @property
     def name(self) -> Hashable:
@@ -41,13 +42,14 @@ class Schema:
     attributes: tuple[Attribute, ...]
     target: Expression
     classes: tuple[Hashable, ...]
-    categorical_target: bool = field(default=False, compare=False)  # files of format 1 do not say
+    categorical_target: bool | None = field(default=None, compare=False)  # files of format 1 do not say
 
     @property
     def classes_declared(self) -> bool:
-        """Whether somebody chose the order of the classes. Those of a plain column are sorted."""
-        in_order = sorted(self.classes, key=lambda label: (isinstance(label, str), label))
-        return self.categorical_target or list(self.classes) != in_order
+        """Whether somebody chose the order of the classes. Format 1 sorted those of a plain column by code point."""
+        if self.categorical_target is not None:
+            return self.categorical_target
+        return list(self.classes) != sorted(self.classes, key=lambda label: (isinstance(label, str), label))
 
     @property
     def n_levels(self) -> Ints:
