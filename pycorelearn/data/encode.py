@@ -12,6 +12,7 @@ from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, secon
 from pycorelearn.data.expression import Expression
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.reading import Reading
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.target import encode_classes, encode_response
 from pycorelearn.errors import DataError, listing, warn
@@ -68,7 +69,9 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
         attributes = [attribute for attribute, keep in zip(attributes, useful, strict=True) if keep]
         values, unlabelled = values[useful], unlabelled[useful]
     _check_levels(attributes, len(classes))
-    schema = Schema(tuple(attributes), terms.target, classes, isinstance(target_column.dtype, pd.CategoricalDtype))
+    used = (label for term in (terms.target, *(each.term for each in attributes)) for label in term.sources())
+    categorical = isinstance(target_column.dtype, pd.CategoricalDtype)
+    schema = Schema(tuple(attributes), terms.target, classes, categorical, Reading.of(frame).about(used))
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 

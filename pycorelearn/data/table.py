@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.expression import Expression
+from pycorelearn.data.reading import Reading
 from pycorelearn.errors import require_intact
 
 
@@ -43,6 +44,7 @@ class Schema:
     target: Expression
     classes: tuple[Hashable, ...]
     categorical_target: bool | None = field(default=None, compare=False)  # files of format 1 do not say
+    reading: Reading = field(default=Reading(), compare=False)  # how the training table came from its file
 
     @property
     def classes_declared(self) -> bool:
