@@ -7,9 +7,10 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.data.columns import labels_of
+from pycorelearn.data.columns import kind_of, labels_seen
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.labels import match_labels
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError, listing
 
@@ -26,13 +27,13 @@ class LabelledRows(NamedTuple):
 def labelled_rows(model: CoreModel, dataset: Any) -> LabelledRows:
     frame, target = as_frame(dataset), model.schema.target
     require_columns(frame, target.sources())
-    codes, labels = labels_of(target.evaluate(frame))
-    place_of = {label: place for place, label in enumerate(model.classes)}
-    if unknown := [labels[code] for code in np.unique(codes) if code >= 0 and labels[code] not in place_of]:
+    kind_of(column := target.evaluate(frame))  # refuses cells that cannot be labels
+    codes, labels = labels_seen(column)
+    places = match_labels(labels, model.classes, f"The target {target.name!r}")
+    if unknown := [labels[i] for i in np.flatnonzero(places < 0)]:
         raise DataError(f"The target {target.name!r} has classes that the model does not know: {listing(unknown)}.")
     positions = np.flatnonzero(codes >= 0)
     values, index = encode_new(model.schema, frame.iloc[positions])
-    places = np.array([place_of.get(label, -1) for label in labels], dtype=np.int64)
     return LabelledRows(read_only(values), places[codes[positions]], positions, index)
 
 

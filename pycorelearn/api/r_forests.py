@@ -23,7 +23,8 @@ from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.printing import r_label
 from pycorelearn.trees.smoothing import smoothing_priors
 
-_EVERY_COLUMN = dataclasses.replace(CORELEARN_RULES, drop_empty=False, drop_constant=False)
+_AS_IN_R = dataclasses.replace(CORELEARN_RULES, drop_ids=False)
+_EVERY_COLUMN = dataclasses.replace(_AS_IN_R, drop_empty=False, drop_constant=False)
 
 
 def saveRF(model: CoreModel, fileName: FilePath) -> None:
@@ -74,7 +75,7 @@ def loadRF(fileName: FilePath, *, data: Any = None, formula: Hashable = None) ->
         first_tree = np.count_nonzero(trees.attribute[: trees.roots[1]] == LEAF)
         description = _saved_description(_companion_path(fileName), int(leaf_counts[:first_tree].sum()), data)
     else:
-        schema, table = encode_training(formula, data, CORELEARN_RULES, regression=False)
+        schema, table = encode_training(formula, data, _AS_IN_R, regression=False)
         description = Description("rf", {}, schema, tuple(table.class_counts().tolist()), table.n_rows)
     if (named := _sizes(description.schema)) != reader.sizes:
         source = "the .Rda file" if formula is None else "the formula"

@@ -1,6 +1,6 @@
 """Reading a C4.5 or consolidated tree: its rules, and the path behind one prediction."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ def explain(model: CoreModel, row: Any) -> pd.DataFrame:
     `share`. `rule` is a leaf's number in `rules`, and the prediction is the leaves' probabilities weighed by share.
     """
     tree, verdicts = _read(model, "explain")
-    values = encode_new(model.schema, pd.DataFrame([dict(row)]) if isinstance(row, Mapping | pd.Series) else row)[0]
+    values = encode_new(model.schema, row)[0]
     if values.shape[1] != 1:
         raise DataError(f"explain takes one row, but was given {values.shape[1]:,}.")
     leaves = (place.node for place in preorder(tree.tests) if tree.is_leaf(place.node))

@@ -49,7 +49,7 @@ def kind_of(column: pd.Series) -> Kind:
         examples = {type(value): value for value in known[::-1]}
         raise DataError(
             f"The column {column.name!r} must hold only numbers, only text, only dates or only true and false, "
-            f"but it holds {listing(examples.values(), most=3)}."
+            f"but it holds {listing(examples.values(), most=3):.200}. Convert it, or leave it out of the formula."
         )
     return _BY_CONTENT[content]
 
@@ -71,6 +71,16 @@ def seconds_of(column: pd.Series) -> Floats:
     else:
         spans = pd.to_datetime(column, utc=True).astype("datetime64[us, UTC]") - pd.Timestamp(0, unit="us", tz="UTC")
     return numbers_of(spans / pd.Timedelta(seconds=1))
+
+
+def has_zone(column: pd.Series) -> bool | None:
+    """Whether a column of dates has a time zone; None if it has no value."""
+    known = column.dropna()
+    times = known if column.dtype == object else known.iloc[:1]
+    answers = {getattr(time, "tzinfo", None) is not None for time in times}
+    if len(answers) > 1:
+        raise DataError(f"The column {column.name!r} mixes times with and without a time zone.")
+    return answers.pop() if answers else None
 
 
 def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, read_only
+from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
 
 
@@ -37,6 +38,9 @@ def class_positions(labels: pd.Index, classes: Sequence[Hashable], subject: str)
         return [position_of[label] for label in classes]
     if isinstance(labels, pd.RangeIndex) and labels.equals(pd.RangeIndex(len(classes))):
         return list(range(len(classes)))
+    places = match_labels(labels.tolist(), classes, subject)
+    if sorted(places) == list(range(len(classes))):
+        return np.argsort(places).tolist()
     raise DataError(f"{subject} must be the classes {listing(classes)}, but they are {listing(labels.tolist())}.")
 
 

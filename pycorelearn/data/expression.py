@@ -84,8 +84,8 @@ class Expression:
         return pd.Series(self._calculate([self._as_numbers(column) for column in inputs]), index=frame.index)
 
     def _as_category(self, column: pd.Series) -> pd.Categorical:
-        codes, labels = labels_of(column)
-        category = pd.Categorical.from_codes(codes, labels, ordered=kind_of(column) is Kind.ORDERED)
+        ordered = kind_of(column) is Kind.ORDERED
+        category = pd.Categorical.from_codes(*labels_of(column), ordered=ordered)
         return category.remove_unused_categories() if self.operation == "factor" else category
 
     def _as_numbers(self, column: pd.Series) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -34,6 +35,10 @@ class Attribute:
     @property
     def name(self) -> Hashable:
         return self.term.name
+
+    @cached_property
+    def place_of(self) -> dict[Hashable, int]:
+        return {level: place for place, level in enumerate(self.levels)}
 
 
 @dataclass(frozen=True)

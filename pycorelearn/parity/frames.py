@@ -11,7 +11,10 @@ from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, secon
 from pycorelearn.data.expression import Expression, column_named
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame
-from pycorelearn.data.table import Schema
+from pycorelearn.data.labels import match_labels
+from pycorelearn.data.screening import holds_ids
+from pycorelearn.data.table import Attribute, Schema
+from pycorelearn.data.values import encode_column
 
 
 def frames_for_r(formula: Any, data: Any, newdata: Any, regression: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -49,6 +52,8 @@ def _r_labels(labels: Sized) -> tuple[str, ...]:
 
 def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[Any, Any]:
     trained = term.evaluate(frame)
+    if holds_ids(trained):  # R leaves out an empty column, as the model does this one
+        return np.full(len(frame), np.nan), np.full(len(new), np.nan)
     kind = kind_of(trained)
     # A column that the model drops need not be in the new rows.
     fresh = term.evaluate(new) if set(term.sources()) <= set(new.columns) else pd.Series(np.nan, index=new.index)
@@ -59,11 +64,11 @@ def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[
         seconds = seconds_of(trained)
         unit = 86400 if kind is Kind.DATE and not np.nansum(seconds % 86400) else 1
         return seconds / unit, np.full(len(fresh), np.nan) if fresh.isna().all() else seconds_of(fresh) / unit
-    return numbers_of(trained), numbers_of(fresh)
+    as_trained = Attribute(term, Kind.EMPTY if trained.isna().all() else kind, position=0)
+    return numbers_of(trained), encode_column(as_trained, fresh, {})
 
 
 def _factor(column: pd.Series, levels: list[Any], ordered: bool) -> pd.Categorical:
     codes, labels = labels_of(column)
-    code_of = {level: code for code, level in enumerate(levels)}
-    recoded = np.array([*(code_of.get(label, -1) for label in labels), -1])[codes]
+    recoded = np.append(match_labels(labels, levels, f"The column {column.name!r}"), -1)[codes]
     return pd.Categorical.from_codes(recoded, list(_r_labels(levels)), ordered=ordered)

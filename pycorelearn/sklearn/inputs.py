@@ -15,6 +15,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame, as_series
+from pycorelearn.data.screening import refuse_amounts
 from pycorelearn.errors import DataError, listing
 
 
@@ -78,7 +79,9 @@ class Classes:
         check_classification_targets(values)
         occurring, codes = np.unique(values, return_inverse=True)
         declared, labels = _declared_categories(y), occurring.tolist()
-        declared = sort_labels(labels) if declared is None else declared
+        if declared is None:
+            refuse_amounts(pd.Series(values, name="y"))
+            declared = sort_labels(labels)
         position_of = {label: position for position, label in enumerate(declared)}
         positions = np.array([position_of[label] for label in labels])
         return cls(occurring, declared, positions), pd.Categorical.from_codes(positions[codes], declared)

@@ -133,8 +133,8 @@ def test_a_new_column_of_gaps_has_no_type_to_get_wrong(mixed_table, column, gap)
     ("change", "message"),
     [
         (lambda table: table.rename(columns={"size": "Size"}), "lack the column 'size'. Did you mean 'Size'"),
-        (lambda table: table.assign(count=table["count"].astype(str)), "'count' held numbers in training"),
-        (lambda table: table.assign(count=pd.Categorical(table["count"])), "'count' held numbers in training"),
+        (lambda table: table.assign(count=table["count"].astype(str) + " kg"), "'count' held numbers in training"),
+        (lambda table: table.assign(count=pd.cut(table["count"], 2)), "'count' held numbers in training"),
         (lambda table: table.assign(colour=1), "'colour' held text"),
         (lambda table: table.assign(flag=2), "'flag' held true and false"),
         (lambda table: table.assign(size=-np.inf), "'size' has infinite"),

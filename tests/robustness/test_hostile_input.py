@@ -23,7 +23,7 @@ TABLES = {
     "one row": PLAIN[:1],
     "two rows": PLAIN[:2],
     "one class": PLAIN.assign(y=1),
-    "a class for each row": PLAIN.assign(y=ROW),
+    "a class for each row": PLAIN.assign(y=pd.Categorical(ROW)),
     "all missing": PLAIN.assign(a=np.nan, b=np.nan, c=None),
     "one known value": PLAIN.assign(a=PLAIN.a.where(ROW == 3), c=PLAIN.c.where(ROW == 4)),
     "two known values": PLAIN.assign(a=PLAIN.a.where(ROW < 2), b=PLAIN.b.where(ROW > 57), c=PLAIN.c.where(ROW < 2)),

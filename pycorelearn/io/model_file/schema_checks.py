@@ -23,7 +23,7 @@ def check_schema(schema: Schema) -> None:
 def _is_attribute(attribute: Attribute) -> bool:
     if attribute.kind is Kind.LOGICAL:
         levels_fit = attribute.levels == (False, True)
-    elif attribute.kind in (Kind.NOMINAL, Kind.ORDERED):
+    elif attribute.kind in (Kind.NOMINAL, Kind.ORDERED, Kind.EMPTY):
         levels_fit = _are_labels(attribute.levels)
     else:
         levels_fit = not (attribute.levels or attribute.nominal)

@@ -1,0 +1,48 @@
+"""Columns that only look like categories: text that names each row, and a target that is an amount."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn.data.columns import Kind, kind_of
+from pycorelearn.errors import DataError
+
+# So few values may be honest categories, however few rows they have.
+_FEW_VALUES = 20
+_DISTINCT_SHARE_OF_IDS = 0.8
+_MANY_CLASSES, _ROWS_PER_CLASS = 1000, 10
+
+# A key of `DataFrame.attrs`, on the parts of a table that was judged as a whole: the names of its columns of ids.
+KNOWN_IDS = "known_ids"
+
+
+def holds_ids(column: pd.Series) -> bool:
+    """Whether the column is plain text that hardly ever repeats. Somebody chose a categorical's levels."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or kind_of(column) is not Kind.NOMINAL:
+        return False
+    n_distinct = column.nunique()
+    return bool(n_distinct > _FEW_VALUES and n_distinct > _DISTINCT_SHARE_OF_IDS * column.count())
+
+
+def refuse_amounts(target: pd.Series) -> None:
+    """Raise DataError if a target of whole numbers has too many values to be class codes."""
+    if kind_of(target) is not Kind.NUMERIC:
+        return
+    counts = target.value_counts().to_numpy(dtype=np.int64)
+    # The commonest value is set aside, since amounts such as claims are 0 in most rows.
+    n_others, other_rows = len(counts) - 1, counts[1:].sum()
+    mostly_distinct = len(counts) > _FEW_VALUES and 2 * n_others > other_rows
+    if mostly_distinct or (len(counts) > _MANY_CLASSES and _ROWS_PER_CLASS * n_others > other_rows):
+        raise DataError(
+            f"The target {target.name!r} has {len(counts):,} different numbers in {counts.sum():,} rows, so it is an "
+            f"amount and not a class. For regression use model='regTree' or a regression estimator, such as "
+            f"RReliefFexpRank; if the numbers are class codes, put the target in factor(), as in 'factor(y) ~ .'."
+        )
+
+
+def as_judged(frame: pd.DataFrame, ids: Iterable[Hashable]) -> pd.DataFrame:
+    """The table, marked so that fits on its folds follow the verdicts on the whole, where values repeat more."""
+    marked = frame.copy(deep=False)
+    marked.attrs = {**frame.attrs, KNOWN_IDS: tuple(ids)}
+    return marked

@@ -1,0 +1,121 @@
+"""A column as the floats of one attribute, whichever format its values came through."""
+
+import datetime
+from collections.abc import Hashable
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats
+from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, labels_seen, numbers_of, seconds_of
+from pycorelearn.data.labels import match_labels, values_of
+from pycorelearn.data.table import Attribute
+from pycorelearn.errors import DataError, listing, warn
+
+SECONDS_PER_DAY = 86400.0
+LABELLED = (Kind.NOMINAL, Kind.ORDERED)
+
+Unseen = dict[Hashable, list[Hashable]]
+
+
+def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Floats:
+    """The column's values as floats. Labels that the attribute lacks become NaN, and are noted in `unseen`."""
+    kind = Kind.NOMINAL if _mixes_text_and_numbers(column) else kind_of(column)
+    if attribute.loosely_typed and kind in (Kind.LOGICAL, Kind.ORDERED):
+        return numbers_of(column) if kind is Kind.LOGICAL else _level_positions(attribute, column)
+    if attribute.kind is Kind.EMPTY or (kind is not attribute.kind and column.isna().all()):
+        return np.full(len(column), np.nan)
+    if attribute.kind in LABELLED:
+        return _label_codes(attribute, column, kind, unseen)
+    if attribute.kind in (Kind.DATE, Kind.DURATION):
+        return _time_units(attribute, column, kind)
+    numbers = _numbers(attribute, column, kind)
+    if np.isinf(numbers).any():
+        first = column.index[np.isinf(numbers)].tolist()[0]
+        raise DataError(f"The column {attribute.name!r} has infinite values, first in the row {first!r}.")
+    return numbers
+
+
+def _mixes_text_and_numbers(column: pd.Series) -> bool:
+    """As records and workbooks do. Training refuses that, but a model knows which of the two it wants."""
+    if column.dtype != object or not pd.api.types.infer_dtype(column).startswith("mixed"):
+        return False
+    types = set(map(type, column.dropna()))
+    return str in types and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types)
+
+
+def _refuse(attribute: Attribute, kind: Kind, example: object) -> NoReturn:
+    raise DataError(
+        f"The column {attribute.name!r} held {attribute.kind.value} in training"
+        f"{f' ({listing(attribute.levels, most=3)})' if attribute.kind in LABELLED else ''}, "
+        f"but now holds {kind.value}, such as {example!r:.80}."
+    )
+
+
+def _first_known(column: pd.Series) -> object:
+    return column.dropna().iloc[:1].tolist()[0]
+
+
+def _numbers(attribute: Attribute, column: pd.Series, kind: Kind) -> Floats:
+    logical = attribute.kind is Kind.LOGICAL
+    if kind is attribute.kind:
+        return numbers_of(column)
+    if kind not in LABELLED and not (logical and kind is Kind.NUMERIC):
+        _refuse(attribute, kind, _first_known(column))
+    codes, labels = labels_seen(column)
+    values = values_of(labels)
+    for label, value in zip(labels, values, strict=True):
+        if (value not in (0, 1)) if logical else (value is None or isinstance(value, bool)):
+            _refuse(attribute, kind, label)
+    return numbers_of(pd.Series([*values, None], dtype=object, name=attribute.name))[codes]
+
+
+def _time_units(attribute: Attribute, column: pd.Series, kind: Kind) -> Floats:
+    if attribute.kind is Kind.DATE and kind in LABELLED:
+        codes, labels = labels_seen(column)
+        times = np.array([*(_iso_time(attribute, label) for label in labels), None])
+        column = pd.Series(times[codes], name=attribute.name)
+    elif kind is not attribute.kind:
+        _refuse(attribute, kind, _first_known(column))
+    if attribute.zoned is not None and has_zone(column) not in (None, attribute.zoned):
+        then, now = ("had a", "none") if attribute.zoned else ("had no", "one")
+        remedy = "Name their zone with .dt.tz_localize(zone)"
+        if not attribute.zoned:
+            remedy = "Put them on the training times' clock with .dt.tz_convert(zone).dt.tz_localize(None)"
+        raise DataError(f"The times in {attribute.name!r} {then} time zone in training, but now have {now}. {remedy}.")
+    seconds, per_day = seconds_of(column), attribute.units_per_day
+    return seconds / SECONDS_PER_DAY if per_day == 1 else seconds * (per_day / SECONDS_PER_DAY)
+
+
+def _iso_time(attribute: Attribute, label: Hashable) -> datetime.datetime:
+    """JSON has no dates, so records spell them as ISO 8601 does, which cannot be misread."""
+    try:
+        return datetime.datetime.fromisoformat(str(label))
+    except ValueError:
+        _refuse(attribute, Kind.NOMINAL, label)
+
+
+def _level_positions(attribute: Attribute, column: pd.Series) -> Floats:
+    warn(
+        f"R did not save the levels of {attribute.name!r}, so they count by position. "
+        f"Give loadRF the training data to match them by label."
+    )
+    codes = labels_of(column)[0]
+    return np.where(codes < 0, np.nan, codes + 1.0)
+
+
+def _label_codes(attribute: Attribute, column: pd.Series, kind: Kind, unseen: Unseen) -> Floats:
+    codes, labels = labels_seen(column)
+    places = match_labels(labels, attribute.levels, f"The column {attribute.name!r}")
+    if strangers := [labels[i] for i in np.flatnonzero(places < 0)]:
+        if attribute.levels and _sorts(labels).isdisjoint(_sorts(list(attribute.levels))):
+            _refuse(attribute, kind, _first_known(column))
+        unseen[attribute.name] = strangers
+    return np.append(np.where(places < 0, np.nan, places + (not attribute.nominal)), np.nan)[codes]
+
+
+def _sorts(labels: list[Hashable]) -> set[type]:
+    """Whether the labels can be taken as text, as numbers, or as both. If two columns share neither, one is wrong."""
+    as_text: set[type] = {str} if any(isinstance(label, str) for label in labels) else set()
+    return as_text | {float for value in values_of(labels) if value is not None}
