@@ -241,7 +241,9 @@ def test_tables_that_r_saved(ask_r, tmp_path):
         pd.testing.assert_frame_equal(cl.read_table(files[name]), as_text)
 
     assert cl.read_table(files["two.rda"], table="other")["size"].to_dict() == {3: -1234.25, 1: 1.5}
-    refusals = {"two.rda": "'table', 'other'", "matrix.rds": "no data frame", "nested.rds": "'m' is a matrix"}
+    with pytest.raises(DataError, match=r"'m'.*a row of a matrix"):
+        cl.CoreModel("a ~ m", cl.read_table(files["nested.rds"]))
+    refusals = {"two.rda": "'table', 'other'", "matrix.rds": "no data frame"}
     for name, reason in (refusals | {"huge.rds": "over the limit"}).items():
         with pytest.raises(DataError, match=reason):
             cl.read_table(files[name])

@@ -1,14 +1,20 @@
+from datetime import datetime
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pycorelearn as cl
+from pycorelearn.data import java_dates
 from pycorelearn.data.java_dates import DatePattern
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
 from pycorelearn.io.tables.arff import reader as arff
 from pycorelearn.io.tables.arff.reader import parse_arff
 
+CASES = Path(__file__).parents[1] / "cases"
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {b,a,unused}\n@data\n"
 EVERYTHING = r"""% a comment
 @RELATION 'all of it'
@@ -129,3 +135,31 @@ def test_a_damaged_file_gives_a_table_or_our_own_error(edits):
     except CoreLearnError as error:
         outcome = str(error)
     assert isinstance(outcome, pd.DataFrame) or (outcome.startswith("ARFF line") and "\n" not in outcome)
+
+
+def test_attribute_weights_are_refused_as_in_j48():
+    with pytest.raises(NotSupportedError, match=r"line 2: the attribute has the weight 2\.5"):
+        cl.read_table(CASES / "attribute_weight.arff")
+    for kind in ("{a,b}", "string", "date yyyy"):
+        with pytest.raises(NotSupportedError, match="attribute weights"):
+            parse_arff(f"@relation r\n@attribute x {kind} {{2}}\n@data\n")
+        assert parse_arff(f"@relation r\n@attribute x {kind} {{1.0}}\n@attribute y {{2}}\n@data\n").shape == (0, 2)
+
+
+def test_a_year_of_two_digits_is_at_most_80_years_back(monkeypatch):
+    monkeypatch.setattr(java_dates, "_now", lambda: datetime(2026, 6, 15))
+    assert cl.read_table(CASES / "two_digit_year.arff").a.dt.year.tolist() == [1948, 1960] * 3
+    dates = parse_arff("@relation r\n@attribute a date dd/MM/yy\n@data\n14/06/46\n16/06/46\n29/02/00\n").a
+    assert dates.dt.year.tolist() == [2046, 1946, 2000]
+
+
+def test_named_zones_give_wekas_instants():
+    table = cl.read_table(CASES / "time_zone.arff")
+    assert table.a.tolist() == [pd.Timestamp("2024-01-01 09:00Z"), pd.Timestamp("2024-01-02 15:00Z")] * 3
+    as_weka_writes = DatePattern(table.attrs[arff.DATE_PATTERNS]["a"]).format(table.a[0].value // 10**6)
+    assert as_weka_writes == "Mon Jan 01 04:00:00 EST 2024"
+
+
+@pytest.mark.parametrize(("zone", "hours"), [("CEST", 2), ("bst", 1), ("Pacific Daylight Time", -7), ("GMT-03:00", -3)])
+def test_the_name_of_a_zone_settles_summer_time(zone, hours):
+    assert DatePattern("yyyy z").parse(f"2024 {zone}") == DatePattern("yyyy").parse("2024") - hours * 3_600_000

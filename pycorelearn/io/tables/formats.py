@@ -1,41 +1,101 @@
-"""Any table file as a DataFrame, by the ending of its name."""
+"""Any table file as a DataFrame. Its first bytes tell the format, or else the ending of its name."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from pycorelearn.errors import DataError, warn
+from pycorelearn.errors import DataError, OptionError
 from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, reading
-from pycorelearn.io.r.objects import parse_r_table
 from pycorelearn.io.tables.arff.reader import parse_arff
+from pycorelearn.io.tables.arrow import parse_feather, parse_parquet
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.hints import Hints
+from pycorelearn.io.tables.keel import parse_keel
+from pycorelearn.io.tables.labelled import parse_spss, parse_stata
+from pycorelearn.io.tables.r_frames import parse_r_table
+from pycorelearn.io.tables.workbook import parse_workbook
 
+
+class Format(NamedTuple):
+    subject: str
+    endings: str
+    options: str  # those of `read_table` that it takes, besides na and text
+    parse: Callable[[bytes, Hints], pd.DataFrame]
+    start: bytes = b"(?!)"  # a pattern for its first bytes, which no text has
+
+
+def _parse_text(content: bytes, hints: Hints) -> pd.DataFrame:
+    text = as_text(content, hints.encoding)
+    if _DECLARATIONS.match(text):
+        _require_sense(_KEEL, hints)
+        return parse_keel(text)
+    if _MARKUP.match(text):
+        raise DataError("This is a web page or XML, whatever its name. Open it in a spreadsheet and save it as .xlsx.")
+    return parse_delimited(text, hints)
+
+
+_LAYOUT = "decimal header skip date_format"
+_TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding like {_LAYOUT}", _parse_text)
+_KEEL = Format("a KEEL file", "", "encoding", _parse_text)
+_WORKBOOK = Format(
+    "a workbook", ".xlsx .xlsm .xls .ods", f"table {_LAYOUT}", parse_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0"
+)
+_FORMATS = (
+    _TEXT,
+    _WORKBOOK,
+    Format("an ARFF file", ".arff", "encoding", lambda content, hints: parse_arff(as_text(content, hints.encoding))),
+    Format(
+        "an R file",
+        ".rds .rdata .rda",
+        "table encoding",
+        lambda content, hints: parse_r_table(content, hints.table, hints.encoding),
+        rb"(RDX[23]\n)?X\n\0\0\0[\x02\x03]",
+    ),
+    Format("a Parquet file", ".parquet .pq", "", lambda content, _: parse_parquet(content), rb"PAR1\x15"),
+    Format("a Feather file", ".feather .arrow", "", lambda content, _: parse_feather(content), rb"ARROW1\0|FEA1\0"),
+    Format("an SPSS file", ".sav .zsav", "encoding", parse_spss, rb"\$FL[23]@\(#\)"),
+    Format("a Stata file", ".dta", "encoding", parse_stata, rb"<stata_dta>"),
+)
+_BY_ENDING = {ending: each for each in _FORMATS for ending in each.endings.split()}
 _PACKED = (".gz", ".bz2", ".xz")
-_R_FILES = (".rds", ".rdata", ".rda")
-_FOREIGN = {b"PK\3\4": "a workbook or a zip archive", b"\xd0\xcf\x11\xe0": "a workbook", b"PAR1": "a Parquet file"}
+_DECLARATIONS = re.compile(r"(?:\s|%.*+)*+(?:@relation\b.*+(?:\s|%.*+)*+)?@attribute\s", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype html|html|table)[\s>]", re.IGNORECASE)
 
 
 def read_table_file(path: FilePath, hints: Hints) -> pd.DataFrame:
     with reading(path) as file:
-        content, ending = content_of(file), _ending(as_path(path))
-        if ending in _R_FILES:
-            _warn_idle(hints.given() - {"table", "encoding"}, "an R file")
-            return parse_r_table(content, hints.table, hints.encoding)
-        if foreign := next((what for start, what in _FOREIGN.items() if content.startswith(start)), None):
-            raise DataError(f"This is {foreign}. Save the table as CSV, or read it with pandas.")
-        text = as_text(content, hints.encoding)
-        if ending == ".arff":
-            _warn_idle(hints.given() - {"encoding"}, "an ARFF file")
-            return parse_arff(text)
-        _warn_idle(hints.given() & {"table"}, "a CSV file")
-        return parse_delimited(text, hints)
+        content = content_of(file)
+        found = _format_of(content, _ending(as_path(path)))
+        _require_sense(found, hints)
+        return found.parse(content, hints)
+
+
+def table_name(path: Path) -> str | None:
+    """The file's name without its endings, if these are those of a table."""
+    return _unpacked_name(path).stem if _ending(path) in _BY_ENDING else None
+
+
+def _format_of(content: bytes, ending: str) -> Format:
+    if shown := next((each for each in _FORMATS if re.match(each.start, content)), None):
+        return shown
+    named = _BY_ENDING.get(ending, _TEXT)
+    return _TEXT if ending == ".xls" else named  # many programs export text under that name
+
+
+def _unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _PACKED else path
 
 
 def _ending(path: Path) -> str:
-    return (path.with_suffix("") if path.suffix.lower() in _PACKED else path).suffix.lower()
+    return _unpacked_name(path).suffix.lower()
 
 
-def _warn_idle(names: set[str], subject: str) -> None:
-    if names:
-        warn(f"{', '.join(sorted(names))} {'have' if len(names) > 1 else 'has'} no effect on {subject}.")
+def _require_sense(found: Format, hints: Hints) -> None:
+    if idle := sorted(hints.given() - {"na", "text", *found.options.split()}):
+        verb = "do" if len(idle) > 1 else "does"
+        raise OptionError(
+            f"{', '.join(idle)} {verb} not apply to {found.subject}. Leave {'them' if idle[1:] else 'it'} out."
+        )

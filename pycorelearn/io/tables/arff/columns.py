@@ -66,12 +66,15 @@ class Dates(Column):
     zero = "\nthe start of 1970"
 
     def __init__(self, pattern: str) -> None:
-        self.pattern, self.expected = pattern, f"a date of the form {pattern!r}"
-        self._parse = DatePattern(pattern).parse
+        self.pattern, self.expected = DatePattern(pattern), f"a date of the form {pattern!r}"
 
     def convert(self, tokens: Sequence[Any]) -> NDArray[Any]:
-        times = [None if token is None else 0 if token is self.zero else int(self._parse(token)) for token in tokens]
+        parse = self.pattern.parse
+        times = [None if token is None else 0 if token is self.zero else int(parse(token)) for token in tokens]
         return np.array(times, dtype="datetime64[ms]")
+
+    def finish(self, values: NDArray[Any]) -> Any:
+        return pd.Series(values).dt.tz_localize("UTC") if self.pattern.has_zone else values
 
 
 def declared_column(kind: list[Token], line: int) -> Column:

@@ -9,12 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pycorelearn.data.frames import DATE_PATTERNS, SPARSE
-from pycorelearn.errors import DataError, NotSupportedError
+from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.tables.arff.columns import Column, Dates, Numbers, declared_column
 from pycorelearn.io.tables.arff.tokens import Brace, Token, malformed, shown, text_of, token_lines
+from pycorelearn.io.tables.guards import MAX_CELLS, require_cells
 
-# A small sparse file can stand for a huge table.
-MAX_CELLS = 250_000_000
 _CELLS_PER_BLOCK = 1_000_000
 
 Line = tuple[int, list[Token]]
@@ -24,11 +23,15 @@ def parse_arff(text: str) -> pd.DataFrame:
     """Nominal attributes become categoricals with all their declared values, in the declared order."""
     lines = token_lines(text)
     columns, first_row = _read_header(lines)
+    if len(columns) * text.count("{") > MAX_CELLS:  # a small sparse file can stand for a huge table
+        require_cells(len(columns) * sum(1 for _ in token_lines(text)))
+    return table_of(columns, itertools.chain(first_row, lines))
+
+
+def table_of(columns: dict[str, Column], rows: Iterator[Line]) -> pd.DataFrame:
     zeros: list[Token] = [column.zero for column in columns.values()]
     blocks = [[column.convert([])] for column in columns.values()]
-    rows, n_rows, n_sparse = itertools.chain(first_row, lines), 0, 0
-    if len(columns) * text.count("{") > MAX_CELLS and len(columns) * sum(1 for _ in token_lines(text)) > MAX_CELLS:
-        raise DataError(f"The ARFF file stands for a table of more than {MAX_CELLS:,} cells, which is the limit.")
+    n_rows, n_sparse = 0, 0
     while block := list(itertools.islice(rows, 1 + _CELLS_PER_BLOCK // len(columns))):
         n_rows += len(block)
         n_sparse += sum(tokens[0] is Brace.OPEN for _, tokens in block)
@@ -45,7 +48,7 @@ def parse_arff(text: str) -> pd.DataFrame:
         frame.attrs[SPARSE] = True
         # Weka stores no zero of a sparse row, so -0 loses the sign that it would have in a printed threshold.
         frame[frame.select_dtypes(float).columns] += 0.0
-    if patterns := {name: column.pattern for name, column in columns.items() if isinstance(column, Dates)}:
+    if patterns := {name: column.pattern.description for name, column in columns.items() if isinstance(column, Dates)}:
         frame.attrs[DATE_PATTERNS] = patterns
     return frame
 
@@ -66,12 +69,14 @@ def _read_header(lines: Iterator[Line]) -> tuple[dict[str, Column], list[Line]]:
         if text_of(rest[0]) in columns:
             raise malformed(number, f"the attribute {shown(rest[0])} is declared twice")
         columns[text_of(rest[0])] = declared_column(rest[1:], number)
+        if len(rest) > 4 and rest[-3] is Brace.OPEN and rest[-1] is Brace.CLOSE:
+            _require_unit_weight(rest[-2], number, "attribute")
     raise malformed(number, "the file ends before @data")
 
 
 def _row_values(tokens: list[Token], zeros: list[Token], line: int) -> list[Token]:
     if len(tokens) > 3 and tokens[-3] is Brace.OPEN and tokens[-1] is Brace.CLOSE:
-        _require_unit_weight(tokens[-2], line)
+        _require_unit_weight(tokens[-2], line, "row")
         tokens = tokens[:-3]
     sparse = tokens[0] is Brace.OPEN and tokens[-1] is Brace.CLOSE
     values = tokens[1:-1] if sparse else tokens
@@ -84,15 +89,15 @@ def _row_values(tokens: list[Token], zeros: list[Token], line: int) -> list[Toke
     return values
 
 
-def _require_unit_weight(token: Token, line: int) -> None:
+def _require_unit_weight(token: Token, line: int, owner: str) -> None:
     try:
         weight = Numbers().convert([text_of(token)])[0]
     except ValueError:
-        raise malformed(line, f"the row weight {shown(token)} is not a number") from None
+        raise malformed(line, f"the {owner} weight {shown(token)} is not a number") from None
     if weight != 1:
         raise NotSupportedError(
-            f"ARFF line {line}: the row has the weight {weight:g}, and row weights are not supported. "
-            f"Remove the weights, or repeat the rows."
+            f"ARFF line {line}: the {owner} has the weight {weight:g}, and {owner} weights are not supported. "
+            f"Remove the weights{', or repeat the rows' if owner == 'row' else ''}."
         )
 
 

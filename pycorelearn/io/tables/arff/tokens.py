@@ -21,8 +21,12 @@ _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
-def malformed(line: int, problem: str) -> DataError:
-    return DataError(f"ARFF line {line}: {problem}.")
+class MalformedError(DataError):
+    """A line breaks the rules of the format."""
+
+
+def malformed(line: int, problem: str) -> MalformedError:
+    return MalformedError(f"ARFF line {line}: {problem}.")
 
 
 def shown(token: Token) -> str:

@@ -1,0 +1,133 @@
+"""Workbooks, through python-calamine. A sheet is laid out as loosely as a CSV file, so it is read as one."""
+
+import contextlib
+import csv
+import datetime
+import io
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from pycorelearn.errors import DataError, listing, suggestion, warn
+from pycorelearn.io.tables.csv.delimited import parse_delimited
+from pycorelearn.io.tables.csv.numbers import decimal_mark
+from pycorelearn.io.tables.guards import damage_reported, library, require_room
+from pycorelearn.io.tables.hints import Hints
+from pycorelearn.io.tables.workbook_size import check_zipped_workbook
+
+_SAMPLED_CELLS = 50_000
+_PASSWORD_MARK = "EncryptedPackage".encode("utf-16-le")
+_DAY = datetime.timedelta(days=1)
+
+Grid = list[list[Any]]
+
+
+def parse_workbook(content: bytes, hints: Hints) -> pd.DataFrame:
+    calamine = library("python_calamine", "excel")
+    with damage_reported("workbook"):
+        if content.startswith(b"PK"):
+            check_zipped_workbook(content)
+        elif _PASSWORD_MARK in content:
+            raise DataError("The workbook has a password. Save a copy without one.")
+        sheet = _choose_sheet(calamine, calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)), hints.table)
+        top, left = sheet.start or (0, 0)
+        rows: Grid = [[] for _ in range(top)] + sheet.to_python(preserve_errors=True)
+        with contextlib.suppress(calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
+            _fill_merged(rows, sheet.merged_cell_ranges, left)
+    rows[: hints.skip or 0] = [[] for _ in rows[: hints.skip or 0]]
+    _blank_errors(rows, calamine.CellError)
+    _read_typed_dates(rows, hints.date_format)
+    decimal = hints.decimal or decimal_mark(_text_samples(rows, hints), "\t") or "."
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for row in rows:
+        writer.writerow([_written(cell, decimal) for cell in row])
+        require_room(text.tell(), content)  # a long text is stored once, however many cells show it
+    return parse_delimited(text.getvalue(), replace(hints, sep="\t", decimal=decimal, date_format=None, table=None))
+
+
+def _choose_sheet(calamine: Any, book: Any, name: str | None) -> Any:
+    def load(name: str) -> Any:
+        try:
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        except calamine.MergedCellsNotSupported:
+            return book.get_sheet_by_name(name, load_merged_cells=False)
+
+    sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    if name is not None:
+        if name not in (names := [each.name for each in sheets]):
+            raise DataError(f"There is no sheet {name!r}, only {listing(names)}.{suggestion(name, names)}")
+        return load(name)
+    shown = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
+    filled = list(itertools.islice((sheet for sheet in map(load, shown) if sheet.height), 2))
+    if len(filled) > 1:
+        raise DataError(f"The workbook has the sheets {listing(shown)}. Choose one with the option table.")
+    if not filled:
+        raise DataError("The workbook holds no table: its visible sheets are empty.")
+    return filled[0]
+
+
+def _fill_merged(rows: Grid, ranges: list[Any], left: int) -> None:
+    """A cell that is merged down a column holds for each of its rows, but is stored in the first alone."""
+    for (first, column), (last, last_column) in ranges:
+        if column == last_column and first < len(rows) and 0 <= column - left < len(rows[first]):
+            for row in rows[first + 1 : last + 1]:
+                row[column - left] = rows[first][column - left]
+
+
+def _cells(rows: Grid, kinds: Any) -> Iterator[tuple[int, int, Any]]:
+    return ((i, j, cell) for i, row in enumerate(rows) for j, cell in enumerate(row) if isinstance(cell, kinds))
+
+
+def _blank_errors(rows: Grid, error_type: type) -> None:
+    """#N/A is how a spreadsheet says missing. Other errors are missing too, but nobody meant them."""
+    faults = []
+    for i, j, error in _cells(rows, error_type):
+        rows[i][j] = ""
+        if error.value != "#N/A":
+            faults.append(f"{error.value} in row {i + 1:,}")
+    if faults:
+        warn(f"Cells with errors count as missing: {len(faults):,}, first {faults[0]}.")
+
+
+def _read_typed_dates(rows: Grid, date_format: str | None) -> None:
+    """The format is for dates that were typed as text or numbers. They may share a column with real ones."""
+    if date_format is None:
+        return
+    typed = {_written(cell, ".").strip() for _, _, cell in _cells(rows, str | float | int)}
+    dates = {}
+    for text in typed:
+        with contextlib.suppress(ValueError):
+            dates[text] = datetime.datetime.strptime(text, date_format)
+    for i, j, cell in _cells(rows, str | float | int):
+        rows[i][j] = dates.get(_written(cell, ".").strip(), cell)
+
+
+def _text_samples(rows: Grid, hints: Hints) -> dict[int, list[str]]:
+    """Only numbers that are stored as text have a decimal mark to find."""
+    filled = filter(None, rows)
+    samples: dict[int, list[str]] = {}
+    for _, j, cell in _cells(
+        list(itertools.islice(filled, 10 + _SAMPLED_CELLS // max(map(len, rows), default=1))), str
+    ):
+        if cell.strip():
+            samples.setdefault(j, []).append(cell.strip())
+    return {j: cells for j, cells in samples.items() if set(hints.text).isdisjoint(cells)}
+
+
+def _written(cell: Any, decimal: str) -> str:
+    match cell:
+        case str():
+            return cell
+        case bool():
+            return str(cell).upper()
+        case float():
+            return repr(cell).removesuffix(".0").replace(".", decimal)
+        case datetime.time():  # a time of day and a duration stay the number that the sheet holds: a share of a day
+            return _written(datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min, decimal)
+        case datetime.timedelta():
+            return _written(cell / _DAY, decimal)
+    return str(cell)
