@@ -165,6 +165,8 @@ def test_a_companion_with_a_long_formula_and_the_variables_of_its_caller(ask_r, 
 def test_a_companion_that_rdata_cannot_parse_points_to_the_way_round(ask_r, tmp_path):
     saved = ask_r("save_forest_from_a_function", n_columns=3, with_bytes=True)
     data = pd.DataFrame(saved["data"])
+    assert_predicts(load_from_r(saved, tmp_path), data, saved["fitted"])
+    saved = saved | {"companion": [saved["companion"][0][:200]]}
     with pytest.raises(DataError, match="give loadRF the formula and the training data"):
         load_from_r(saved, tmp_path)
     assert_predicts(load_from_r(saved, tmp_path, formula="y", data=data), data, saved["fitted"])

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,8 +18,7 @@ from pycorelearn.imbalance.generator import MIN_CLASS_ROWS
 from pycorelearn.imbalance.prbf import encode_whole
 from pycorelearn.imbalance.rows import require_classes
 from pycorelearn.io.disk import FilePath, as_path
-
-_TABLE_ENDING = re.compile(r"\.(csv|tsv|arff|rds|rdata|rda)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+from pycorelearn.io.tables.formats import table_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +64,14 @@ def table_files(place: FilePath) -> dict[str, Path]:
     """The file, or the tables in the folder, each under its name without the ending."""
     path = as_path(place)
     if not path.is_dir():
-        return {_TABLE_ENDING.sub("", path.name): path}
+        return {table_name(path) or path.name: path}
     files: dict[str, Path] = {}
     for file in sorted(path.iterdir()):
-        is_table = file.is_file() and _TABLE_ENDING.search(file.name) and not file.name.startswith(".")
-        if is_table and (twin := files.setdefault(_TABLE_ENDING.sub("", file.name), file)) != file:
+        name = file.is_file() and not file.name.startswith((".", "~$")) and table_name(file)  # ~$ is Excel's lock
+        if name and (twin := files.setdefault(name, file)) != file:
             raise DataError(f"{twin.name!r} and {file.name!r} would give two data sets the same name.")
     if not files:
-        raise DataError(f"The folder {str(path)!r} has no .csv, .tsv, .arff, .rds or .RData file.")
+        raise DataError(f"The folder {str(path)!r} has no .csv file, nor a table in another format.")
     return files
 
 
