@@ -108,3 +108,11 @@ def test_an_ordinal_variable_is_ordered_even_with_labels_at_its_ends_only(tmp_pa
     pyreadstat.write_sav(pd.DataFrame({"q": [5, 3, 1]}), tmp_path / "scale.sav", **declared)
     expected = pd.Categorical(["always", "3", "never"], ["never", "3", "always"], ordered=True)
     assert cl.read_table(tmp_path / "scale.sav")["q"].array.equals(expected)
+
+
+def test_a_file_that_crashes_the_library_is_an_error_like_any_other(tmp_path):
+    pyreadstat.write_sav(PLAIN, file := tmp_path / "table.sav", variable_value_labels={"zip": {2: "two"}})
+    labels_belong_to = np.array([4, 1, 2], "<i4").tobytes()
+    file.write_bytes(file.read_bytes().replace(labels_belong_to, labels_belong_to[:-1] + b"\x0f"))
+    with pytest.raises(DataError, match="damaged"):
+        cl.read_table(file)

@@ -1,7 +1,9 @@
 """The files of SPSS and Stata, through pyreadstat. Their value labels become categories."""
 
 import datetime
-import io
+import pickle
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -12,30 +14,54 @@ from pycorelearn.errors import DataError, listing, warn
 from pycorelearn.io.tables.guards import damage_reported, library, require_cells, require_room
 from pycorelearn.io.tables.hints import Hints
 
+_READ = """
+import io, pickle, sys
+sys.path, function, content, options = pickle.load(sys.stdin.buffer)
+import pyreadstat
+try:
+    answer = getattr(pyreadstat, function)(io.BytesIO(content), output_format="dict", **options)
+except Exception as error:
+    answer = str(error)
+pickle.dump(answer, sys.stdout.buffer)
+"""
+
 
 def parse_spss(content: bytes, hints: Hints) -> pd.DataFrame:
-    return _parse(library("pyreadstat", "spss").read_sav, "SPSS file", content, hints)
+    library("pyreadstat", "spss")
+    with damage_reported("SPSS file"):
+        return _labelled(*_table("read_sav", content, hints.encoding), hints)
 
 
 def parse_stata(content: bytes, hints: Hints) -> pd.DataFrame:
-    return _parse(library("pyreadstat", "stata").read_dta, "Stata file", content, hints)
+    library("pyreadstat", "stata")
+    with damage_reported("Stata file"):
+        return _labelled(*_table("read_dta", content, hints.encoding), hints)
 
 
-def _parse(read: Any, kind: str, content: bytes, hints: Hints) -> pd.DataFrame:
-    with damage_reported(kind):
-        # Only with user_missing does the header tell which codes mean missing. The rows are read without it.
-        _, header = read(io.BytesIO(content), metadataonly=True, user_missing=True, encoding=hints.encoding)
-        row_bytes = sum(max(8, width) for width in header.variable_storage_width.values())
-        # Some writers do not count their rows. At best, a byte holds 8 and zlib packs that 1,000 to 1.
-        n_rows = header.number_rows or len(content) * (8000 if content.startswith(b"$FL3") else 8) // max(row_bytes, 1)
-        require_cells(n_rows * header.number_columns)
-        require_room(n_rows * row_bytes, content)
-        try:
-            frame, _ = read(io.BytesIO(content), encoding=hints.encoding)
-        except UnicodeError as error:
-            raise DataError(
-                f"The text is not in the encoding that the {kind} names. Set the option encoding."
-            ) from error
+def _table(function: str, content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any]:
+    # Only with user_missing does the header tell which codes mean missing. The rows are read without it.
+    _, header = _read_apart(function, content, metadataonly=True, user_missing=True, encoding=encoding)
+    row_bytes = sum(max(8, width) for width in header.variable_storage_width.values())
+    # Some writers do not count their rows. At best, a byte holds 8 and zlib packs that 1,000 to 1.
+    n_rows = header.number_rows or len(content) * (8000 if content.startswith(b"$FL3") else 8) // max(row_bytes, 1)
+    require_cells(n_rows * header.number_columns)
+    require_room(n_rows * row_bytes, content)
+    return pd.DataFrame(_read_apart(function, content, encoding=encoding)[0]), header
+
+
+def _read_apart(function: str, content: bytes, **options: object) -> Any:
+    """In a process of its own, since some damaged files crash pyreadstat, which would take the user's work along."""
+    request = pickle.dumps((sys.path, function, content, options))
+    done = subprocess.run([sys.executable, "-P", "-c", _READ], input=request, capture_output=True)
+    answer = "its reader crashed" if done.returncode else pickle.loads(done.stdout)
+    if not isinstance(answer, str):
+        return answer
+    if "encoding" in answer or "decode" in answer:
+        raise DataError(f"The file's text is damaged, or needs the option encoding ({answer}).")
+    raise ValueError(answer)
+
+
+def _labelled(frame: pd.DataFrame, header: Any, hints: Hints) -> pd.DataFrame:
     partly_labelled = []
     for name, column in frame.items():
         frame[name] = column = _plain(column)
