@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from pycorelearn.data.columns import Kind, kind_of
+from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.errors import DataError
 
 # So few values may be honest categories, however few rows they have.
@@ -27,8 +27,8 @@ def holds_ids(column: pd.Series) -> bool:
 
 def refuse_amounts(target: pd.Series) -> None:
     """Raise DataError if a target of whole numbers has too many values to be class codes."""
-    if kind_of(target) is not Kind.NUMERIC:
-        return
+    if kind_of(target) is not Kind.NUMERIC or ((numbers := numbers_of(target)) > np.floor(numbers)).any():
+        return  # fractions have an error of their own
     counts = target.value_counts().to_numpy(dtype=np.int64)
     # The commonest value is set aside, since amounts such as claims are 0 in most rows.
     n_others, other_rows = len(counts) - 1, counts[1:].sum()

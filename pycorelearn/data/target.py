@@ -22,7 +22,7 @@ def encode_classes(column: pd.Series) -> tuple[Ints, tuple[Hashable, ...]]:
         if len(fractions := numbers[numbers != np.floor(numbers)]):
             raise DataError(
                 f"The target {column.name!r} has fractional values, such as {fractions[0]}, so it is not a class. "
-                f"For regression use model='regTree' or a regression estimator; for classes, make it a categorical."
+                f"For regression use model='regTree' or a regression estimator; for classes, use factor()."
             )
     codes, classes = labels_of(column)
     if len(classes) > MAX_CLASSES:

@@ -78,7 +78,7 @@ def test_labels_stay_text_in_a_spreadsheet(run):
     pd.DataFrame({"x": range(20), "y": ["=1+1"] * 10 + ["@é"] * 10}).to_csv("data.csv", index=False)
     run(FIT)
     rows = rows_of(run("predict model.pcl data.csv"))
-    assert (rows[1][0], rows[-1][0], rows[0][1]) == ("'=1+1", "'@é", "probabilities.=1+1")
+    assert (rows[1][0], rows[-1][0], rows[0][2]) == ("'=1+1", "'@é", "probabilities.=1+1")
     assert rows_of(run("predict model.pcl data.csv --verbatim"))[1][0] == "=1+1"
 
 
