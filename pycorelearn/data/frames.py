@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pycorelearn.data.collation import sort_text
 from pycorelearn.errors import DataError, listing, suggestion
 
 MAX_SPARSE_CELLS = 100_000_000
@@ -151,6 +152,8 @@ def _from_foreign_column(column: Any) -> pd.Series:
         return column.to_native().to_pandas()
     if isinstance(column.dtype, narwhals.Enum):
         return pd.Series(pd.Categorical(column.to_list(), categories=column.dtype.categories))
+    if isinstance(column.dtype, narwhals.Categorical):  # which has no order of its own
+        return pd.Series(pd.Categorical(column.to_list(), sort_text(column.drop_nulls().unique(maintain_order=True))))
     if column.dtype.is_float() or (column.dtype.is_integer() and not column.null_count()):
         return pd.Series(column.to_numpy())
     return pd.Series(column.to_list(), dtype=object)

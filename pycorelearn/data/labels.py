@@ -13,6 +13,7 @@ _TRUTHS = {"true": True, "false": False}
 _INITIALS = {"T": True, "F": False}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,300})(?:\.0*)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_DAY = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[ T]00:00:00)?")
 # As programs write a whole number. Other spellings, such as 01 and 1.10, are codes when both sides are text.
 _WRITTEN_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.0+)?|-?[1-9](?:\.[0-9]+)?e\+[0-9]{2}")
 
@@ -26,10 +27,10 @@ def match_labels(given: Sequence[Hashable], known: Sequence[Hashable], subject: 
     place_of = {label: place for place, label in enumerate(known)}
     places = np.array([place_of.get(label, -1) for label in given], dtype=np.int64)
     unmatched = np.flatnonzero(places < 0).tolist()
-    values = values_of(given) if unmatched else []
+    values = _keys(given) if unmatched else []
     if all(values[i] is None for i in unmatched):
         return places
-    known_values, by_value = values_of(known), dict[float | None, list[int]]()
+    known_values, by_value = _keys(known), dict[Hashable, list[int]]()
     for place, value in enumerate(known_values):
         by_value.setdefault(value, []).append(place)
     binary = by_value.keys() <= {0, 1}  # only then do 1 and true mean the same
@@ -55,6 +56,19 @@ def values_of(labels: Sequence[Hashable]) -> list[float | None]:
     # Beside other labels, F is a sex or a grade.
     initials = _INITIALS if all(label in _INITIALS for label in labels) else {}
     return [initials.get(label, _spelt(label)) if isinstance(label, str) else _own(label) for label in labels]
+
+
+def _keys(labels: Sequence[Hashable]) -> list[Hashable]:
+    """What labels of the same meaning have in common; None for plain text."""
+    keys: list[Hashable] = []
+    for label, value in zip(labels, values_of(labels), strict=True):
+        if isinstance(value, float) and math.isfinite(value) and not value.is_integer():
+            # Some formats hold single floats, and R writes a level with 15 digits.
+            single = np.float32(value)
+            keys.append(float(str(single) if float(single) == value else f"{value:.15g}"))
+        else:
+            keys.append(day[1] if isinstance(label, str) and (day := _DAY.fullmatch(label)) else value)
+    return keys
 
 
 def _own(label: Hashable) -> float | None:

@@ -39,10 +39,10 @@ def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Fl
 
 def _mixes_text_and_numbers(column: pd.Series) -> bool:
     """As records and workbooks do. Training refuses that, but a model knows which of the two it wants."""
-    if column.dtype != object or not pd.api.types.infer_dtype(column).startswith("mixed"):
+    if column.dtype != object or pd.api.types.infer_dtype(column) not in ("mixed", "mixed-integer"):
         return False
     types = set(map(type, column.dropna()))
-    return str in types and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types)
+    return len(types) > 1 and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types)
 
 
 def _refuse(attribute: Attribute, kind: Kind, example: object) -> NoReturn:
@@ -107,12 +107,25 @@ def _level_positions(attribute: Attribute, column: pd.Series) -> Floats:
 
 def _label_codes(attribute: Attribute, column: pd.Series, kind: Kind, unseen: Unseen) -> Floats:
     codes, labels = labels_seen(column)
+    _refuse_rounded(attribute, column, labels)
     places = match_labels(labels, attribute.levels, f"The column {attribute.name!r}")
     if strangers := [labels[i] for i in np.flatnonzero(places < 0)]:
         if attribute.levels and _sorts(labels).isdisjoint(_sorts(list(attribute.levels))):
             _refuse(attribute, kind, _first_known(column))
         unseen[attribute.name] = strangers
     return np.append(np.where(places < 0, np.nan, places + (not attribute.nominal)), np.nan)[codes]
+
+
+def _refuse_rounded(attribute: Attribute, column: pd.Series, labels: list[Hashable]) -> None:
+    """Above 2^53, a float stands for several whole numbers, and so could pass for its neighbour."""
+    large = {label for label in labels if isinstance(label, int) and abs(label) >= 2**53}
+    if large and "float" in pd.api.types.infer_dtype(column):
+        levels = (value for value in values_of(attribute.levels) if isinstance(value, int) and abs(value) < 1e308)
+        if any(float(level) in large and float(level) != level for level in levels):
+            raise DataError(
+                f"The column {attribute.name!r} holds floats, which have lost the last digits of its long labels. "
+                f"Give them as integers or as text."
+            )
 
 
 def _sorts(labels: list[Hashable]) -> set[type]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import pycorelearn as cl
@@ -74,5 +75,6 @@ def test_ids_get_no_rank(mixed_table):
 def test_categoricals_repeated_text_and_small_tables_stay():
     names, y = [f"p{i}" for i in range(100)], [0, 1] * 50
     assert len(schema_of(a=pd.Categorical(names), b=names[:50] * 2, y=y).attributes) == 3
+    assert cl.CoreModel("y", pl.DataFrame({"a": pl.Series(names, dtype=pl.Categorical), "y": y}), "c45").predictors
     assert len(schema_of("y ~ factor(a)", a=names, y=y).attributes) == 1
     assert len(schema_of(a=names[:14], y=y[:14]).attributes) == 2

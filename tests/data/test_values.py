@@ -44,6 +44,9 @@ def test_an_arff_model_reads_a_csv_file(case):
         (["01067", "80331"], [80331, 1067], [1, 0]),
         (["01", "1"], ["1", "01"], [1, 0]),
         (pd.Categorical([2, 10]), ["10", "2.0"], [1, 0]),
+        (["0.1", "0.333333333333333"], [1 / 3, float(np.float32(0.1))], [1, 0]),
+        (["2020-01-01", "2020-01-02"], pd.to_datetime(["2020-01-02"]), [1]),
+        ([False, True], [True, 0.0], [1, 0]),
         (["FALSE", "TRUE"], [True, False], [1, 0]),
         (["FALSE", "TRUE"], ["true", "False"], [1, 0]),
         (["F", "T"], [True, False], [1, 0]),
@@ -76,6 +79,7 @@ def test_other_codes_are_unseen(trained, new):
     ("trained", "new", "message"),
     [
         (["01", "1"], [1], "'x' holds 1, which could be any of the labels '01', '1'"),
+        (pd.Categorical([BIG, BIG + 1]), [float(BIG + 1)], "'x' holds floats, which have lost"),
         (["F", "M"], [False], "'x' held text"),
         ([False, True], ["yes"], "'x' held true and false"),
         ([1, 2], ["1", "1,5"], "'x' held numbers.*'1,5'"),
