@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
+from pycorelearn.parity.frames import frames_for_r
 
 
 def test_ids_and_prices(ask_r):
@@ -20,3 +21,10 @@ def test_ids_and_prices(ask_r):
     assert theirs["n_classes"].tolist() == [40]
     with pytest.raises(cl.CoreLearnError, match="amount"):
         cl.CoreModel("price ~ code", data, "bayes")
+
+
+def test_a_parity_run_gives_r_our_order_of_text_and_no_ids():
+    data = pd.DataFrame({"id": [f"p{i}" for i in range(40)], "y": ["Legit", "fraud"] * 20})
+    for_r = frames_for_r("y", data, data, regression=False)[0]
+    assert for_r["x1"].isna().all()
+    assert for_r["y"].cat.codes[:2].tolist() == [1, 0]

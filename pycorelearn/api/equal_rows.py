@@ -7,8 +7,9 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.checks import BOOLEAN, number
-from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, seconds_of
+from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, numbers_of, seconds_of
 from pycorelearn.data.frames import as_frame
+from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
 
 _FAMILIES = {Kind.LOGICAL: Kind.NUMERIC, Kind.ORDERED: Kind.NOMINAL}
@@ -54,6 +55,8 @@ def _joined(first: pd.Series, second: pd.Series) -> Floats:
         raise DataError(f"The column {first.name!r} holds {kinds[0].value} in data1, but {kinds[1].value} in data2.")
     if Kind.NOMINAL in kinds:
         return _joined_labels(first, second)
+    if Kind.DATE in kinds and {has_zone(first), has_zone(second)} == {True, False}:
+        raise DataError(f"The times in {first.name!r} have a time zone in only one of data1 and data2.")
     convert = numbers_of if Kind.NUMERIC in kinds else seconds_of
     values = np.concatenate(
         [convert(column) if column.notna().any() else np.full(len(column), np.nan) for column in (first, second)]
@@ -64,6 +67,7 @@ def _joined(first: pd.Series, second: pd.Series) -> Floats:
 
 
 def _joined_labels(first: pd.Series, second: pd.Series) -> Floats:
-    coded = [labels_of(first), labels_of(second)]
-    code_of = {label: code for code, label in enumerate(dict.fromkeys([*coded[0][1], *coded[1][1]]))}
-    return np.concatenate([np.array([*map(code_of.get, labels), np.nan])[codes] for codes, labels in coded])
+    (codes, labels), (other_codes, others) = labels_of(first), labels_of(second)
+    places = match_labels(others, labels, f"The column {first.name!r} of data2")
+    places[places < 0] = len(labels) + np.arange(np.count_nonzero(places < 0))
+    return np.concatenate([np.where(codes < 0, np.nan, codes), np.append(places, np.nan)[other_codes]])

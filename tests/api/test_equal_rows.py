@@ -39,3 +39,10 @@ def test_columns_match_by_name(mixed_table):
 def test_tables_that_cannot_be_compared(other, message):
     with pytest.raises(cl.CoreLearnError, match=message):
         cl.noEqualRows({"a": [1], "b": [2]}, other)
+
+
+def test_labels_match_by_value_and_times_need_the_same_kind_of_clock():
+    assert cl.noEqualRows({"x": ["1", "2"]}, {"x": pd.Categorical([2, 3])}) == 1
+    times = pd.to_datetime(["2020-01-01 09:00"])
+    with pytest.raises(cl.CoreLearnError, match="time zone in only one"):
+        cl.noEqualRows({"x": times}, {"x": times.tz_localize("Asia/Tokyo")})
