@@ -14,6 +14,7 @@ import pytest
 import pycorelearn as cl
 from pycorelearn.errors import DataError, OptionError
 from pycorelearn.io import disk
+from pycorelearn.io.tables import labelled
 
 PLAIN = pd.DataFrame({"x": [1.5, np.nan, -999.0], "zip": [2.0, 1067.0, 2.0], "y": ["p", "q", "Zoë"]})
 WRITERS = {
@@ -110,9 +111,9 @@ def test_an_ordinal_variable_is_ordered_even_with_labels_at_its_ends_only(tmp_pa
     assert cl.read_table(tmp_path / "scale.sav")["q"].array.equals(expected)
 
 
-def test_a_file_that_crashes_the_library_is_an_error_like_any_other(tmp_path):
-    pyreadstat.write_sav(PLAIN, file := tmp_path / "table.sav", variable_value_labels={"zip": {2: "two"}})
-    labels_belong_to = np.array([4, 1, 2], "<i4").tobytes()
-    file.write_bytes(file.read_bytes().replace(labels_belong_to, labels_belong_to[:-1] + b"\x0f"))
-    with pytest.raises(DataError, match="damaged"):
-        cl.read_table(file)
+def test_a_crash_of_the_library_is_an_error_like_any_other(tmp_path, monkeypatch):
+    # Whether a given damaged file crashes it depends on what lies in memory, so the crash is staged.
+    monkeypatch.setattr(labelled, "_READ", "import os, signal; os.kill(os.getpid(), signal.SIGTERM)")
+    pyreadstat.write_sav(PLAIN, tmp_path / "table.sav")
+    with pytest.raises(DataError, match=r"damaged.*crashed"):
+        cl.read_table(tmp_path / "table.sav")

@@ -85,8 +85,8 @@ def test_text_that_is_named_like_a_workbook(tmp_path):
 
 
 def test_choosing_a_sheet(book):
-    assert_clean(cl.read_table(book([HEADER, *ROWS], secret=[["a"], [1]])))
-    path = book([["a"], [1]], claims=[HEADER, *ROWS])
+    assert_clean(cl.read_table(book([HEADER, *ROWS], secret=[["a", "b"], [1, 2]], about=[["Read me"]])))
+    path = book([["a", "b"], [1, 2]], claims=[HEADER, *ROWS])
     assert_clean(cl.read_table(path, table="claims"))
     with pytest.raises(DataError, match=r"'data', 'claims'.*option table"):
         cl.read_table(path)

@@ -62,12 +62,18 @@ def _choose_sheet(calamine: Any, book: Any, name: str | None) -> Any:
             raise DataError(f"There is no sheet {name!r}, only {listing(names)}.{suggestion(name, names)}")
         return load(name)
     shown = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
-    filled = list(itertools.islice((sheet for sheet in map(load, shown) if sheet.height), 2))
-    if len(filled) > 1:
-        raise DataError(f"The workbook has the sheets {listing(shown)}. Choose one with the option table.")
-    if not filled:
+    tables: list[Any] = []
+    notes: list[Any] = []  # a sheet of one column, beside a wider one, is taken for notes
+    for sheet in map(load, shown):
+        if sheet.height:
+            (tables if sheet.width > 1 else notes).append(sheet)
+        if tables[1:]:
+            break
+    if not (candidates := tables or notes):
         raise DataError("The workbook holds no table: its visible sheets are empty.")
-    return filled[0]
+    if candidates[1:]:
+        raise DataError(f"The workbook has the sheets {listing(shown)}. Choose one with the option table.")
+    return candidates[0]
 
 
 def _fill_merged(rows: Grid, ranges: list[Any], left: int) -> None:
