@@ -82,7 +82,7 @@ def measure(fit: Callable[..., Any], path: Path) -> list[Any]:
     whole_process, table = memory("VmHWM"), data.memory_usage().sum() / MEGABYTE
     if not isinstance(model, cl.CoreModel):
         return [seconds, "", table, "", added, "", whole_process]
-    size = len(pickle.dumps(model)) / MEGABYTE
+    size = len(pickle.dumps(model.fitted)) / MEGABYTE
     model.predict(data[:10])
     return [
         seconds,

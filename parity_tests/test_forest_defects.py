@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
+from parity_tests.checks import both_answers
 from parity_tests.tables import real_table
+from pycorelearn.parity.model_run import ModelRun
 
 LETTERS = pd.DataFrame({"x": pd.Categorical(list("abc") * 20), "y": pd.Categorical(list("ABC") * 20)})
 NUMBERS = pd.DataFrame({"x": np.arange(1.0, 61) * 10, "y": pd.Categorical(np.repeat(list("ABC"), 20))})
@@ -87,3 +89,12 @@ def test_options_pass_through_fifteen_digits_as_in_r(ask_r):
     model = forest("y", NUMBERS, **options)
     assert model.fitted.bags.size == 19
     assert cl.getRFsizes(model).tolist() == ask_r("forest_sizes", data=NUMBERS, options=options).tolist()
+
+
+def test_rows_that_no_tree_left_out_do_not_lower_the_out_of_bag_accuracy(ask_r):
+    data = pd.DataFrame({"x": np.repeat([0.0, 1.0], [20, 180]), "y": pd.Categorical(np.repeat(["A", "B"], [20, 180]))})
+    run = ModelRun("y", data, data[:1], options={"rfNoTrees": 5})
+    in_r = both_answers(ask_r, run)[1]["out_of_bag"]
+    ours = cl.rfOOB(run.ours()[0])
+    assert (ours.accuracy, ours.margin) == (1, 1)
+    assert max(in_r[:2]) < 0.95

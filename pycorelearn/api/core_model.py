@@ -18,6 +18,7 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.data.positive import positive_class
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError, PluginError, warn
+from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.models.contract import Model, Training, cheapest_classes
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import options_of
@@ -44,6 +45,7 @@ class CoreModel:
     n_rows: int
     avgTrainPrediction: float
     decision_costs: Floats | None  # by which `predict` chooses classes when the call gives no costs
+    calibration: Calibration | None  # from the fitted model's scores, under its own options, to probabilities
 
     def __init__(
         self,
@@ -71,7 +73,7 @@ class CoreModel:
 
         self.fitted = recipe.fit(Training(table, self.schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
         _warn_of_idle(self.options, recipe.PredictionSettings, self.fitted.idle_prediction_fields(), recipe.title)
-        self.n_rows, self.decision_costs = table.n_rows, None
+        self.n_rows, self.decision_costs, self.calibration = table.n_rows, None, None
         self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
         self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0
 
@@ -90,10 +92,12 @@ class CoreModel:
         if self.fitted.regression:
             return pd.Series(predicted, index=index, name=self.schema.target.name)
 
+        if (calibration := self.calibration_under(self.options | options)) is not None:
+            predicted = calibration.apply(predicted)
         probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
         if wanted == "probability":
             return probabilities
-        codes = self.fitted.choose_classes(predicted) if costs is None else cheapest_classes(predicted, costs)
+        codes = self.choose_classes(predicted, costs)
         classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
         return classes if wanted == "class" else Result({"class": classes, "probabilities": probabilities})
 
@@ -101,7 +105,32 @@ class CoreModel:
         """A copy that shares the fitted model, and predicts by default with these options and these costs."""
         other = copy.copy(self)
         other.options, other.decision_costs = self._with_options(options), self._costs_for_deciding(decision_costs)
+        other.calibration = self.calibration_under(other.options)
         return other
+
+    def with_training_rows(self, data: Any) -> Self:
+        """A copy of a loaded or unpickled forest with its rows, once `data` has proved to be those it was fitted on."""
+        from pycorelearn.api import kept_rows
+
+        return kept_rows.with_rows(self, data)
+
+    def choose_classes(self, probabilities: Floats, costs: Floats | None) -> Ints:
+        """Each row's class, as a position among `classes`."""
+        return self.fitted.choose_classes(probabilities) if costs is None else cheapest_classes(probabilities, costs)
+
+    def calibration_under(self, options: dict[str, Any]) -> Calibration | None:
+        """The calibration, unless these options give other scores than those that it was fitted to."""
+        if self.calibration is None:
+            return None
+        changed = [
+            name
+            for name, option in options_of(self.fitted.PredictionSettings).items()
+            if name != "maxThreads"
+            and len({option.check(name, each.get(name, option.default)) for each in (options, self.options)}) > 1
+        ]
+        if changed:
+            warn(f"The model was calibrated with another {' and '.join(changed)}, so its probabilities now are not.")
+        return None if changed else self.calibration
 
     def prediction_settings(self, options: dict[str, Any]) -> Any:
         """The typed settings for a prediction with these options, on top of the model's own."""
@@ -114,11 +143,14 @@ class CoreModel:
             warn("smoothingValue has no effect without a smoothingType.")
         return build_settings(settings_type, chosen)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to one file, which `load` restores exactly."""
+    def save(self, path: str | os.PathLike[str], *, training_rows: bool = False) -> None:
+        """Write the model to one file, from which `load` gives the same predictions.
+
+        A forest's file holds its training rows only if asked. A model that predicts from neighbours always holds them.
+        """
         from pycorelearn.api import saved_models
 
-        saved_models.save(self, path)
+        saved_models.save(self, path, training_rows)
 
     def plot(self, *args: Any, **keywords: Any) -> Any:
         """The same as `plot(model, ...)`."""
@@ -140,10 +172,15 @@ class CoreModel:
 
     @property
     def feature_importances_(self) -> pd.Series:
-        """A forest's `rfAttrEval` with seed 1."""
+        """Each predictor's share of the decrease in Gini impurity over a forest's splits."""
         from pycorelearn.api import forest_inspection
 
         return forest_inspection.feature_importances(self)
+
+    @property
+    def has_rule(self) -> bool:
+        """Whether costs or a calibration stand between the fitted model's scores and the classes."""
+        return self.decision_costs is not None or self.calibration is not None
 
     @property
     def classes(self) -> list[Hashable]:
@@ -168,6 +205,22 @@ class CoreModel:
         """The terms that the model uses, in the formula's order."""
         return [attribute.name for attribute in sorted(self.schema.attributes, key=lambda each: each.position)]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no more rows than a saved file. A copy stays in the process, and keeps them."""
+        from pycorelearn.api import kept_rows
+
+        return vars(kept_rows.without_rows(self))
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        other = memo[id(self)] = object.__new__(type(self))
+        vars(other).update(copy.deepcopy(vars(self), memo))
+        return other
+
     def __getattr__(self, name: str) -> Any:
         if "fitted" in vars(self) and name in self.fitted.exposed:
             return getattr(self.fitted, name)
@@ -182,6 +235,9 @@ class CoreModel:
             "predictors": f"{len(self.schema.attributes) - n_nominal:,} numeric, {n_nominal:,} nominal",
             "options": ", ".join(f"{name}={value!r}" for name, value in self.options.items()) or "the defaults",
         }
+        if self.has_rule:
+            parts = {"calibrated probabilities": self.calibration, "classes by least cost": self.decision_costs}
+            lines["predicts"] = ", ".join(text for text, part in parts.items() if part is not None)
         heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
         return "\n".join([heading, *(f"  {label + ':':12}{text}" for label, text in lines.items())])
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.forests import require_forest
+from pycorelearn.api.forests import require_ensemble, require_forest, voting_of
 from pycorelearn.api.labelled_rows import labelled_rows, training_rows
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.result import Result
@@ -16,7 +16,7 @@ from pycorelearn.checks import BOOLEAN, SEED, choose, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError, OptionError, listing, warn
-from pycorelearn.models.forest import importance, medoids, proximity
+from pycorelearn.models.forest import importance, impurity, medoids, proximity
 from pycorelearn.random.r_stream import Stream, unsaved_stream_for
 
 GRAPH_TYPES = ("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster")
@@ -25,21 +25,28 @@ GRAPH_TYPES = ("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster
 def rfAttrEval(model: CoreModel, *, seed: int | None = None) -> pd.Series:
     """For each predictor, the fall in the forest's mean out-of-bag margin when its values are shuffled.
 
-    As in R, the shuffles follow `set_seed` but do not move the shared stream.
+    As in R, the shuffles follow `set_seed` but do not move the shared stream. If the model has a decision rule, the
+    trees vote by it, and each row counts by what a mistake on it costs.
     """
     forest = require_forest(model, "rfAttrEval")
     _warn_if_nothing_is_left_out(model)
-    scores = importance.importances(forest, _stream(seed), _threads(model))
-    return pd.Series(scores[_formula_order(model)], index=_predictor_index(model), name="importance", dtype=float)
+    scores = importance.importances(forest, voting_of(model, forest), _stream(seed), _threads(model))
+    if len(scores) and not scores.any() and model.options.get("rfSampleProp") != 1:
+        warn("No shuffle changed a vote, so every importance is 0. With a rare class, see model.feature_importances_.")
+    return _by_predictor(model, scores)
 
 
 def feature_importances(model: CoreModel) -> pd.Series:
     """Behind `CoreModel.feature_importances_`. It raises AttributeError, so that `hasattr` works on any model."""
     try:
-        require_forest(model, "feature_importances_")
+        forest = require_ensemble(model, "feature_importances_")
     except OptionError as error:
         raise AttributeError(*error.args) from None
-    return rfAttrEval(model, seed=1)
+    return _by_predictor(model, impurity.impurity_shares(forest, len(model.schema.attributes)))
+
+
+def _by_predictor(model: CoreModel, scores: Floats) -> pd.Series:
+    return pd.Series(scores[_formula_order(model)], index=_predictor_index(model), name="importance", dtype=float)
 
 
 def rfAttrEvalClustering(
@@ -54,7 +61,8 @@ def rfAttrEvalClustering(
     rows = training_rows(model, forest.table, dataset)
     clusters, levels = (rows.classes, model.classes) if clustering is None else _clusters(clustering, len(rows.index))
     _warn_if_nothing_is_left_out(model)
-    scores = importance.importances_by_cluster(forest, clusters, len(levels), _stream(seed), _threads(model))
+    voting = voting_of(model, forest)
+    scores = importance.importances_by_cluster(forest, voting, clusters, len(levels), _stream(seed), _threads(model))
     table = pd.DataFrame(scores[:, _formula_order(model)], index=levels, columns=_predictor_index(model))
     return Result(imp=table, levels=levels)
 

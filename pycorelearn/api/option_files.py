@@ -70,7 +70,8 @@ def _changed(values: dict[str, Any], applicable: dict[str, Option]) -> dict[str,
 def _apply(model: CoreModel, found: dict[str, Any], applicable: dict[str, Option]) -> None:
     for_prediction = {name: found[name] for name in options_of(model.fitted.PredictionSettings) if name in found}
     kept = {name: value for name, value in model.options.items() if name not in for_prediction}
-    model.options = kept | _changed(for_prediction, applicable)
+    options = kept | _changed(for_prediction, applicable)
+    model.calibration, model.options = model.calibration_under(options), options
     too_late = [
         name
         for name, value in found.items()

@@ -51,6 +51,7 @@ def _warn_about_r(model: CoreModel, sizes: Sizes) -> None:
         warn("R's loadRF cannot read a forest with more than one nominal predictor, not even its own; ours can.")
     names = ("rfPredictClass", "smoothingType", "smoothingValue")
     unseen = [name for name in names if model.options.get(name, OPTIONS[name].default) != OPTIONS[name].default]
+    unseen += ["calibration"] * (model.calibration is not None)
     if unseen := unseen + ["decision costs"] * (model.decision_costs is not None):
         warn(
             f"R's loadRF does not restore this model's {', '.join(unseen)}, so it will predict differently; ours does."

@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 
 from pycorelearn import plugins
 from pycorelearn.api.core_model import CoreModel, model_named, require_model
+from pycorelearn.api.forests import require_forest
+from pycorelearn.api.kept_rows import without_rows
+from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact
+from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact, warn
+from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.io.disk import FilePath, reading, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
 from pycorelearn.io.model_file.records import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.options.resolve import check_options
 from pycorelearn.options.table import options_of
@@ -36,13 +41,15 @@ class Description:
     n_rows: int
     mean_target: float = 0.0
     decision_costs: tuple[tuple[float, ...], ...] | None = None
+    calibration: Calibration | None = None
 
     @classmethod
     def of(cls, model: CoreModel) -> Self:
         costs = None if model.decision_costs is None else tuple(map(tuple, model.decision_costs.tolist()))
         counts = tuple(model.class_counts.tolist())
         options = {name: _plain_option(value) for name, value in model.options.items()}
-        return cls(model.model, options, model.schema, counts, model.n_rows, model.avgTrainPrediction, costs)
+        mean = model.avgTrainPrediction
+        return cls(model.model, options, model.schema, counts, model.n_rows, mean, costs, model.calibration)
 
     def with_fitted(self, fitted: Model) -> CoreModel:
         """The CoreModel, once it is certain that the parts fit each other."""
@@ -51,7 +58,7 @@ class Description:
         model.model, model.schema, model.fitted = self.model, self.schema, fitted
         model.options = self.options | self._prediction_options(fitted)
         model.class_counts, model.n_rows = np.array(self.class_counts, dtype=np.int64), self.n_rows
-        model.avgTrainPrediction = self.mean_target
+        model.avgTrainPrediction, model.calibration = self.mean_target, self.calibration
         model.decision_costs = None if self.decision_costs is None else encode_costs(self.decision_costs, model.classes)
         return model
 
@@ -60,6 +67,8 @@ class Description:
         n_classes = len(self.schema.classes)
         require_intact(fitted.regression == (n_classes == 0) and len(self.class_counts) == n_classes, "its classes")
         require_intact(self.n_rows > 0 and min(self.class_counts, default=0) >= 0, "its counts of rows")
+        if self.calibration is not None:
+            self.calibration.check(n_classes)
         try:
             with warnings.catch_warnings(action="ignore"):
                 fitted.check(self.schema)
@@ -90,11 +99,17 @@ class _ModelEncoder(Encoder):
         return super().encode(value)
 
 
-def save(model: CoreModel, path: FilePath) -> None:
+def save(model: CoreModel, path: FilePath, training_rows: bool = False) -> None:
     """Write a model to one file. An existing file is replaced only once the new one is complete."""
+    if not BOOLEAN("training_rows", training_rows):
+        model = without_rows(require_model(model, "save"))
+    elif isinstance(require_model(model, "save").fitted, Ensemble):
+        require_forest(model, "training_rows=True")
+    else:
+        warn(f"training_rows has no effect on a {model.fitted.title}, which keeps only what it predicts from.")
     encoder = _ModelEncoder()
     try:
-        description = Description.of(require_model(model, "save"))
+        description = Description.of(model)
         content = {"description": encoder.encode(description), "fitted": encoder.encode(model.fitted)}
         _restore(content, encoder.arrays)  # never write a file that cannot be loaded
     except DataError as error:
@@ -103,10 +118,18 @@ def save(model: CoreModel, path: FilePath) -> None:
         write_archive(file, content, encoder.arrays)
 
 
-def load(path: FilePath) -> CoreModel:
-    """The model that `model.save` wrote. Nothing in the file is run, and it is checked before it is used."""
+def load(path: FilePath, *, data: Any = None) -> CoreModel:
+    """The model that `model.save` wrote. Nothing in the file is run, and it is checked before it is used.
+
+    Args:
+        data: A forest's training table, to give it back the rows that `rfAttrEval` and the proximities need.
+    """
     with reading(path) as file:
-        return _restore(*read_archive(file))
+        model = _restore(*read_archive(file))
+    if data is not None and not isinstance(model.fitted, Ensemble):
+        warn(f"data has no effect on a {model.fitted.title}, whose file holds all that it needs.")
+        return model
+    return model if data is None else model.with_training_rows(data)
 
 
 def _restore(content: dict[str, Any], arrays: Sequence[NDArray[Any]]) -> CoreModel:

@@ -107,6 +107,10 @@ def saved_model(args: argparse.Namespace) -> CoreModel:
     return loadRF(args.saved_model) if from_r else load(args.saved_model)
 
 
+def add_training_rows(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--training-rows", action="store_true", help="keep a forest's training rows in its file")
+
+
 def add_seed(parser: argparse.ArgumentParser, default: int | None = None) -> None:
     usually = "" if default is None else f" (default: {default})"
     parser.add_argument("--seed", type=int, default=default, metavar="N", help=f"for repeatable results{usually}")

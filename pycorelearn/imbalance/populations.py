@@ -12,7 +12,7 @@ from pycorelearn.evaluation.classification import auc
 from pycorelearn.imbalance.data_sets import DataSet
 from pycorelearn.imbalance.design import Design, class_sizes
 from pycorelearn.imbalance.generator import Generator, default_probabilities
-from pycorelearn.imbalance.rows import shuffled_by_class
+from pycorelearn.models.forest.absent_rows import shuffled_by_class
 
 # Random subsets of columns are sized for an AUC of 0.7 to 0.9, so that there is room to gain and to lose.
 _WANTED_AUC = 0.8

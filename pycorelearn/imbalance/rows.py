@@ -1,4 +1,4 @@
-"""Choosing rows by class: enough of each, and a subsample of the large classes."""
+"""Whether a table has enough rows of each class."""
 
 from collections.abc import Hashable, Sequence
 
@@ -19,15 +19,3 @@ def require_classes(counts: Ints, classes: Sequence[Hashable], least: int, purpo
             f"Too few minority rows: the class {classes[rarest]!r} has {counts[rarest]:,}, "
             f"and {purpose} needs at least {least:,} in each class."
         )
-
-
-def shuffled_by_class(target: Ints, rng: np.random.Generator) -> list[Ints]:
-    """The rows of each class that occurs, in random order."""
-    return [rng.permutation(np.flatnonzero(target == each)) for each in np.unique(target)]
-
-
-def subsample(target: Ints, ratio: float, rng: np.random.Generator) -> Ints:
-    """Rows in their own order, with no class more than `ratio` times as large as the rarest."""
-    groups = shuffled_by_class(target, rng)
-    most = int(min(ratio * min(map(len, groups)), len(target)))
-    return np.sort(np.concatenate([rows[:most] for rows in groups]))

@@ -4,28 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel, read_only
+from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.classification import auc
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees.flat import sealed
-from pycorelearn.trees.routing import add_leaf_values, find_leaves
+from pycorelearn.trees.routing import add_leaf_values
 
 
 def out_of_bag_probabilities(forest: Forest, smoothings: Sequence[ForestPrediction]) -> tuple[Ints, Floats]:
     """The classes of the rows that some tree left out, and their probabilities as [smoothing, row, class]."""
-    table, trees, leaf_values = forest.table, sealed(forest.trees), _leaf_values(forest, smoothings)
-    sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
-    values = read_only(table.values)
-    for tree in range(forest.n_trees):
-        rows = forest.bags.left_out(tree)
-        _add_leaves(leaf_values, find_leaves(trees, tree, values, rows), rows, sums)
-        scored[rows] = True
+    table, (scored, sums) = forest.table, out_of_bag_sums(forest, _leaf_values(forest, smoothings))
     target = table.target[scored]
     if not np.array_equal(np.bincount(target, minlength=table.n_classes) > 0, table.class_counts() > 0):
         raise OptionError(f"With rfNoTrees={forest.n_trees}, one class has no row out of bag. Grow more trees.")
-    return target, _normalised(sums[scored], len(smoothings))
+    return target, _normalised(sums, len(smoothings))
 
 
 def out_of_bag_areas(forest: Forest, smoothings: Sequence[ForestPrediction]) -> Floats:
@@ -53,11 +48,3 @@ def _normalised(sums: Floats, n_smoothings: int) -> Floats:
 
 def _areas(target: Ints, probabilities: Floats) -> Floats:
     return np.array([auc(target, each) for each in probabilities])
-
-
-@kernel
-def _add_leaves(leaf_values: Floats, leaves: Ints, rows: Ints, sums: Floats) -> None:
-    for i in range(len(rows)):
-        row_sums, added = sums[rows[i]], leaf_values[leaves[i]]
-        for column in range(len(added)):
-            row_sums[column] += added[column]

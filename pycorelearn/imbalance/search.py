@@ -28,7 +28,7 @@ def search_out_of_bag(training: Training, grid: Grid) -> Found:
     areas: list[Floats] = []
     leaders: dict[int, Forest] = {}
     for forest, own_areas in run_jobs(task, forests, threads=grid.threads, unit="forests"):
-        leaders[len(areas)] = replace(forest, table=training.table)  # a worker process sends back its own copy
+        leaders[len(areas)] = replace(forest, rows=training.table)  # a worker process sends back its own copy
         areas.append(own_areas)
         leaders = {number: each for number, each in leaders.items() if areas[number].max() == np.max(areas)}
     points = grid.points(forests).assign(AUC=np.concatenate(areas))
@@ -63,5 +63,6 @@ def _score_fold(
 ) -> Floats:
     point, fold = job
     kept, held_out = (training.table.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
-    forest = Forest.fit(replace(training, table=kept), grid.forest_settings(*point, threads))
+    groups = None if training.groups is None else np.unique(training.groups[folds != fold], return_inverse=True)[1]
+    forest = Forest.fit(replace(training, table=kept, groups=groups), grid.forest_settings(*point, threads))
     return held_out_areas(forest, grid.smoothings, held_out.values, held_out.target)

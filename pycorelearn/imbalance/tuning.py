@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,16 +15,19 @@ from pycorelearn.api.forests import require_forest
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
+from pycorelearn.api.rules import HeldOut, best_rule, calibrated, describe_rule
 from pycorelearn.checks import integer, number
-from pycorelearn.data.costs import encode_costs, uniform_costs
+from pycorelearn.data.costs import encode_costs
 from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows
-from pycorelearn.imbalance.decision import decision_costs, describe_rule
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid
 from pycorelearn.imbalance.scores import out_of_bag_probabilities
-from pycorelearn.imbalance.search import Found, search_folds, search_out_of_bag
+from pycorelearn.imbalance.search import search_folds, search_out_of_bag
 from pycorelearn.models.contract import Training
-from pycorelearn.random.r_stream import skip
+from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.absent_rows import Subsample
+from pycorelearn.models.forest.copies import copy_groups
+from pycorelearn.random.r_stream import Stream, skip
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 
@@ -36,9 +39,12 @@ class Tuning:
         grid: One row for each point: `selectionEstimator`, `minNodeWeight`, `smoothingValue` and `AUC`.
         best: The chosen options, as `CoreModel` takes them.
         auc: The chosen point's AUC. It is the highest of many noisy figures, and so optimistic.
-        model: The chosen forest, which predicts with the chosen smoothing and the decision rule.
+        model: The chosen forest, which predicts with the chosen smoothing, its calibration and the decision rule.
         rule: The decision rule: its `costs`, and with two classes the `threshold` on the probability of the
-            `minority`; also its out-of-bag `recall` by class, `balanced_accuracy` and `mean_cost`.
+            `minority`. Out of bag and by class: its `recall`, its `precision`, and the share of all rows `flagged` as
+            that class. Also its `balanced_accuracy` and `mean_cost`.
+        positive: The class with which the summary leads.
+        copies: How many rows were taken for copies of others, and held out with them.
         method: How the AUC was estimated.
     """
 
@@ -48,6 +54,8 @@ class Tuning:
     model: CoreModel
     rule: Result
     method: str
+    positive: Hashable
+    copies: int
 
     def plot(self, selectionEstimator: str | None = None, *, ax: Any = None) -> Any:
         """The level plot of the AUC over W and S for one estimator, by default the chosen one. Returns the Axes."""
@@ -55,7 +63,11 @@ class Tuning:
         return drawing("level_plot").level_plot(self.grid, estimator, f"{self.method} AUC", estimator, ax)
 
     def __repr__(self) -> str:
-        recalls = ", ".join(f"{label} {recall:.3f}" for label, recall in self.rule.recall.items())
+        labels = sorted(self.rule.recall.index, key=lambda label: label != self.positive)
+
+        def by_class(measure: str, style: str) -> str:
+            return ", ".join(f"{label} {self.rule[measure].to_dict()[label]:{style}}" for label in labels)
+
         cost = "" if self.rule.mean_cost is None else f", mean cost {self.rule.mean_cost:.4g}"
         lines = {
             "best": ", ".join(f"{name}={value!r}" for name, value in self.best.items()),
@@ -63,10 +75,14 @@ class Tuning:
             "classes": "by the least expected cost, with the costs in the rule"
             if self.rule.threshold is None
             else f"{self.rule.minority} when its probability is above {self.rule.threshold:.4g}",
-            "recall": f"{recalls} (out-of-bag balanced accuracy {self.rule.balanced_accuracy:.3f}{cost})",
+            "flagged": f"{by_class('flagged', '.1%')} of the rows, out of bag",
+            "precision": by_class("precision", ".3f"),
+            "recall": f"{by_class('recall', '.3f')} (balanced accuracy {self.rule.balanced_accuracy:.3f}{cost})",
         }
+        if self.copies:
+            lines["copies"] = f"{self.copies:,} rows are copies of others, and were held out with them"
         heading = f"Forest tuned by {self.method} AUC on {self.model.n_rows:,} rows"
-        return "\n".join([heading, *(f"  {label + ':':9}{text}" for label, text in lines.items())])
+        return "\n".join([heading, *(f"  {label + ':':11}{text}" for label, text in lines.items())])
 
 
 def tune(
@@ -80,10 +96,11 @@ def tune(
     cv: int | None = None,
     subsample: float | None = None,
     costMatrix: Any = None,
+    positive: Hashable | None = None,
     min_class_rows: int = 5,
     **options: Any,
 ) -> Tuning:
-    """Search the minimum node weight and the smoothing of a forest for the highest AUC.
+    """Search the minimum node weight and the smoothing of a forest for the highest AUC, and calibrate that forest.
 
     Args:
         formula: A formula such as `"y ~ . - id"`, or the label of the target column.
@@ -96,6 +113,7 @@ def tune(
         subsample: Keep at most this many rows of each class for every row of the rarest.
         costMatrix: Costs by true class (rows) and predicted class (columns) for the decision rule to minimise.
             Without them it maximises balanced accuracy.
+        positive: The class with which the summary leads, if not the one that `modelEval` would take.
         min_class_rows: A class with fewer rows is an error, since the AUC would be mostly noise.
         **options: Other options of the forest, such as `rfNoTrees` and `maxThreads`.
     """
@@ -107,47 +125,63 @@ def tune(
     blank = CoreModel(formula, data, "rf", seed=0, rfNoTrees=1, minNodeWeight=math.inf, maxThreads=1)
     purpose = "tuning" if n_folds is None else f"tuning with cv={n_folds}"
     rows.require_classes(blank.class_counts, blank.classes, max(least, n_folds or 0), purpose)
-    costs = encode_costs(costMatrix, blank.classes)
+    costs, leading = encode_costs(costMatrix, blank.classes), blank.classes[blank.positive_position(positive)]
 
     # Every forest starts from the same state, so they share their bags and differ only by their options.
-    table, start, rng = require_forest(blank, "tune").table, stream.copy(), np.random.default_rng(stream)
-    if ratio is not None:
-        table = table.take(rows.subsample(table.target, ratio, rng))
-    training = Training(table, blank.schema, costs, start)
+    table, start = require_forest(blank, "tune").table, stream.copy()
+    chosen = None if ratio is None else Subsample(float(ratio), start.copy())
+    table = table if chosen is None else table.take(chosen.rows(table.target))
+    training = Training(table, blank.schema, costs, start, groups=copy_groups(table))
+    _require_cases(training, max(least, n_folds or 0), purpose)
     if n_folds is None:
         found, method = search_out_of_bag(training, grid), "out-of-bag"
     else:
-        folds = stratified_folds(start.copy(), table.target, n_folds) - 1
+        folds = _folds(start.copy(), training, n_folds)
         found, method = search_folds(training, grid, folds), f"{n_folds}-fold cross-validated"
     skip(stream, 3 + found.forest.n_trees * found.forest.bags.size)  # what one forest draws
 
     point = found.points.to_dict("records")[found.best]
     best = Result({axis: point[axis] for axis in AXES}, smoothingType=_as_in_r(grid.options["smoothingType"]))
-    model = _chosen_model(blank, found, grid.forest_options(best[ESTIMATOR], best[WEIGHT]))
+    forest = replace(found.forest, subsample=chosen)
+    model = _chosen_model(blank, forest, grid.forest_options(best[ESTIMATOR], best[WEIGHT]))
     model = model.with_defaults(smoothingValue=best[SMOOTHING])
-    rule = _decision_rule(model, None if costMatrix is None else costs, blank.class_counts)
-    model = model.with_defaults(decision_costs=rule.costs.to_numpy())
-    return Tuning(found.points, best, point["AUC"], model, rule, method)
+    model, rule = _with_rule(model, None if costMatrix is None else costs, blank.class_counts)
+    n_copies = table.n_rows - forest.bags.n_units
+    return Tuning(found.points, best, point["AUC"], model, rule, method, leading, n_copies)
+
+
+def _classes_of_groups(target: Ints, groups: Ints) -> Ints:
+    return target[np.unique(groups, return_index=True)[1]]
+
+
+def _require_cases(training: Training, least: int, purpose: str) -> None:
+    if training.groups is not None:
+        counts = np.bincount(_classes_of_groups(training.table.target, training.groups))
+        rows.require_classes(counts, training.schema.classes, least, f"{purpose}, which counts copies of a row once,")
+
+
+def _folds(stream: Stream, training: Training, n_folds: int) -> Ints:
+    """Each row's fold, from 0."""
+    target, groups = training.table.target, training.groups
+    if groups is None:
+        return stratified_folds(stream, target, n_folds) - 1
+    return stratified_folds(stream, _classes_of_groups(target, groups), n_folds)[groups] - 1
 
 
 def _as_in_r(smoother: str) -> int | str:
     return BUILT_IN_SMOOTHERS.index(smoother) if smoother in BUILT_IN_SMOOTHERS else smoother
 
 
-def _chosen_model(blank: CoreModel, found: Found, options: dict[str, Any]) -> CoreModel:
-    model, table = copy.copy(blank), found.forest.table
-    model.fitted, model.options = found.forest, options
+def _chosen_model(blank: CoreModel, forest: Forest, options: dict[str, Any]) -> CoreModel:
+    model, table = copy.copy(blank), forest.table
+    model.fitted, model.options = forest, options
     model.n_rows, model.class_counts = table.n_rows, table.class_counts()
     return model
 
 
-def _decision_rule(model: CoreModel, costs: Floats | None, counts: Ints) -> Result:
-    """`counts` are the classes' sizes before any subsampling, since those are the odds at which costs will arise."""
-    target, (probabilities,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings({})])
-    if costs is None and np.ptp(counts[counts > 0]) == 0:
-        rule = uniform_costs(len(counts))  # smoothing then favours no class, and there is nothing to make up for
-    elif costs is None:
-        rule = decision_costs(target, probabilities, uniform_costs(len(counts)), (counts > 0).astype(np.float64))
-    else:
-        rule = decision_costs(target, probabilities, costs, counts / counts.sum())
-    return describe_rule(rule, target, probabilities, costs, counts, model.classes)
+def _with_rule(model: CoreModel, costs: Floats | None, counts: Ints) -> tuple[CoreModel, Result]:
+    """`counts` are the classes' sizes before any subsampling, since those are the odds that new rows will have."""
+    target, (scores,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings({})])
+    model, held_out = calibrated(model, HeldOut(target, scores, counts))
+    rule = best_rule(held_out, costs)
+    return model.with_defaults(decision_costs=rule), describe_rule(rule, held_out, costs, model.classes)

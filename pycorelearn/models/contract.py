@@ -31,6 +31,7 @@ class Training:
     seed: int | Stream | None
     columns: tuple[Hashable, ...] = ()  # of the user's table, the target's among them
     attrs: Mapping[Hashable, Any] = field(default_factory=dict)  # what a file's reader noted about that table
+    groups: Ints | None = None  # [row]: numbers from 0, none unused. A forest holds each group out as a whole.
 
 
 class Model(ABC):

@@ -37,8 +37,8 @@ _SEARCHED_FIELDS = ("min_forest_node", "smoothing_value", "estimator", "smoother
 class TunedForestClassifier(CoreClassifier):
     """The forest whose minimum node weight and smoothing give the highest AUC, as `imbalance.tune` finds it.
 
-    `predict` follows the tuned decision rule, so it need not give the most probable class. A fitted classifier has
-    `best_params_`, `best_score_`, and the whole result of the search as `tuning_`.
+    `predict_proba` is calibrated. `predict` follows the tuned decision rule, so it need not give the most probable
+    class. A fitted classifier has `best_params_`, `best_score_`, and the whole result of the search as `tuning_`.
     """
 
     min_class_rows: Any

@@ -59,11 +59,11 @@ def test_importances_match_predicting_from_scratch(model):
     assert scores.index.tolist() == ["noise $x$", "signal", "colour"]
 
 
-def test_feature_importances_use_seed_1_and_leave_the_stream_alone(model):
+def test_importances_leave_the_stream_alone(model):
     cl.set_seed(9)
     expected = cl.runif(1)
     cl.set_seed(9)
-    assert model.feature_importances_.equals(cl.rfAttrEval(model, seed=1))
+    assert cl.rfAttrEval(model).equals(cl.rfAttrEval(model, seed=9))
     assert cl.runif(1) == expected
 
 
@@ -172,7 +172,7 @@ def test_bad_input_is_named(model, data, call, message):
 
 def test_the_bars_are_the_importances(model, pyplot):
     cl.set_seed(1)
-    ax, scores = plot_forest(model), model.feature_importances_.sort_values(ascending=False)
+    ax, scores = plot_forest(model), cl.rfAttrEval(model, seed=1).sort_values(ascending=False)
     assert [bar.get_width() for bar in ax.patches] == scores.tolist()
     assert {label.get_text() for label in ax.get_yticklabels()} == {"signal", "colour", r"noise \$x\$"}
 

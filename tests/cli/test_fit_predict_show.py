@@ -142,3 +142,13 @@ def test_bad_input_is_one_line_and_harms_no_file(run, command, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in run(command, status=2)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("command", [FIT, "tune data.csv --target y -O rfNoTrees=9 --seed 1 -o model.pcl"])
+def test_a_forest_is_saved_with_its_rows_only_on_request(run, command):
+    run(command)
+    with pytest.raises(cl.CoreLearnError, match="needs the training rows"):
+        cl.rfProximity(cl.load("model.pcl"))
+    given_back = cl.rfProximity(cl.load("model.pcl", data=cl.read_table("data.csv")))
+    run(f"{command} --training-rows")
+    assert np.array_equal(cl.rfProximity(cl.load("model.pcl")), given_back)

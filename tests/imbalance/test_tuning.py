@@ -49,18 +49,20 @@ def test_tuning_beats_the_default_forest_on_new_rows(tuned, train, test):
 
 def test_the_model_is_the_one_that_the_best_options_give(tuned, train, test):
     same = cl.CoreModel("y", train, seed=1, rfNoTrees=40, **tuned.best)
-    pd.testing.assert_frame_equal(tuned.model.predict(test).prob, same.predict(test).prob, check_exact=True)
-    assert cl.rfOOB(tuned.model) == cl.rfOOB(same)
+    scores, probabilities = same.predict(test).prob, tuned.model.predict(test).prob
+    assert np.array_equal(probabilities, tuned.model.calibration.apply(scores.to_numpy()))
+    assert probabilities["rare"].rank().equals(scores["rare"].rank())
     assert cl.getRFsizes(tuned.model).tolist() == cl.getRFsizes(same).tolist()
 
 
 def test_the_rule_predicts_the_minority_where_the_smoothed_forest_never_would(train, test):
     tuning = imbalance.tune("y", train, seed=1, rfNoTrees=60, minNodeWeight=20, smoothingValue=10, maxThreads=1)
     predicted = tuning.model.predict(test)
-    assert predicted.prob["rare"].max() < 0.5
+    assert cl.CoreModel("y", train, seed=1, rfNoTrees=60, **tuning.best).predict(test).prob["rare"].max() < 0.5
     assert balanced_accuracy_score(test.y, predicted["class"]) > 0.7
     assert ((predicted["class"] == "rare") == (predicted.prob["rare"] > tuning.rule.threshold)).all()
-    assert (tuning.model.predict(test, costMatrix=[[0, 1], [1, 0]], type="class") == "usual").all()
+    likeliest = tuning.model.predict(test, costMatrix=[[0, 1], [1, 0]], type="class")
+    assert ((likeliest == "rare") == (predicted.prob["rare"] > 0.5)).all()
 
 
 def test_smoothing_and_rule_survive_saving_and_pickling(tuned, test, tmp_path):
@@ -146,7 +148,8 @@ def test_subsampling_keeps_the_minority_and_costs_keep_the_real_odds(blobs):
         return np.where(new.y == "rare", 5 * (classes == "usual"), classes == "rare").mean()
 
     paid = mean_cost(tuning.model.predict(new, type="class"))
-    assert paid < 5 * 400 / 20400 < mean_cost(tuning.model.predict(new, costMatrix=costs, type="class"))
+    assert max(paid, mean_cost(tuning.model.predict(new, costMatrix=costs, type="class"))) < 5 * 400 / 20400
+    assert tuning.model.predict(new, type="prob")["rare"].mean() == pytest.approx(400 / 20400, abs=0.004)
     assert tuning.rule.mean_cost == pytest.approx(paid, abs=0.02)
 
 

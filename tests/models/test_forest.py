@@ -94,7 +94,8 @@ def test_hostile_tables_give_proper_probabilities(columns, options):
     data = pd.DataFrame(columns)
     model = cl.CoreModel("y", data, rfNoTrees=5, seed=1, **options)
     assert model.predict(data, type="prob").sum(axis=1, skipna=False).to_numpy() == pytest.approx(1)
-    assert 0 <= cl.rfOOB(model).accuracy <= 1
+    accuracy = cl.rfOOB(model).accuracy
+    assert np.isnan(accuracy) if model.n_rows == 1 else 0 <= accuracy <= 1
 
 
 def test_with_nothing_to_split_on_the_forest_predicts_the_class_shares():

@@ -10,6 +10,7 @@ import argparse
 import pandas as pd
 
 from pycorelearn.cli import arguments, grid_arguments, outputs
+from pycorelearn.errors import OptionError
 from pycorelearn.imbalance import tune
 from pycorelearn.io.tables.spreadsheet import as_csv
 
@@ -19,24 +20,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_target(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", help="save the tuned model, for `pycorelearn predict`")
+    arguments.add_training_rows(parser)
     add("--grid", metavar="FILE", help="write the grid as CSV")
     add("--plot", metavar="FILE", help="write the level plot as PNG, SVG or PDF")
     add("--cv", type=int, metavar="FOLDS", help="score by stratified cross-validation, not out of bag")
     add("--subsample", type=float, metavar="RATIO", help="keep at most this many rows of a class per row of the rarest")
+    add("--positive", metavar="CLASS", help="the class with which the summary leads")
     arguments.add_cost_matrix(parser, "choose classes by cost, not for balanced accuracy")
     arguments.add_seed(parser)
     grid_arguments.add_grid(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.training_rows and args.output is None:
+        raise OptionError("--training-rows needs -o, the file to keep them in.")
     outputs.check([args.output, args.grid, args.plot], [args.data, args.cost_matrix])
     outputs.check_picture(args.plot)
     options, data = grid_arguments.grid_options(args, tune), arguments.read_data(args)
     costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
-    tuning = tune(args.formula, data, seed=args.seed, cv=args.cv, subsample=args.subsample, costMatrix=costs, **options)
+    options |= {"seed": args.seed, "cv": args.cv, "subsample": args.subsample, "positive": args.positive}
+    tuning = tune(args.formula, data, costMatrix=costs, **options)
     print(f"{_levels(tuning.grid)}\n\n{tuning}")
     if args.output is not None:
-        tuning.model.save(args.output)
+        tuning.model.save(args.output, training_rows=args.training_rows)
     if args.grid is not None:
         outputs.write_text(as_csv(tuning.grid), args.grid)
     if args.plot is not None:

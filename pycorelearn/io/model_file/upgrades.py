@@ -30,7 +30,15 @@ class Step:
 
 
 # The first leads from format 1 to format 2.
-STEPS = (Step(),)
+STEPS = (
+    Step(
+        fields={
+            "Bags": {"n_rows": "n_units"},
+            "Forest": {"table": "rows"},
+            "NearForest": {"table": "rows"},
+        },
+    ),
+)
 VERSION = len(STEPS) + 1
 
 

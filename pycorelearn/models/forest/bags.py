@@ -13,43 +13,62 @@ from pycorelearn.random.r_stream import STREAM_LENGTH, Stream, next_between, ski
 
 @dataclass(frozen=True, eq=False)
 class Bags:
-    """Each tree's sample, kept as the place in R's stream from which to draw it again."""
+    """Each tree's sample, kept as the place in R's stream from which to draw it again.
+
+    The units that are drawn are rows, or whole groups of rows, which are then also left out together.
+    """
 
     streams: Ints  # [tree, word]
-    n_rows: int
-    size: int
+    n_units: int
+    size: int  # in units
     replace: bool
+    groups: Ints | None = None  # [row]: its unit
 
     @classmethod
-    def draw(cls, stream: Stream, n_trees: int, n_rows: int, sample_share: float) -> Self:
+    def draw(cls, stream: Stream, n_trees: int, n_rows: int, sample_share: float, groups: Ints | None = None) -> Self:
         """Bootstrap samples, or for a share above 0, samples without replacement. All come before any tree grows."""
-        size = bag_size(n_rows, sample_share)
+        n_units = n_rows if groups is None else int(groups.max()) + 1
+        size = bag_size(n_units, sample_share)
         streams = np.empty((n_trees, len(stream)), dtype=stream.dtype)
         for start in streams:
             start[:] = stream
             skip(stream, size)
-        return cls(streams, n_rows, size, replace=not sample_share)
+        return cls(streams, n_units, size, not sample_share, groups)
 
     def draws(self, tree: int) -> Ints:
         """How often each row is in the tree's sample."""
-        draws = np.zeros(self.n_rows, dtype=np.int32)
+        if self.groups is not None:
+            drawn = self._units(tree)
+            # The growers' tables are sized for the number of rows, which large groups could take a sample beyond.
+            fitting = np.cumsum(np.bincount(self.groups)[drawn]) <= len(self.groups)
+            return np.bincount(drawn[fitting], minlength=self.n_units).astype(np.int32)[self.groups]
+        draws = np.zeros(self.n_units, dtype=np.int32)
         if self.replace:
             _count_bootstrap(self.streams[tree].copy(), draws)
         else:
-            draws[self.rows(tree)] = 1
+            draws[self._units(tree)] = 1
         return draws
 
     def rows(self, tree: int) -> Ints:
-        """The tree's sample in the order in which it was drawn."""
-        draw = draw_with_replacement if self.replace else draw_distinct
-        return draw(self.streams[tree].copy(), self.n_rows, self.size)
+        """The tree's sample; without groups, in the order in which it was drawn."""
+        return self._units(tree) if self.groups is None else np.repeat(np.arange(len(self.groups)), self.draws(tree))
 
     def left_out(self, tree: int) -> Ints:
         return np.flatnonzero(self.draws(tree) == 0)
 
-    def check(self, n_trees: int, n_rows: int) -> None:
+    def check(self, n_trees: int, n_rows: int | None) -> None:
+        """`n_rows` is None if the forest is without its rows."""
         fits = self.streams.shape == (n_trees, STREAM_LENGTH) and self.streams.dtype == np.uint32
-        require_intact(fits and 0 < self.size <= self.n_rows == n_rows, "its samples")
+        require_intact(fits and 0 < self.size <= self.n_units, "its samples")
+        if self.groups is None:
+            require_intact(n_rows in (None, self.n_units), "its samples")
+        else:
+            fits = self.groups.shape == (n_rows,) and self.groups.dtype == np.int64 and self.n_units <= len(self.groups)
+            require_intact(fits and np.array_equal(np.unique(self.groups), np.arange(self.n_units)), "its groups")
+
+    def _units(self, tree: int) -> Ints:
+        draw = draw_with_replacement if self.replace else draw_distinct
+        return draw(self.streams[tree].copy(), self.n_units, self.size)
 
 
 def bag_size(n_rows: int, sample_share: float) -> int:

@@ -34,9 +34,9 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     stream = stream_for(training.seed)
     seeds = (uniforms(stream, 3) * (2**31 - 1)).astype(np.int64)
     weighted = weighted_bounds(training, settings, stream)
-    bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share)
+    bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups)
     wheels = _Wheels(even_bounds(table.n_attributes), weighted, settings.weighted_tree_share, settings.n_trees)
-    nursery = _Nursery(growers, bags, seeds, wheels, stream, Cancellation())
+    nursery = _Nursery(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
 
     per_job = max(1, min(_ROWS_PER_JOB // table.n_rows, settings.n_trees // 8))
     jobs = [range(start, min(start + per_job, settings.n_trees)) for start in range(0, settings.n_trees, per_job)]
@@ -85,6 +85,7 @@ class _Nursery:
     """All that a worker needs to grow any tree of the forest."""
 
     growers: list[Grower | NodeGrower]  # taken in turn
+    n_rows: int
     bags: Bags
     seeds: Ints
     wheels: _Wheels
@@ -100,7 +101,7 @@ class _Nursery:
         grower, bounds = self.growers[tree % len(self.growers)], self.wheels.bounds_for(tree)
         # With nothing to split on, every tree sees every row, so that the forest predicts the class shares as in R.
         if isinstance(grower, Grower):
-            sample = self.bags.draws(tree) if len(bounds) else np.ones(self.bags.n_rows, dtype=np.int32)
+            sample = self.bags.draws(tree) if len(bounds) else np.ones(self.n_rows, dtype=np.int32)
         else:
-            sample = self.bags.rows(tree) if len(bounds) else np.arange(self.bags.n_rows)
+            sample = self.bags.rows(tree) if len(bounds) else np.arange(self.n_rows)
         return grower.grow(sample, bounds, generator, self.stream, self.cancellation)

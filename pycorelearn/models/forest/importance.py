@@ -8,7 +8,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.forest.model import Forest
-from pycorelearn.models.forest.out_of_bag import margins_and_rivals, out_of_bag_leaves
+from pycorelearn.models.forest.out_of_bag import Voting, margins_and_rivals, out_of_bag_leaves
 from pycorelearn.random.r_stream import Stream, next_between, skip
 from pycorelearn.trees.flat import LEAF, FlatTrees, sealed
 from pycorelearn.trees.routing import child_of
@@ -23,38 +23,42 @@ class Visits:
     """Every pair of a tree and a row that it left out, with the leaf that the row reaches there."""
 
     forest: Forest
+    voting: Voting
     rows: Ints
     leaves: Ints
 
     @classmethod
-    def of(cls, forest: Forest) -> Self:
+    def of(cls, forest: Forest, voting: Voting) -> Self:
         by_tree = [np.array(pair, dtype=np.int32) for pair in out_of_bag_leaves(forest, forest.table.values)]
-        return cls(forest, *map(read_only, np.concatenate(by_tree, axis=1)))
+        return cls(forest, voting, *map(read_only, np.concatenate(by_tree, axis=1)))
 
     def only(self, chosen_rows: Bools) -> Self:
         kept = chosen_rows[self.rows]
-        return type(self)(self.forest, read_only(self.rows[kept]), read_only(self.leaves[kept]))
+        return type(self)(self.forest, self.voting, read_only(self.rows[kept]), read_only(self.leaves[kept]))
 
     def votes(self) -> Ints:
         """[row, class]"""
         table = self.forest.table
-        cells = self.rows.astype(np.int64) * table.n_classes + self.forest.leaf_classes[self.leaves]
+        cells = self.rows.astype(np.int64) * table.n_classes + self.voting.leaf_classes[self.leaves]
         return np.bincount(cells, minlength=table.n_rows * table.n_classes).reshape(table.n_rows, table.n_classes)
 
     def mean_margin(self, votes: Ints) -> float:
         """Over all training rows. Those without votes count as 0."""
-        return float(margins_and_rivals(votes, self.forest.table.target)[0].mean())
+        target = self.forest.table.target
+        return float(np.average(margins_and_rivals(votes, target)[0], weights=self.voting.stakes[target]))
 
 
-def importances(forest: Forest, stream: Stream, threads: int) -> Floats:
+def importances(forest: Forest, voting: Voting, stream: Stream, threads: int) -> Floats:
     """[attribute]"""
-    visits = Visits.of(forest)
+    visits = Visits.of(forest, voting)
     return visits.mean_margin(visits.votes()) - _margins_after_shuffling(visits, stream, threads)
 
 
-def importances_by_cluster(forest: Forest, clusters: Ints, n_clusters: int, stream: Stream, threads: int) -> Floats:
+def importances_by_cluster(
+    forest: Forest, voting: Voting, clusters: Ints, n_clusters: int, stream: Stream, threads: int
+) -> Floats:
     """[cluster, attribute]. As in CORElearn, the margin before shuffling is that of all rows, not of the cluster's."""
-    visits = Visits.of(forest)
+    visits = Visits.of(forest, voting)
     shuffled = [_margins_after_shuffling(visits.only(clusters == each), stream, threads) for each in range(n_clusters)]
     return visits.mean_margin(visits.votes()) - np.array(shuffled)
 
@@ -76,7 +80,7 @@ def _margins_after_shuffling(visits: Visits, stream: Stream, threads: int) -> Fl
 
 
 def _votes_after_shuffling(visits: Visits, votes: Ints, attribute: int, stream: Stream) -> Ints:
-    trees, values, classes = sealed(visits.forest.trees), visits.forest.table.values, visits.forest.leaf_classes
+    trees, values, classes = sealed(visits.forest.trees), visits.forest.table.values, visits.voting.leaf_classes
     column, votes = values[attribute].copy(), votes.copy()
     _shuffle(column, stream)
     restarts = _first_tests(trees, attribute, len(classes))

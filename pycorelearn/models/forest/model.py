@@ -1,21 +1,29 @@
 """CORElearn's random forest."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Ints
 from pycorelearn.data.table import Schema, Table
+from pycorelearn.errors import DataError, OptionError, require_intact
 from pycorelearn.models.contract import Training
+from pycorelearn.models.forest.absent_rows import AbsentRows, OutOfBag, Subsample, digest_of
 from pycorelearn.models.forest.bags import Bags
+from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.fitting import grow_forest
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.trees.flat import join_trees
 from pycorelearn.trees.grower import GrownTree
 from pycorelearn.trees.smoothing import smoothing_priors
+
+HOW_TO_GET_ROWS = (
+    "A saved or pickled forest holds none. Give them back with load(path, data=train) or "
+    "model.with_training_rows(train), or keep them with model.save(path, training_rows=True)."
+)
 
 
 @plugins.model("rf")
@@ -24,10 +32,19 @@ class Forest(Ensemble):
     """Trees grown on random samples of the rows, each node choosing among a few random attributes."""
 
     Settings = ForestSettings
+    predicts_from_rows: ClassVar[bool] = False
 
     # Out-of-bag figures are worked out when they are asked for, from these two.
-    table: Table
+    rows: Table | None
     bags: Bags
+    absent: AbsentRows | None = None  # in place of `rows`
+    subsample: Subsample | None = None  # how `rows` were chosen from the user's table
+
+    @property
+    def table(self) -> Table:
+        if self.rows is None:
+            raise OptionError(f"This needs the training rows. {HOW_TO_GET_ROWS}")
+        return self.rows
 
     @classmethod
     def fit(cls, training: Training, settings: ForestSettings) -> Self:
@@ -46,8 +63,32 @@ class Forest(Ensemble):
 
     def check(self, schema: Schema) -> None:
         super().check(schema)
-        self.table.check(schema)
-        self.bags.check(self.n_trees, self.table.n_rows)
+        require_intact(self.rows is not None or not (self.absent is None or self.predicts_from_rows), "its rows")
+        if self.rows is not None:
+            self.rows.check(schema)
+        self.bags.check(self.n_trees, None if self.rows is None else self.rows.n_rows)
+        if (chosen := self.subsample) is not None:
+            require_intact(chosen.ratio >= 1 and chosen.seed.ndim == 1 and chosen.seed.dtype == np.uint32, "its rows")
+
+    def without_rows(self, figures: OutOfBag, rule: str) -> Self:
+        absent = AbsentRows(digest_of(self.table), figures, rule)
+        return replace(self, rows=None, bags=replace(self.bags, groups=None), absent=absent)
+
+    def with_rows(self, given: Table, class_counts: Ints) -> Self:
+        """The forest with its rows, if `given` is the table that it was fitted on, in which it had these counts."""
+        table = given if self.subsample is None else given.take(self.subsample.rows(given.target))
+        demand = "The data must be those that the forest was fitted on"
+        if self.subsample is None and table.n_rows != class_counts.sum():
+            raise DataError(f"{demand}: {class_counts.sum():,} rows with a class, not {table.n_rows:,}.")
+        if digest_of(table) != (digest_of(self.table) if self.absent is None else self.absent.digest):
+            differing = "a value or the order" if np.array_equal(table.class_counts(), class_counts) else "the target"
+            raise DataError(f"{demand}, in the same order, but {differing} differs.")
+        if self.rows is not None:
+            return self
+        groups = None if self.bags.n_units == table.n_rows else copy_groups(table)
+        bags = replace(self.bags, groups=groups)
+        bags.check(self.n_trees, table.n_rows)
+        return replace(self, rows=table, bags=bags, absent=None)
 
 
 def _moved_together(grown: list[GrownTree], n_classes: int) -> Ints:

@@ -37,6 +37,7 @@ class NearForest(Forest):
     """A tree counts by its out-of-bag margin on the training rows that most often share a leaf with the new row."""
 
     title = "locally weighted random forest"
+    predicts_from_rows = True
     PredictionSettings = NearPrediction  # type: ignore[assignment]
 
     def predict(self, values: Floats, settings: NearPrediction) -> Floats:  # type: ignore[override]

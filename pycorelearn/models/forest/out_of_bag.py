@@ -5,19 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import progress
+from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.model import Forest
 from pycorelearn.trees.flat import sealed
 from pycorelearn.trees.routing import find_leaves
 
 
-class OutOfBag(NamedTuple):
-    """Breiman's estimates. A row that was in every bag counts as a vote for the first class, with margin 0."""
+class Voting(NamedTuple):
+    """How single trees are judged."""
 
-    accuracy: float
-    margin: float
-    correlation: float
+    leaf_classes: Ints  # [leaf]: the class for which it votes
+    stakes: Floats  # [class]: how much a row of it counts in an attribute's importance
+
+    @classmethod
+    def by_majority(cls, forest: Forest) -> "Voting":
+        return cls(forest.leaf_classes, np.ones(len(forest.priors)))
 
 
 def out_of_bag_leaves(forest: Forest, values: Floats) -> Iterator[tuple[Ints, Ints]]:
@@ -28,11 +32,12 @@ def out_of_bag_leaves(forest: Forest, values: Floats) -> Iterator[tuple[Ints, In
         yield rows, find_leaves(trees, tree, values, rows)
 
 
-def out_of_bag_votes(forest: Forest, values: Floats) -> Ints:
+def out_of_bag_votes(forest: Forest, values: Floats, leaf_classes: Ints | None = None) -> Ints:
     """[row, class]: how many of the trees that left the row out predict the class."""
+    classes = forest.leaf_classes if leaf_classes is None else leaf_classes
     votes = np.zeros((forest.table.n_rows, forest.table.n_classes), dtype=np.int64)
     for rows, leaves in out_of_bag_leaves(forest, values):
-        votes[rows, forest.leaf_classes[leaves]] += 1
+        votes[rows, classes[leaves]] += 1
     return votes
 
 
@@ -45,16 +50,38 @@ def margins_and_rivals(votes: Ints, target: Ints) -> tuple[Floats, Ints]:
     return lead / np.maximum(votes.sum(axis=1), 1), rivals
 
 
-def out_of_bag_figures(forest: Forest) -> OutOfBag:
+def out_of_bag_sums(forest: Forest, leaf_values: Floats) -> tuple[Bools, Floats]:
+    """Which rows some tree left out, and for those the sum of `leaf_values` over such trees."""
+    table, trees = forest.table, sealed(forest.trees)
+    sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
+    for tree in range(forest.n_trees):
+        rows = forest.bags.left_out(tree)
+        _add_leaves(leaf_values, find_leaves(trees, tree, read_only(table.values), rows), rows, sums)
+        scored[rows] = True
+    return scored, sums[scored]
+
+
+def out_of_bag_figures(forest: Forest, leaf_classes: Ints, votes: Ints, counted: Bools) -> OutOfBag:
+    """The figures of the `counted` rows, from the `votes` that these `leaf_classes` give."""
+    if not counted.any():
+        return OutOfBag(np.nan, np.nan, np.nan)
     target = forest.table.target
-    votes = out_of_bag_votes(forest, forest.table.values)
     margins, rivals = margins_and_rivals(votes, target)
     spreads = []
     with np.errstate(all="ignore"):  # a tree that left nothing out has no spread, and the correlation is then NaN
         for rows, leaves in out_of_bag_leaves(forest, forest.table.values):
-            predicted = forest.leaf_classes[leaves]
+            predicted = leaf_classes[leaves]
             right = np.sum(predicted == target[rows]) / len(rows)
             rival = np.sum((predicted == rivals[rows]) & (predicted != target[rows])) / len(rows)
             spreads.append(np.sqrt(right + rival + (right - rival) ** 2))
-        correlation = margins.var() / np.mean(spreads) ** 2
-    return OutOfBag(float(np.mean(votes.argmax(axis=1) == target)), float(margins.mean()), float(correlation))
+        correlation = margins[counted].var() / np.mean(spreads) ** 2
+    accuracy = (votes.argmax(axis=1) == target)[counted].mean()
+    return OutOfBag(float(accuracy), float(margins[counted].mean()), float(correlation))
+
+
+@kernel
+def _add_leaves(leaf_values: Floats, leaves: Ints, rows: Ints, sums: Floats) -> None:
+    for i in range(len(rows)):
+        row_sums, added = sums[rows[i]], leaf_values[leaves[i]]
+        for column in range(len(added)):
+            row_sums[column] += added[column]

@@ -1,19 +1,13 @@
 """Choosing how probabilities become classes, from rows whose classes are known.
 
-Smoothing pulls every probability towards the prior, so the most probable class may never be the minority. The rule
+A rare class may never be the most probable one, so classes are chosen by the least expected cost. The rule
 starts as the one that would be best for honest probabilities, and then rescales the costs of predicting each class for
 as long as that lowers the loss on the known rows. With two classes this finds the best threshold exactly.
 """
 
-from collections.abc import Hashable, Sequence
-
 import numpy as np
-import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.result import Result
-from pycorelearn.evaluation.classification import confusion_matrix
-from pycorelearn.models.contract import cheapest_classes
 
 _MAX_ROUNDS = 10
 _LEAST_GAIN = 1e-12  # of the largest possible loss; anything less is rounding
@@ -58,27 +52,7 @@ def _best_scale(risks: Floats, losses: Floats, target: Ints, predicted: int) -> 
     return float(cuts[best] / (1 - cuts[best]))
 
 
-def describe_rule(
-    rule: Floats, target: Ints, probabilities: Floats, costs: Floats | None, counts: Ints, classes: Sequence[Hashable]
-) -> Result:
-    """The rule and how it does on these rows, for classes that occur `counts` times in the user's data."""
-    present = np.flatnonzero(counts)
-    confusion = confusion_matrix(target, cheapest_classes(probabilities, rule), len(classes))[present]
-    rates = confusion / confusion.sum(axis=1, keepdims=True)
-    recall = pd.Series(rates[np.arange(len(present)), present], index=[classes[each] for each in present.tolist()])
-    minority = int(present[counts[present].argmin()])
-    mean_cost = None if costs is None else np.average((rates * costs[present]).sum(axis=1), weights=counts[present])
-    return Result(
-        costs=pd.DataFrame(rule, index=list(classes), columns=list(classes)),
-        minority=classes[minority],
-        threshold=_threshold(rule, minority, int(present[present != minority][0])) if len(present) == 2 else None,
-        recall=recall,
-        balanced_accuracy=float(recall.mean()),
-        mean_cost=None if mean_cost is None else float(mean_cost),
-    )
-
-
-def _threshold(rule: Floats, minority: int, majority: int) -> float | None:
+def threshold_of(rule: Floats, minority: int, majority: int) -> float | None:
     """The minority's probability above which it is predicted, if the rule has that form."""
     miss, false_alarm = rule[minority, majority], rule[majority, minority]
     return float(false_alarm / (false_alarm + miss)) if miss > 0 and false_alarm > 0 else None

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pycorelearn.imbalance.decision import decision_costs
+from pycorelearn.evaluation.decision import decision_costs
 from pycorelearn.models.contract import cheapest_classes
 
 
