@@ -129,7 +129,10 @@ class CoreModel:
             and len({option.check(name, each.get(name, option.default)) for each in (options, self.options)}) > 1
         ]
         if changed:
-            warn(f"The model was calibrated with another {' and '.join(changed)}, so its probabilities now are not.")
+            warn(
+                f"The model was calibrated with another {' and '.join(changed)}. With this one its probabilities are "
+                f"not calibrated, and its decision rule may not suit them."
+            )
         return None if changed else self.calibration
 
     def prediction_settings(self, options: dict[str, Any]) -> Any:
