@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import dataclasses
 import json
 import os
 from collections.abc import Hashable, Sequence
@@ -17,10 +18,10 @@ from pycorelearn.data.columns import labels_of
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.io.disk import reading
-from pycorelearn.io.tables.csv.cells import tidy
+from pycorelearn.io.tables.conform import read_conforming
 from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.io.tables.formats import read_table_file
-from pycorelearn.io.tables.hints import USUAL_MISSING, Hints
+from pycorelearn.io.tables.hints import PROGRAMS, Hints
 from pycorelearn.trees.printing import r_label
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -36,6 +37,12 @@ def add_data(parser: argparse.ArgumentParser) -> None:
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the data (needed only where a file is ambiguous)").add_argument
+    add(
+        "--like",
+        type=lambda word: {name.lower(): name for name in PROGRAMS}.get(word.lower(), word),
+        choices=(*PROGRAMS, "none"),
+        help="read CSV exactly as R's read.csv or Weka's CSVLoader does (default: Weka in Weka's commands, else none)",
+    )
     add("--sep", metavar="CHAR", help="the character between cells, or 'tab'")
     add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="such as cp1250, if it is not UTF-8, UTF-16 or Windows-1252")
@@ -50,39 +57,23 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
 def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema | None = None) -> pd.DataFrame:
     """DATA, or the file at `path`, as the reading flags say, if the command has them.
 
-    For rows to predict, give the model's schema as `like`: a column that held text in training then stays text, and
-    columns that the model does not read are left as text without being looked at.
+    For rows to predict, give the model's schema as `like`, and the file is read as its training file was.
     """
     flags = {
         name: getattr(args, name, None) for name in ("decimal", "encoding", "header", "skip", "date_format", "table")
     }
-    separator = getattr(args, "sep", None)
+    separator, program, missing = (getattr(args, name, None) for name in ("sep", "like", "na"))
     hints = Hints(
         sep="\t" if separator in ("tab", r"\t") else separator,
-        na=tuple(getattr(args, "na", None) or USUAL_MISSING),
+        na=tuple(missing) if missing else None,
         text=tuple(getattr(args, "text", None) or ()),
-        needed=None if like is None else frozenset(_sources(like)),
-        labels={} if like is None else _text_labels(like),
+        keep=tuple(getattr(args, "keep", ())),
         **flags,
     )
-    frame = read_table_file(args.data if path is None else path, hints)
-    return frame if like is None else frame.rename(columns=_sources(like))
-
-
-def _sources(schema: Schema) -> dict[str, Hashable]:
-    """The labels of the columns that a model reads, its target too, by the way in which a header writes them."""
-    terms = [schema.target, *(attribute.term for attribute in schema.attributes)]
-    return {tidy(str(label)): label for term in terms for label in term.sources()}
-
-
-def _text_labels(schema: Schema) -> dict[str, tuple[str, ...]]:
-    levels = [(schema.target, schema.classes), *((each.term, each.levels) for each in schema.attributes)]
-    return {
-        tidy(str(source)): tuple(map(str, labels))
-        for term, labels in levels
-        if any(isinstance(label, str) for label in labels)
-        for source in term.sources()
-    }
+    hints = hints if like is None else hints.for_model(like)
+    if program:
+        hints = dataclasses.replace(hints, like=None if program == "none" else program)
+    return read_conforming(args.data if path is None else path, hints)
 
 
 def add_target(parser: argparse.ArgumentParser) -> None:
@@ -174,6 +165,7 @@ def _costs_in_file(path: str, classes: Sequence[Hashable]) -> Any:
     cells = read_table_file(path, Hints(header=False, skip=0, na=(), needed=frozenset()))
     if cells.shape != (len(classes) + 1, len(classes) + 1):  # numbers alone, in the order of the classes
         return read_table_file(path, Hints(header=False, skip=0)).to_numpy()
+    cells = read_table_file(path, Hints(header=False, skip=0, na=(), text=tuple(cells.columns)))
     numbers = read_table_file(path, Hints(header=False, skip=1, text=("V1",))).to_numpy()[:, 1:]
     by_text = {str(label): label for label in classes} | {r_label(label): label for label in classes}
     rows, columns = ([by_text.get(cell, cell) for cell in side] for side in (cells.iloc[1:, 0], cells.iloc[0, 1:]))

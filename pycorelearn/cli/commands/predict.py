@@ -1,7 +1,7 @@
 """Predict the rows of a table with a saved model, as CSV.
 
-The columns are `class` and a `probabilities.LABEL` for each class, or in regression `prediction`. Text that a
-spreadsheet would take for a formula gets an apostrophe in front.
+The table is read as the training file was. The columns are `class` and a `probabilities.LABEL` for each class,
+or in regression `prediction`. Text that a spreadsheet would take for a formula gets an apostrophe in front.
 
 examples:
   pycorelearn predict fraud.pcl new.csv --keep id -o scores.csv
@@ -14,8 +14,8 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.cli import arguments, outputs
-from pycorelearn.data.frames import require_columns
 from pycorelearn.errors import OptionError
+from pycorelearn.io.tables.hints import as_written
 from pycorelearn.io.tables.spreadsheet import as_csv
 
 
@@ -38,10 +38,10 @@ def run(args: argparse.Namespace) -> None:
     if model.fitted.regression and args.type != "both":
         raise OptionError(f"--type {args.type} is for classes, and a {model.fitted.title} predicts numbers.")
     data = arguments.read_data(args, like=model.schema)
-    require_columns(data, args.keep)
     predicted = model.predict(data, costMatrix=arguments.cost_matrix(args, model.classes), **options)
     row_names = [] if isinstance(data.index, pd.RangeIndex) else [data.index.to_series(name="row")]
-    columns = [*row_names, *(data[name] for name in args.keep), *_columns(predicted, args.type)]
+    kept = [data[as_written(name)].rename(name) for name in args.keep]
+    columns = [*row_names, *kept, *_columns(predicted, args.type)]
     text = as_csv(pd.concat([each.reset_index(drop=True) for each in columns], axis="columns"), verbatim=args.verbatim)
     outputs.write_text(text, args.output)
 

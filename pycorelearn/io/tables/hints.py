@@ -1,28 +1,40 @@
-"""What a caller can say about a table file, where the file alone leaves room for doubt."""
+"""What a caller can say about a table file, where the file alone leaves room for doubt, and what a model knows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+import functools
+import unicodedata
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from pycorelearn.data.columns import Kind
+from pycorelearn.data.reading import ColumnReading, Reading
+from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 
 USUAL_MISSING = ("NA", "?")
+PROGRAMS = ("R", "Weka")
+_FOR_SOME_FORMATS = ("sep", "decimal", "encoding", "header", "skip", "date_format", "table")
 
 
 @dataclass(frozen=True)
 class Hints:
-    """The fields up to `table` are the arguments of `read_table`. None leaves the choice to the reader."""
+    """The fields up to `like` are the arguments of `read_table`. None leaves the choice to the reader."""
 
     sep: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     header: bool | None = None
     skip: int | None = None
-    na: tuple[str, ...] = USUAL_MISSING
+    na: tuple[str, ...] | None = None
     text: tuple[str, ...] = ()
     date_format: str | None = None
     table: str | None = None
-    # When a model is to predict the rows: the only columns that it reads, and the labels of those that held text.
-    needed: frozenset[str] | None = None
+    like: str | None = None
+    keep: tuple[str, ...] = ()  # columns of which an untouched copy is wanted, under the name `as_written` gives
+    # `for_model` sets the rest. Columns go by the way in which a header writes them.
+    trained: Reading = field(default_factory=Reading)
+    names: Mapping[str, Hashable] = field(default_factory=dict)  # the model's own labels for its columns
+    needed: frozenset[str] | None = None  # a fault in any other column leaves it as text, and stops nothing
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -31,20 +43,75 @@ class Hints:
         self._require("decimal", self.decimal in (".", ","), "'.' or ','")
         self._require("header", isinstance(self.header, bool), "True or False")
         self._require("skip", type(self.skip) is int and self.skip >= 0, "a number of lines")
+        self._require("like", isinstance(self.like, str) and self.like in PROGRAMS, "'R', 'Weka' or a fitted model")
         for name in ("encoding", "date_format", "table"):
             self._require(name, isinstance(getattr(self, name), str), "text")
         for name in ("na", "text"):
             words = getattr(self, name)
             self._require(name, isinstance(words, tuple) and all(isinstance(w, str) for w in words), "a list of text")
 
-    def given(self) -> set[str]:
-        """The arguments of `read_table` that are not at their defaults."""
-        differing = {each.name for each in fields(self) if getattr(self, each.name) != each.default}
-        return differing - {"needed", "labels"}
+    def for_model(self, schema: Schema) -> Self:
+        """For a file that this model is to predict. What the caller has said comes first."""
+        trained = schema.reading
+        replace(self, sep=trained.sep, decimal=trained.decimal)  # a saved model may be damaged, so check these too
+        in_file = {column.name: column for column in trained.columns if column.kind is not Kind.EMPTY}
+        terms = [(schema.target, Kind.EMPTY if schema.classes else Kind.NUMERIC, schema.classes)]
+        terms += [
+            (each.term, Kind.EMPTY if each.loosely_typed else each.kind, each.levels) for each in schema.attributes
+        ]
+        names, columns, labels, needed = {}, {}, {}, set()
+        for term, kind, levels in terms:
+            is_text = any(isinstance(level, str) for level in levels)
+            plain = kind in (Kind.NUMERIC, Kind.DATE, Kind.LOGICAL) and not term.arguments
+            lent = Kind.NOMINAL if is_text else kind if plain else Kind.EMPTY
+            for source in term.sources():
+                names[name := tidy(str(source))] = source
+                if lent is not Kind.EMPTY or name not in columns:
+                    columns[name] = in_file.get(name, ColumnReading(name, lent))
+                if is_text:
+                    labels[name] = tuple(map(str, levels))
+                # A column that was converted after reading may come in either form, and predict will judge it.
+                if term is not schema.target and kind is not Kind.EMPTY and lent in (columns[name].kind, Kind.EMPTY):
+                    needed.add(name)
+        return replace(
+            self,
+            like=self.like or trained.like,
+            na=trained.na if self.na is None else self.na,
+            trained=replace(trained, columns=tuple(columns.values())),
+            names=names,
+            needed=frozenset(needed),
+            labels=labels,
+        )
 
-    def keeps_as_text(self, column: str) -> bool:
-        return column in self.text or column in self.labels or not (self.needed is None or column in self.needed)
+    def given(self) -> set[str]:
+        """The arguments of `read_table` that were given, among those that some formats have no use for."""
+        return {name for name in _FOR_SOME_FORMATS if getattr(self, name) is not None}
+
+    def missing(self, usual: tuple[str, ...] = USUAL_MISSING) -> tuple[str, ...]:
+        return usual if self.na is None else self.na
+
+    def expected(self, column: str) -> ColumnReading:
+        """What the column should hold. The kind EMPTY leaves that to its cells."""
+        if column in self.text:
+            return ColumnReading(column, Kind.NOMINAL)
+        return self._trained_columns.get(column) or ColumnReading(column, Kind.EMPTY)
+
+    def needs(self, column: str) -> bool:
+        return self.needed is None or column in self.needed
+
+    @functools.cached_property
+    def _trained_columns(self) -> dict[str, ColumnReading]:
+        return {column.name: column for column in self.trained.columns}
 
     def _require(self, name: str, fits: bool, wanted: str) -> None:
         if getattr(self, name) is not None and not fits:
             raise OptionError(f"{name} must be {wanted}, but it is {repr(getattr(self, name))[:60]}.")
+
+
+def as_written(column: str) -> str:
+    return f"{column} (as written)"
+
+
+def tidy(cell: str) -> str:
+    """Without the differences that nobody can see: spaces at the ends, and accents stored apart from their letters."""
+    return unicodedata.normalize("NFC", cell.strip())

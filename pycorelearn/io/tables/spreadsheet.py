@@ -6,7 +6,7 @@ import re
 import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
-_PLAIN_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-[0-9][0-9.,]*(?:[eE][+-]?[0-9]+|%)?")
 
 
 def as_csv(frame: pd.DataFrame, *, verbatim: bool = False) -> str:

@@ -7,14 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pycorelearn.errors import DataError
+from pycorelearn.io.tables.csv.cells import NO_NUMBER
+from pycorelearn.io.tables.csv.dates import looks_like_date
 from pycorelearn.io.tables.csv.numbers import is_number
+from pycorelearn.io.tables.csv.quotes import mark_quoted_na, with_usual_quotes
 from pycorelearn.io.tables.csv.rows import SAMPLE_ROWS, Record, Rows, records_of
-from pycorelearn.io.tables.hints import USUAL_MISSING, Hints
+from pycorelearn.io.tables.hints import USUAL_MISSING, Hints, tidy
 
 # Of separators that fit equally well the earlier wins, since commas also occur in numbers and names.
 _SEPARATORS = "\t;,|"
 _SEPARATOR_SAMPLE = 50
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([\t -~])"?')
+_SPACED_QUOTES = re.compile(r'"[^"]*"(?: +"[^"]*")+ *')
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -24,28 +29,50 @@ class Layout:
     body: bytes  # the rows alone, in UTF-8
     line_numbers: list[int]  # [row], counted from 1
     sample: list[list[str]]  # the first rows
+    has_header: bool
+    quotes_text: bool  # whether quotes tell the label NA from a missing value
 
 
 def find_layout(text: str, hints: Hints) -> Layout:
     lines, first = text.split("\n"), hints.skip or 0
     declared = _EXCEL_SEPARATOR.fullmatch(lines[0])
     first = max(first, bool(declared))
-    separator = hints.sep or (declared[1] if declared else _likeliest_separator(lines, first))
+    separator = hints.sep or (declared[1] if declared else _likeliest_separator(lines, first, hints))
+    lines = with_usual_quotes(lines, text, separator)
+    marked = mark_quoted_na(lines, separator) if hints.na is None and '"NA"' in text else None
+    quotes_text = marked is not None or (hints.na is None and text.startswith('"') and '"NA"' not in text)
+    lines = marked or lines
     top = list(itertools.islice(records_of(lines, first, separator), SAMPLE_ROWS))
     if not top:
         raise DataError("The file holds no table: it is empty.")
     if hints.skip is None:
         top = top[_count_titles(top) :]
-    names = _names(top, hints)
-    header = None if hints.header is False else top[0]
+    header = top[0] if _has_header(top, hints) else None
+    names = _names(top) if header else numbered_names(max(record.reach for record in top), hints)
     rows = Rows(lines, separator, len(names), header)
     for record in records_of(lines, top[0].start if header is None else header.end, separator):
         rows.add(record)
     rows.finish(report_gaps=hints.needed is not None)
-    return Layout(separator, names, "\n".join(rows.texts).encode(errors="replace"), rows.line_numbers, rows.sample)
+    body = "\n".join(rows.texts).encode(errors="replace")
+    return Layout(separator, names, body, rows.line_numbers, rows.sample, header is not None, quotes_text)
 
 
-def _likeliest_separator(lines: list[str], first: int) -> str:
+def lacks_header(first_row: Sequence[str], hints: Hints) -> bool:
+    """Whether the caller says so, or else the training file had none and this one does not name the model's columns."""
+    if hints.header is not None:
+        return not hints.header
+    return hints.trained.n_unnamed > 0 and hints.names.keys().isdisjoint(map(tidy, first_row))
+
+
+def numbered_names(width: int, hints: Hints, stem: str = "V") -> list[str]:
+    """Without names, columns match a model's by their place. So only the last may be absent, as a target often is."""
+    trained = hints.trained.n_unnamed
+    if trained and width != trained and not (width == trained - 1 and f"{stem}{trained}" in hints.names):
+        raise DataError(f"The file has no header and {width:,} columns, where the training file had {trained:,}.")
+    return [f"{stem}{i + 1}" for i in range(width)]
+
+
+def _likeliest_separator(lines: list[str], first: int, hints: Hints) -> str:
     """The one that gives the most records the same number of cells, two or more."""
 
     def fit(separator: str) -> int:
@@ -57,7 +84,18 @@ def _likeliest_separator(lines: list[str], first: int) -> str:
         # A header with this separator is proof of it, even if R's row names make it one cell short.
         return max(widths.values(), default=0) + bool(records and len(records[0].cells) > 1)
 
-    return max(_SEPARATORS, key=lambda separator: (score := fit(separator), score == 0 and separator == ","))
+    top = [line for line in lines[first : first + _SEPARATOR_SAMPLE] if line.strip()]
+    if top and _SPACED_QUOTES.fullmatch(top[0]):  # R's write.table
+        return " "
+    if top and tidy(top[0]) in hints.names:  # a lone column
+        return hints.trained.sep if hints.trained.sep and hints.trained.sep not in top[0] else ","
+    best = max(_SEPARATORS, key=fit)
+    if top and (trained := hints.trained.sep) and trained in top[0] and fit(trained) >= fit(best):
+        return trained
+    if fit(best) > len(top) / 2:
+        return best
+    spaced = len(top) > 1 and fit(" ") >= len(top) and all(any(map(is_number, line.split())) for line in top[1:])
+    return " " if spaced and not any(each in top[0] for each in _SEPARATORS) else best if fit(best) else ","
 
 
 def _usual(counts: Sequence[int]) -> int:
@@ -70,9 +108,10 @@ def _count_titles(top: list[Record]) -> int:
     width = _usual([record.reach for record in top])
     for i, record in enumerate(top):
         if record.n_filled >= width or _is_header_with_gaps(top[i:], width):
-            # A header with far too few names is not a title either: its rows will be refused by line.
-            too_far = i and _looks_like_data(top[i:], width) and not _looks_like_data(top[i - 1 :], width)
-            return i - bool(too_far)
+            if not (i and _looks_like_data(top[i:], width)):
+                return i
+            # Rows with gaps are no titles. Nor is a header with far too few names: its rows will be refused by line.
+            return next((j for j in range(i) if _looks_like_data([top[j], *top[i:]], width)), i - 1)
     return 0
 
 
@@ -94,24 +133,50 @@ def _stands_above_numbers(records: list[Record], width: int) -> bool:
 
 
 def _looks_like_data(records: list[Record], width: int) -> bool:
-    """Whether each cell of the first record is a number, or a label that recurs below it."""
+    """Whether the first record has no word above a column of values, and has values, or labels that recur below it."""
     names = records[0].words(width)
     below = [words for record in records[1:] if (words := record.words(width)) != names]
-    numbers = [name for name in names if is_number(name)]
-    if not below or (len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]):  # pandas' own names
+    values = [name for name in names if _is_value(name)]
+    if not below or (len(values) > 1 and values == [str(i) for i in range(len(values))]):  # pandas' own names
         return False
-    return all(is_number(name) or any(name == row[i] for row in below) for i, name in enumerate(names))
+    n_recurring = n_new = 0
+    for name, column in zip(names, zip(*below, strict=True), strict=True):
+        if _is_value(name) or _is_blank(name):
+            continue
+        if name in column:
+            n_recurring += 1
+        elif (cells := [cell for cell in column if not _is_blank(cell)]) and all(map(_is_value, cells)):
+            return False
+        else:
+            n_new += 1
+    if not n_new:
+        return bool(values or n_recurring)
+    names_periods = all(_YEAR.fullmatch(value) or (len(values) > 1 and looks_like_date(value)) for value in values)
+    return n_recurring > n_new or (not names_periods and len(values) + n_recurring >= n_new)
 
 
-def _names(top: list[Record], hints: Hints) -> list[str]:
-    if hints.header is False:
-        return [f"V{i + 1}" for i in range(max(record.reach for record in top))]
-    header, rows = top[0], top[1:]
-    if hints.header is None and _looks_like_data(top, header.reach):
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or looks_like_date(cell)
+
+
+def _is_blank(cell: str) -> bool:
+    return not cell or cell.casefold() in NO_NUMBER
+
+
+def _has_header(top: list[Record], hints: Hints) -> bool:
+    if lacks_header(top[0].cells, hints):
+        return False
+    named = hints.header or (hints.needed and hints.needed <= set(map(tidy, top[0].cells)))
+    if not named and _looks_like_data(top, top[0].reach):
         raise DataError(
-            f"Line {header.start + 1:,} should name the columns, but it looks like data. "
+            f"Line {top[0].start + 1:,} should name the columns, but it looks like data. "
             f"Set the option header to say whether the file has a header."
         )
+    return True
+
+
+def _names(top: list[Record]) -> list[str]:
+    header, rows = top[0], top[1:]
     names = header.words(len(header.cells))
     one_more = rows and all(len(row.cells) == len(names) + 1 for row in rows) and any(row.cells[-1] for row in rows)
     if one_more and len(names) == 1 and all(is_number(",".join(row.cells)) for row in rows):

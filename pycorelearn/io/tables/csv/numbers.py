@@ -6,21 +6,28 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pycorelearn.errors import DataError
+from pycorelearn.io.tables.hints import Hints
 
-_SIGN = "[$€£¥]"
+_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|HKD|SGD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|TRY|RUB"
+_SIGN = rf"(?:R?\$|[£¥\u20a0-\u20bf]|{_CODES})"
+_SIGN_OF_CODE = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
 
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     mark = re.escape(decimal)
     whole = rf"[1-9]\d{{0,2}}(?:[{grouping}'\u2019 \xa0\u202f]\d{{3}})+|\d+"
     digits = rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][+-]?\d{{1,4}})?"
-    return re.compile(rf"(?P<minus>[-\u2212]|\+?)(?P<before>{_SIGN}?)\s?(?P<digits>-?{digits})\s?(?P<after>{_SIGN}|%|)")
+    before = rf"(?P<before>{_SIGN}|)(?<![A-Z](?=\S))"  # a code needs a space: EUR1 is more likely a name
+    return re.compile(rf"(?P<minus>[-\u2212]|\+?){before}\s?(?P<digits>-?{digits})\s?(?P<after>{_SIGN}|%|)")
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
-# The forms that nobody can be sure to read rightly: (12), 12-, 12 kg, <0.5.
-_DRESSED_NUMBER = re.compile(r"[(<>~≤≥-]?\s?\d[\d.,]*\s?(?:[)-]|[^\W\d][\w/%°²³]{0,7}|°[CF])?")
+# The forms that nobody can be sure to read rightly: (12), 12-, 12 kg, <0.5, kr 12.
+_DRESSED_NUMBER = re.compile(
+    rf"[(<>~≤≥-]?(?:{_SIGN}|[A-Z]{{3}} |[A-Z]{{1,2}}\$|(?:kr|Rs|Fr)\.?)?\s?\d[\d.,]*\s?"
+    r"(?:[)-]|[^\W\d][\w/%°²³]{0,7}|°[CF])?"
+)
 
 
 class Number(NamedTuple):
@@ -35,7 +42,8 @@ def read_number(cell: str, decimal: str) -> Number | None:
         return None
     plain = re.sub(rf"[^\deE+{decimal}-]", "", match["digits"]).replace(",", ".")
     value = float(Decimal(plain).scaleb(-2)) if match["after"] == "%" else float(plain)
-    return Number(value if match["minus"] in ("", "+") else -value, match["before"] + match["after"])
+    unit = match["before"] + match["after"]
+    return Number(value if match["minus"] in ("", "+") else -value, _SIGN_OF_CODE.get(unit, unit))
 
 
 def is_number(cell: str) -> bool:
@@ -47,40 +55,56 @@ def is_dressed_number(cell: str) -> bool:
     return bool(_DRESSED_NUMBER.fullmatch(cell))
 
 
-def decimal_mark(columns: Mapping[int, Sequence[str]], separator: str) -> str | None:
-    """The mark that a sample of each column's cells shows the file to use; None if no cell has a mark."""
+def decimal_mark(columns: Mapping[str, Sequence[str]], separator: str | None, hints: Hints) -> str | None:
+    """The mark that a sample of each column's cells shows, or else the model's; None if no cell has a mark."""
+    proofs, doubtful = _evidence({name: cells for name, cells in columns.items() if hints.needs(name)})
+    if len(proofs) == 2:
+        raise DataError(
+            f"The numbers have both decimal points ({proofs['.']}) and decimal commas ({proofs[',']}). "
+            f"Correct them, or name the column that holds labels with the option text."
+        )
+    if proofs:
+        return next(iter(proofs))
+    # Columns that a model does not read may hold anything, such as the version 1.2. They never overrule training.
+    shown = set(_evidence({name: cells for name, cells in columns.items() if not hints.needs(name)})[0])
+    trained = hints.trained.decimal
+    if trained is None and len(shown) == 1:
+        return shown.pop()
+    if trained and separator != hints.trained.sep and separator in (",", ";"):
+        shown = shown or {usual_mark(separator)}
+    if trained and (trained in shown or not shown):
+        return trained
+    if not doubtful:
+        return shown.pop() if len(shown) == 1 else None
+    if list(doubtful) == [usual_mark(separator)] and trained in (None, *doubtful):
+        return usual_mark(separator)
+    cell, name = doubtful.get("," if usual_mark(separator) == "." else ".") or next(iter(doubtful.values()))
+    raise DataError(
+        f"It is ambiguous whether {cell!r} has a decimal mark or groups thousands, in the column {name!r}. "
+        f"Set the option decimal to '.' or ','."
+    )
+
+
+def usual_mark(separator: str | None) -> str:
+    """That of R's write.csv2 between semicolons, and of write.csv otherwise."""
+    return "," if separator == ";" else "."
+
+
+def _evidence(columns: Mapping[str, Sequence[str]]) -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
+    """By mark: a cell that proves it, and a cell (with its column) in which it might group thousands instead."""
     proofs: dict[str, str] = {}
-    doubtful: dict[str, str] = {}
-    for cells in columns.values():
+    amounts: dict[str, str] = {}
+    doubtful: dict[str, tuple[str, str]] = {}
+    for name, cells in columns.items():
         readings = {cell: {mark: read_number(cell, mark) for mark in ".,"} for cell in dict.fromkeys(cells)}
         numbers = {cell: by_mark for cell, by_mark in readings.items() if any(by_mark.values())}
         if 2 * len(numbers) < len(readings):
             continue
         for cell, by_mark in numbers.items():
             if not all(by_mark.values()):
-                proofs.setdefault("." if by_mark["."] else ",", cell)
+                proofs.setdefault("." if by_mark["."] else ",", f"{cell!r} in {name!r}")
+            elif "," in cell and cell.lstrip("-").startswith(("$", "£", "¥", "USD", "GBP")):
+                amounts["."] = cell  # where these are written in front, a comma groups thousands
             elif by_mark["."] != by_mark[","]:
-                doubtful.setdefault("." if "." in cell else ",", cell)
-    return _decide(proofs, doubtful, separator)
-
-
-def usual_mark(separator: str) -> str:
-    """That of R's write.csv2 between semicolons, and of write.csv otherwise."""
-    return "," if separator == ";" else "."
-
-
-def _decide(proofs: dict[str, str], doubtful: dict[str, str], separator: str) -> str | None:
-    if len(proofs) == 2:
-        raise DataError(
-            f"The numbers have both decimal points ({proofs['.']!r}) and decimal commas ({proofs[',']!r}). "
-            f"Correct them, or name the column that holds labels with the option text."
-        )
-    if proofs or not doubtful:
-        return next(iter(proofs), None)
-    if list(doubtful) == [usual_mark(separator)]:
-        return usual_mark(separator)
-    cell = next(cell for mark, cell in doubtful.items() if mark != usual_mark(separator))
-    raise DataError(
-        f"It is ambiguous whether {cell!r} has a decimal mark or groups thousands. "
-        f"Set the option decimal to '.' or ','."
-    )
+                doubtful.setdefault("." if "." in cell else ",", (cell, name))
+    return proofs or amounts, doubtful

@@ -114,7 +114,8 @@ class Rows:
             )
         if len(record.cells) < self._named_width:
             self._short.append(record.start + 1)
-        return [self._separator.join('"' + cell.replace('"', '""') + '"' for cell in record.words(self._width))]
+        cells = [*record.cells, *[""] * (self._width - len(record.cells))][: self._width]
+        return [self._separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)]
 
     def _is_note(self, record: Record) -> bool:
         return self._width > 1 and record.reach == 1 and not is_number(record.cells[0].strip())
