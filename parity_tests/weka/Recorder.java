@@ -13,12 +13,15 @@ import java.util.List;
 import weka.classifiers.Evaluation;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.J48Consolidated;
+import weka.core.Attribute;
 import weka.core.Instances;
 import weka.core.Utils;
+import weka.core.converters.CSVLoader;
 
 /**
  * Answers each line of standard input with a line of JSON. A question has tab-separated fields: "fit", the classifier,
- * its options, an ARFF file and the class's index; or "command", the classifier and the words of a command line.
+ * its options, an ARFF file and the class's index; "command", the classifier and the words of a command line; or
+ * "load" and a CSV file.
  */
 public class Recorder {
   static class Watched extends J48Consolidated {
@@ -43,7 +46,11 @@ public class Recorder {
       String[] fields = line.split("\t");
       String answer;
       try {
-        answer = fields[0].equals("fit") ? fit(fields) : command(fields);
+        answer = switch (fields[0]) {
+          case "fit" -> fit(fields);
+          case "load" -> load(fields[1]);
+          default -> command(fields);
+        };
       } catch (Exception | OutOfMemoryError | StackOverflowError error) {
         answer = "\"error\":" + json(error.toString());
       }
@@ -54,6 +61,23 @@ public class Recorder {
   static String command(String[] fields) throws Exception {
     J48 tree = fields[1].equals("J48") ? new J48() : new J48Consolidated();
     return "\"text\":" + json(Evaluation.evaluateModel(tree, Arrays.copyOfRange(fields, 2, fields.length)));
+  }
+
+  static String load(String file) throws Exception {
+    CSVLoader loader = new CSVLoader();
+    loader.setSource(Path.of(file).toFile());
+    Instances data = loader.getDataSet();
+    List<String> columns = new ArrayList<>();
+    for (int i = 0; i < data.numAttributes(); i++) {
+      Attribute attribute = data.attribute(i);
+      List<String> labels = new ArrayList<>();
+      for (int j = 0; j < attribute.numValues(); j++) {
+        labels.add(json(attribute.value(j)));
+      }
+      columns.add("{\"name\":" + json(attribute.name()) + ",\"type\":" + json(Attribute.typeToString(attribute))
+          + ",\"labels\":" + labels + ",\"values\":" + Arrays.toString(data.attributeToDoubleArray(i)) + "}");
+    }
+    return "\"columns\":" + columns;
   }
 
   static String fit(String[] fields) throws Exception {

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError, Opti
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.hints import Hints
 
+CASES = Path(__file__).parents[1] / "cases"
 CLEAN = "size,count,kind\n1234.5,3,café\n-0.25,,None\n7.125,12,\n8,4,café\n"
 TABLE = pd.DataFrame(
     {"size": [1234.5, -0.25, 7.125, 8], "count": [3, np.nan, 12, 4], "kind": ["café", "None", np.nan, "café"]}
@@ -71,6 +73,12 @@ SAME = {
     "joined files": lines(HEADER, *ROWS[:2], HEADER, *ROWS[2:]),
     "write.csv": lines(f'"",{HEADER}', *(f'"{i}",{row}' for i, row in enumerate(ROWS, 1))),
     "write.table": lines(HEADER, *(f'"{i}",{row}' for i, row in enumerate(ROWS, 1))),
+    "write.table with spaces": lines(
+        '"size" "count" "kind"', '"1" 1234.5 3 "café"', '"2" -0.25 NA "None"', '"3" 7.125 12 NA', '"4" 8 4 "café"'
+    ),
+    "spaces": CLEAN.replace(",,", ",NA,").replace(",\n", ",NA\n").replace(",", " "),
+    "single quotes": CLEAN.replace("café", "'café'"),
+    "every cell quoted": '"' + CLEAN.replace(",\n", ",NA\n").strip().replace(",", '","').replace("\n", '"\n"') + '"',
     "pandas": TABLE.to_csv(),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
@@ -115,6 +123,8 @@ MANY = [f"{i}.5" for i in range(40)]
         (column_of(*range(1100), "1.234", separator=";"), "line 1,102 .* option decimal", {"decimal": "."}, 0),
         (column_of("01/02/2024"), "day or the month", {"date_format": "%d/%m/%Y"}, pd.Timestamp("2024-02-01")),
         ("1.5,a\n2.5,b\n3.5,a\n", "Line 1 should name the columns", {"header": False}, 1.5),
+        ("0.5,,\n1.5,2,a\n2.5,3,a\n", "Line 1 should name the columns", {"header": False}, 0.5),
+        ("k1,red,a\nk2,red,b\nk3,blue,a\n", "Line 1 should name the columns", {"header": False}, "k1"),
         ("2019,2020\n1,2\n", "Line 1 should name the columns", {"header": True}, 1),
         ("made,by\nx,y\n1,a,b\n2,a\n", "Line 3 has 3 cells", {"skip": 2, "header": False, "na": ()}, 1),
         ("x,y\n1,a\n".encode("utf-16-le"), "NUL", {"encoding": "utf-16-le"}, 1),
@@ -166,6 +176,13 @@ def test_labels_that_may_be_meant_as_numbers_draw_a_warning(read, cells):
         (["0.1234567890123456789", "5e-324", "1e308"], [0.12345678901234568, 5e-324, 1e308]),
         (["9007199254740993", "1"], [9007199254740993, 1]),
         (['"two\nlines"', '"a ""b"""', '5" nail'], ["two\nlines", 'a "b"', '5" nail']),
+        (['"5\\" pipe"', '"5\\""', '"C:\\dir\\"'], ['5" pipe', '5"', "C:\\dir\\"]),
+        (["'it\\'s'", "'a, b'", "'t Hart"], ["it's", "a, b", "'t Hart"]),
+        (["123456789012345678901", "123456789012345678902"], [123456789012345678901, 123456789012345678902]),
+        (["EUR1", "EUR2"], ["EUR1", "EUR2"]),
+        (["40-47-84", "20-00-00"], ["40-47-84", "20-00-00"]),
+        (["AA", "AA", "AA", "Aa", "Aa"], ["AA", "AA", "AA", "Aa", "Aa"]),
+        (["2024-01-31T01:00+01:00"], [pd.Timestamp("2024-01-31", tz="UTC")]),
         (["≤5", ">5"], ["≤5", ">5"]),
         *(
             (cells, [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01")])
@@ -191,6 +208,61 @@ def test_a_label_in_two_spellings_draws_a_warning(read, twin):
         assert read(column_of("well", twin, "ill", "well"))["x"].nunique() == 3
 
 
+@pytest.mark.parametrize(
+    ("name", "column", "first"),
+    [
+        ("r_write_table.txt", "b", [1.5, 2.5]),
+        ("escaped_quote.tsv", "part", ['5" pipe', "bolt"]),
+        ("weka_quotes_comma.csv", "b", ["no checking", "radio, tv", "none"]),
+        ("long_ids.csv", "id", [9007199254740993, 9007199254740992]),
+        ("currency_code.csv", "a", [1.5, 2.5]),
+        ("currency_code.csv", "b", [1, 2]),
+        ("dollars_thousands.csv", "a", [1250, 2250]),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_files_of_other_programs(name, column, first):
+    assert cl.read_table(CASES / name)[column].tolist()[: len(first)] == first
+
+
+@pytest.mark.parametrize(("options", "gaps"), [({}, [2]), ({"like": "R"}, [0, 2]), ({"na": "NA"}, [0, 2])])
+def test_a_quoted_na_is_a_label(options, gaps):
+    assert np.flatnonzero(cl.read_table(CASES / "quoted_na.csv", **options)["c"].isna()).tolist() == gaps
+
+
+@pytest.mark.parametrize("name", ["no_header_id.data", "no_header_missing.data"])
+def test_a_first_row_of_data_is_not_a_header(name):
+    with pytest.raises(DataError, match="option header"):
+        cl.read_table(CASES / name)
+    assert len(cl.read_table(CASES / name, header=False)) == 16
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"), [("two_digit_year.csv", "%d/%m/%y"), ("month_name_two_digit_year.csv", "%d-%b-%y")]
+)
+def test_a_year_of_two_digits_needs_a_format(name, pattern):
+    with pytest.raises(DataError, match=f"column 'd' .* date_format, for example to '{pattern}'"):
+        cl.read_table(CASES / name)
+    assert cl.read_table(CASES / name, date_format=pattern)["d"][0] == pd.Timestamp("2024-01-11")
+
+
+@pytest.mark.parametrize("form", ["2024.01.{}", "January {} 2024", "{}JAN2024", "10:{}", "20{}-01", "kr {}", "THB {}"])
+def test_other_dates_and_amounts_do_not_become_labels_silently(read, form):
+    with pytest.warns(CoreLearnWarning, match="'x' looks like .* option"):
+        read(column_of(*map(form.format, range(10, 25))))
+
+
+def test_a_short_label_in_two_cases_draws_a_warning():
+    with pytest.warns(CoreLearnWarning, match="both 'no' and 'No'"):
+        cl.read_table(CASES / "label_case.csv")
+
+
+def test_a_repeated_name_gets_a_suffix():
+    with pytest.warns(CoreLearnWarning, match=r"'name\.1'"):
+        table = cl.read_table(CASES / "repeated_name.csv")
+    assert cl.CoreModel("y", table, "c45").predictors == ["name", "v", "name.1", "x"]
+
+
 def test_row_names_become_the_index(read):
     assert read('"","x"\n"Mazda",1\n"Fiat",2\n')["x"].to_dict() == {"Mazda": 1, "Fiat": 2}
     assert read('"","x"\n"7",1\n"3",2\n')["x"].to_dict() == {7: 1, 3: 2}
@@ -207,6 +279,8 @@ def test_row_names_become_the_index(read):
         "a,b,\nx,y,z\nu,v,w\nu,v,w\n",
         "a,b,c\nx;y,1,2\nu;v,3,4\nw;x,5,6\n",
         "a;b, cm;c\n1,5;2;x\n2,5;3;y\n3,5;4;x\n",
+        "a,2019,2020\nx,1.5,2\nu,3,4.5\n",
+        "a,y\nu,y\nv,n\n",
         "a\nx\ny\nz\n",
         "a,b\npartial,7\nnone,2\ntotal,5\n",
     ],
@@ -245,14 +319,19 @@ def test_bad_options_are_refused(read, options):
 
 
 PIECES = [*',;\t\n\n\n"" .-%$', "1", "234", "1,5", "e999", "a", "NA", "true", "2024-01-31", "1/2/2024", "Total", "\x0c"]
+PIECES += ["'", "\\", "1/2/24"]
 
 
 @settings(max_examples=4 * settings().max_examples)
-@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["", "a,b\n", ";a;b\n"]))
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=30),
+    st.sampled_from(["", "a,b\n", ";a;b\n"]),
+    st.sampled_from([None, "R", "Weka"]),
+)
 @pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
-def test_any_text_gives_a_table_or_our_own_error(pieces, header):
+def test_any_text_gives_a_table_or_our_own_error(pieces, header, like):
     try:
-        table = parse_delimited(header + "".join(pieces), Hints())
+        table = parse_delimited(header + "".join(pieces), Hints(like=like))
     except CoreLearnError:
         return
     assert len(table) <= pieces.count("\n") + 1

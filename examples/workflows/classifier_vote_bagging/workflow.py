@@ -3,7 +3,7 @@
 import pycorelearn as cl
 
 cl.set_seed(202)
-d = cl.read_table("data.csv")
+d = cl.read_table("data.csv", like="R")
 in_train = cl.runif(len(d)) < 0.7
 train, test = d[in_train], d[~in_train]
 fits = {

@@ -3,7 +3,7 @@
 import pycorelearn as cl
 
 cl.set_seed(303)
-d = cl.read_table("data.csv")
+d = cl.read_table("data.csv", like="R")
 rows = cl.sample(range(len(d)), 540)
 train, test = d.iloc[rows], d.drop(index=rows)
 costs = [[0, 1], [5, 0]]

@@ -5,7 +5,7 @@ import numpy as np
 import pycorelearn as cl
 
 cl.set_seed(505)
-d = cl.read_table("data.csv")
+d = cl.read_table("data.csv", like="R")
 d["Type"] = d["Type"].astype("category")
 fold = cl.cvGenStratified(d["Type"], k=4)
 train, test = d[fold != 1], d[fold == 1]

@@ -3,7 +3,7 @@
 import pycorelearn as cl
 
 cl.set_seed(606)
-d = cl.read_table("data.csv")
+d = cl.read_table("data.csv", like="R")
 part = cl.cvGenStratified(d["Class"], k=3)
 train, tune, test = d[part == 1], d[part == 2], d[part == 3]
 forest = cl.CoreModel(d.columns[-1], train, model="rf", rfNoTrees=50)  # a label, not a position

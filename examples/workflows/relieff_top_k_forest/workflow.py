@@ -3,7 +3,7 @@
 import pycorelearn as cl
 
 cl.set_seed(101)
-d = cl.read_table("data.csv")
+d = cl.read_table("data.csv", like="R")
 rows = cl.sample(range(len(d)), int(0.7 * len(d)))
 train, test = d.iloc[rows], d.drop(index=rows)
 measures = ["InfGain", "GainRatio", "Gini", "MDL", "Relief", "ReliefFequalK"]

@@ -22,7 +22,7 @@ from pycorelearn.io.tables.workbook import parse_workbook
 class Format(NamedTuple):
     subject: str
     endings: str
-    options: str  # those of `read_table` that it takes, besides na and text
+    options: str  # those of `read_table` that it takes, besides na, text and like
     parse: Callable[[bytes, Hints], pd.DataFrame]
     start: bytes = b"(?!)"  # a pattern for its first bytes, which no text has
 
@@ -38,7 +38,7 @@ def _parse_text(content: bytes, hints: Hints) -> pd.DataFrame:
 
 
 _LAYOUT = "decimal header skip date_format"
-_TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding like {_LAYOUT}", _parse_text)
+_TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding {_LAYOUT}", _parse_text)
 _KEEL = Format("a KEEL file", "", "encoding", _parse_text)
 _WORKBOOK = Format(
     "a workbook", ".xlsx .xlsm .xls .ods", f"table {_LAYOUT}", parse_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0"
@@ -94,7 +94,7 @@ def _ending(path: Path) -> str:
 
 
 def _require_sense(found: Format, hints: Hints) -> None:
-    if idle := sorted(hints.given() - {"na", "text", *found.options.split()}):
+    if idle := sorted(hints.given() - set(found.options.split())):
         verb = "do" if len(idle) > 1 else "does"
         raise OptionError(
             f"{', '.join(idle)} {verb} not apply to {found.subject}. Leave {'them' if idle[1:] else 'it'} out."

@@ -11,6 +11,8 @@ from typing import Any
 
 import pandas as pd
 
+from pycorelearn.data.columns import Kind
+from pycorelearn.data.reading import Reading
 from pycorelearn.errors import DataError, listing, suggestion, warn
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.csv.numbers import decimal_mark
@@ -40,13 +42,24 @@ def parse_workbook(content: bytes, hints: Hints) -> pd.DataFrame:
     rows[: hints.skip or 0] = [[] for _ in rows[: hints.skip or 0]]
     _blank_errors(rows, calamine.CellError)
     _read_typed_dates(rows, hints.date_format)
-    decimal = hints.decimal or decimal_mark(_text_samples(rows, hints), "\t") or "."
+    decimal = hints.decimal or decimal_mark(_text_samples(rows, hints), "\t", hints)
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     for row in rows:
-        writer.writerow([_written(cell, decimal) for cell in row])
+        writer.writerow([_written(cell, decimal or ".") for cell in row])
         require_room(text.tell(), content)  # a long text is stored once, however many cells show it
-    return parse_delimited(text.getvalue(), replace(hints, sep="\t", decimal=decimal, date_format=None, table=None))
+    as_text = replace(hints, sep="\t", decimal=decimal or ".", date_format=None, table=None, like=None)
+    return _with_own_note(parse_delimited(text.getvalue(), as_text), decimal, hints.date_format)
+
+
+def _with_own_note(frame: pd.DataFrame, decimal: str | None, date_format: str | None) -> pd.DataFrame:
+    """A model should remember the workbook's spellings, not those of the text that stood in for it."""
+    note = Reading.of(frame)
+    columns = tuple(
+        each._replace(date_format=date_format) if date_format and each.kind is Kind.DATE else each
+        for each in note.columns
+    )
+    return replace(note, sep=None, decimal=decimal, columns=columns).attach_to(frame)
 
 
 def _choose_sheet(calamine: Any, book: Any, name: str | None) -> Any:
@@ -112,7 +125,7 @@ def _read_typed_dates(rows: Grid, date_format: str | None) -> None:
         rows[i][j] = dates.get(_written(cell, ".").strip(), cell)
 
 
-def _text_samples(rows: Grid, hints: Hints) -> dict[int, list[str]]:
+def _text_samples(rows: Grid, hints: Hints) -> dict[str, list[str]]:
     """Only numbers that are stored as text have a decimal mark to find."""
     filled = filter(None, rows)
     samples: dict[int, list[str]] = {}
@@ -121,7 +134,9 @@ def _text_samples(rows: Grid, hints: Hints) -> dict[int, list[str]]:
     ):
         if cell.strip():
             samples.setdefault(j, []).append(cell.strip())
-    return {j: cells for j, cells in samples.items() if set(hints.text).isdisjoint(cells)}
+    texts = {*hints.text, *hints.labels}
+    named = {next((cell for cell in cells if cell in hints.names), cells[0]): cells for cells in samples.values()}
+    return {name: cells for name, cells in named.items() if texts.isdisjoint(cells)}
 
 
 def _written(cell: Any, decimal: str) -> str:

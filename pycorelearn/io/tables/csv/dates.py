@@ -7,7 +7,9 @@ import pandas as pd
 
 from pycorelearn.errors import DataError, OptionError
 
-_TIME = r"(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?: ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?)?"
+_CLOCK, _ZONE = r"[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?", r" ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)"
+_TIME = f"(?:{_CLOCK}(?:{_ZONE})?)?"
+_ZONED = re.compile(_CLOCK + _ZONE)
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/])\d\d?\1\d\d?{_TIME}")
 _NAMED_MONTH = re.compile(rf"(?:\d\d?[ -][A-Za-z]{{3,9}}[ -]|[A-Za-z]{{3,9}} \d\d?, )\d{{4}}{_TIME}")
@@ -39,19 +41,23 @@ def by_format(cells: Sequence[str], date_format: str) -> pd.Series:
 def read_dates(
     cells: Sequence[str], column: str, given: str | None, trained: str | None
 ) -> tuple[pd.Series, str | None]:
-    """Each cell as a time without a zone (UTC if it had one) or as NaT, and the format to remember, if any.
+    """Each cell as a time (in UTC if it had a zone) or as NaT, and the format to remember, if any.
 
     The format of training serves unless the cells plainly have another.
     """
     if given and (times := by_format(cells, given)).notna().any():
-        return times.dt.tz_localize(None), given
+        return _zoned_if(times, "%z" in given.lower()), given
     if trained and (times := by_format(cells, trained)).notna().all():
-        return times.dt.tz_localize(None), trained
+        return _zoned_if(times, "%z" in trained.lower()), trained
     _refuse_short_years(cells, column)
     order = _order(cells, column, trained or "")
     text = pd.Series([cell if looks_like_date(cell) and not _SHORT_YEAR.fullmatch(cell) else None for cell in cells])
     times = pd.to_datetime(text, format="mixed", dayfirst=order.startswith("%d"), errors="coerce", utc=True)
-    return times.dt.tz_localize(None), order or None
+    return _zoned_if(times, all(map(_ZONED.search, text.dropna()))), order or None
+
+
+def _zoned_if(times: pd.Series, zones_are_stated: bool) -> pd.Series:
+    return times if zones_are_stated else times.dt.tz_localize(None)
 
 
 def _refuse_short_years(cells: Sequence[str], column: str) -> None:
