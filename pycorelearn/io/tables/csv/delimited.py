@@ -51,7 +51,7 @@ def parse_delimited(text: str, hints: Hints) -> pd.DataFrame:
     wanted = [i for i, name in enumerate(names) if i not in numbers or name in hints.keep]
     cells = _split(layout, wanted, dtype=object, na_filter=False)
 
-    index = row_names(cells[0]) if may_name_rows else None
+    index = row_names(cells[0].str.strip()) if may_name_rows else None
     columns = {
         i: numbers[i] if i in numbers else reader.column(names[i], cells[i])
         for i in range(index is not None, len(names))

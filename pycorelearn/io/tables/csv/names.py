@@ -23,9 +23,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
     return list(unique)
 
 
-def row_names(cells: pd.Series) -> pd.Index | None:
+def row_names(labels: pd.Series) -> pd.Index | None:
     """The index that an unnamed first column stands for, or None if its values repeat, as row names never do."""
-    labels = cells.str.strip()
     if not labels.is_unique:
         return None
     if not labels.str.fullmatch(r"0|[1-9][0-9]{0,17}").all():
