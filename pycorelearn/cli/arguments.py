@@ -59,7 +59,7 @@ def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema
 
     For rows to predict, give the model's schema as `like`, and the file is read as its training file was.
     """
-    flags = {
+    flags: dict[str, Any] = {
         name: getattr(args, name, None) for name in ("decimal", "encoding", "header", "skip", "date_format", "table")
     }
     separator, program, missing = (getattr(args, name, None) for name in ("sep", "like", "na"))
