@@ -53,3 +53,10 @@ odd_columns <- function() {
   table$never <- structure(rep(Inf, 4), class = "Date")
   list(file = saved_by(function(file) saveRDS(table, file)))
 }
+
+as_rds <- function(table) {
+  table$zip <- as.character(table$zip)
+  table$day <- as.Date(as.character(table$day))
+  table$member <- as.logical(as.character(table$member))
+  list(file = saved_by(function(file) saveRDS(table, file)))
+}
