@@ -117,3 +117,10 @@ def test_a_crash_of_the_library_is_an_error_like_any_other(tmp_path, monkeypatch
     pyreadstat.write_sav(PLAIN, tmp_path / "table.sav")
     with pytest.raises(DataError, match=r"damaged.*crashed"):
         cl.read_table(tmp_path / "table.sav")
+
+
+def test_parquet_keeps_long_ids_apart_and_codes_categorical(tmp_path):
+    pa.parquet.write_table(pa.table({"id": [2**60 + 1, None, 2**60 + 2]}), file := tmp_path / "table.parquet")
+    assert cl.read_table(file)["id"].dropna().tolist() == [2**60 + 1, 2**60 + 2]
+    pd.DataFrame({"code": pd.Categorical([1, 2])}).to_parquet(file)
+    assert cl.read_table(file)["code"].array.equals(pd.Categorical([1, 2]))

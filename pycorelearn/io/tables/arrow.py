@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pycorelearn.data.frames import as_frame
 from pycorelearn.io.tables.guards import damage_reported, library, require_cells, require_room
 
 _VALUE_BYTES = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8, "INT96": 12}  # the others take 4, or a code of 4
@@ -64,7 +65,11 @@ def _packed_buffer_bytes(content: bytes) -> int:
 def _frame(table: Any) -> pd.DataFrame:
     require_cells(table.num_rows * table.num_columns)
     table.validate(full=True)
-    frame = table.to_pandas(date_as_object=False)
+    frame = as_frame(table)
+    # Parquet keeps a categorical of text, but only a note about one of numbers.
+    noted = (table.schema.pandas_metadata or {}).get("columns", ())
+    for name in {each["name"] for each in noted if each["pandas_type"] == "categorical"} & {*frame.columns}:
+        frame[name] = frame[name].astype("category")
     # A named index of pandas is data, as it would be in a CSV file.
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)

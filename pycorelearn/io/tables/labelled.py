@@ -56,7 +56,7 @@ def _read_apart(function: str, content: bytes, **options: object) -> Any:
     answer = "its reader crashed" if done.returncode else pickle.loads(done.stdout)
     if not isinstance(answer, str):
         return answer
-    if "encoding" in answer or "decode" in answer:
+    if any(word in answer for word in ("encoding", "decode", "character set")):
         raise DataError(f"The file's text is damaged, or needs the option encoding ({answer}).")
     raise ValueError(answer)
 
