@@ -25,7 +25,7 @@ def read_table(
     date_format: str | None = None,
     table: str | None = None,
 ) -> pd.DataFrame:
-    """Read a .csv, .tsv, .arff, .rds or .RData file, which may be compressed. Other names are read as CSV.
+    """Read a CSV, Excel, Parquet, Feather, R, ARFF, KEEL, SPSS or Stata file, which may be compressed.
 
     The options are needed only where a file is ambiguous, and an error then names the one to set.
 
@@ -40,7 +40,7 @@ def read_table(
         na: The cells that mean missing, besides empty ones. The usual ones are `NA` and `?`.
         text: Columns that hold labels, even if these look like numbers or dates.
         date_format: Such as `"%d/%m/%Y"`.
-        table: The name of the data frame, if an R file holds several.
+        table: The name of the sheet or the data frame, if a workbook or an R file holds several.
     """
     model = like if isinstance(like, CoreModel) else None
     program: Any = like if model is None else None

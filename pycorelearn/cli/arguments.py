@@ -31,7 +31,9 @@ _NOT_OPTIONS |= dict.fromkeys(["data", "newdata", "self", "type"], "")
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a .csv, .tsv, .arff, .rds or .RData file, which may be gzipped")
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV, Excel, Parquet, Feather, R, ARFF, KEEL, SPSS or Stata file"
+    )
     add_reading_flags(parser)
 
 
@@ -51,7 +53,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add("--na", action="append", metavar="WORD", help="a cell that means missing, in place of NA and ?; repeatable")
     add("--text", action="append", metavar="COLUMN", help="a column of labels that look like numbers; repeatable")
     add("--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y")
-    add("--table", metavar="NAME", help="the data frame to read, if an R file holds several")
+    add("--table", metavar="NAME", help="the sheet or R's data frame to read, if the file holds several")
 
 
 def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema | None = None) -> pd.DataFrame:

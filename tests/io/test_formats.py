@@ -39,6 +39,11 @@ def test_a_file_is_known_packed_or_misnamed(path):
         pd.testing.assert_frame_equal(cl.read_table(file), PLAIN, check_dtype=False)
 
 
+def test_missing_codes_and_text_columns(path):
+    table = cl.read_table(path, na="-999", text="zip")
+    assert (table["x"].isna().tolist(), table["zip"].tolist()) == ([False, True, True], ["2", "1067", "2"])
+
+
 def test_an_option_that_makes_no_sense_is_an_error(path):
     with pytest.raises(OptionError, match="sep does not apply"):
         cl.read_table(path, sep=";")
@@ -102,6 +107,24 @@ def test_value_labels_become_categories(ending, tmp_path):
     assert read["day"].dropna().tolist() == [pd.Timestamp("2024-01-31"), pd.Timestamp("1950-01-01")]
     assert read["note"].isna().tolist() == [False, True, False, False]
     assert cl.read_table(file, text="age")["age"].dropna().tolist() == ["30", "99 or more", "41"]
+    without = cl.read_table(file, na=["99", "2"])
+    assert (without["age"].count(), without["job"].cat.categories.tolist()) == (2, ["other (1)", "other (3)"])
+
+
+@pytest.mark.parametrize("seen", [[1, 2], ["cook", "clerk"]])
+def test_a_model_gets_the_codes_or_the_labels_that_it_was_trained_on(seen, tmp_path):
+    model = cl.CoreModel("y", pd.DataFrame({"job": seen * 10, "y": seen * 10}), "c45")
+    labels = {name: {1: "cook", 2: "clerk"} for name in ("job", "y")}
+    pyreadstat.write_sav(pd.DataFrame({"job": [1, 2], "y": [1, 2]}), tmp_path / "new.sav", variable_value_labels=labels)
+    assert cl.read_table(tmp_path / "new.sav", like=model).to_dict("list") == {"job": seen, "y": seen}
+
+
+def test_text_for_a_models_dates_may_need_their_format(tmp_path):
+    model = cl.CoreModel("y", pd.DataFrame({"day": pd.date_range("2024-01-01", periods=4), "y": list("ppqq")}), "c45")
+    pd.DataFrame({"day": ["01/02/2024"]}).to_parquet(file := tmp_path / "new.parquet")
+    with pytest.raises(DataError, match="date_format"):
+        cl.read_table(file, like=model)
+    assert cl.read_table(file, like=model, date_format="%d/%m/%Y")["day"][0] == pd.Timestamp("2024-02-01")
 
 
 def test_an_ordinal_variable_is_ordered_even_with_labels_at_its_ends_only(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import xlwt
 
 import pycorelearn as cl
-from pycorelearn.errors import DataError
+from pycorelearn.errors import DataError, OptionError
 
 DAYS = [datetime.datetime(2024, 1, 2), datetime.datetime(2024, 3, 4, 12, 30), datetime.datetime(2024, 5, 6)]
 HEADER = ["name", "size", "n", "flag", "day"]
@@ -102,6 +102,8 @@ def test_typed_numbers_and_dates_beside_real_ones(book):
     assert table.to_dict("list") == {"x": [1.234, 1250.5], "day": [DAYS[0], DAYS[2]]}
     with pytest.raises(DataError, match="date_format"):
         cl.read_table(path)
+    with pytest.raises(OptionError, match="date_format must be"):
+        cl.read_table(path, date_format="%Q")
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows(book):
@@ -115,6 +117,8 @@ def test_options(book):
     path = book([[], ["two\nlines", "wide"], ["01067", -999], [80331, 2]])
     table = cl.read_table(path, skip=2, header=False, na="-999", text="V1")
     assert table.fillna({"V2": 0}).to_dict("list") == {"V1": ["01067", "80331"], "V2": [0, 2]}
+    with pytest.raises(DataError, match="empty"):
+        cl.read_table(path, skip=9)
 
 
 def test_a_small_file_cannot_stand_for_a_huge_sheet(tmp_path):

@@ -66,6 +66,8 @@ def _frame(table: Any) -> pd.DataFrame:
     require_cells(table.num_rows * table.num_columns)
     table.validate(full=True)
     frame = as_frame(table)
+    for name in {each.name for each in table.schema if str(each.type).startswith("date")} & {*frame.columns}:
+        frame[name] = frame[name].astype("datetime64[us]")
     # Parquet keeps a categorical of text, but only a note about one of numbers.
     noted = (table.schema.pandas_metadata or {}).get("columns", ())
     for name in {each["name"] for each in noted if each["pandas_type"] == "categorical"} & {*frame.columns}:

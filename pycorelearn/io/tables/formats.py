@@ -94,7 +94,9 @@ def _ending(path: Path) -> str:
 
 
 def _require_sense(found: Format, hints: Hints) -> None:
-    if idle := sorted(hints.given() - set(found.options.split())):
+    # In any format, a column of text is converted if a model knows it as numbers or dates.
+    for_model = ("decimal", "date_format") if hints.names else ()
+    if idle := sorted(hints.given() - {*found.options.split(), *for_model}):
         verb = "do" if len(idle) > 1 else "does"
         raise OptionError(
             f"{', '.join(idle)} {verb} not apply to {found.subject}. Leave {'them' if idle[1:] else 'it'} out."

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.errors import DataError, listing, warn
+from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.io.tables.guards import damage_reported, library, require_cells, require_room
 from pycorelearn.io.tables.hints import Hints
 
@@ -63,9 +64,12 @@ def _read_apart(function: str, content: bytes, **options: object) -> Any:
 
 def _labelled(frame: pd.DataFrame, header: Any, hints: Hints) -> pd.DataFrame:
     partly_labelled = []
+    missing_codes = [number.value for word in hints.na or () if (number := read_number(word, "."))]
     for name, column in frame.items():
-        frame[name] = column = _plain(column)
+        column = _plain(column)
+        frame[name] = column = column.mask(column.isin(missing_codes)) if column.dtype.kind in "if" else column
         labels = _valid_labels(header.variable_value_labels.get(name, {}), header.missing_ranges.get(name, ()), column)
+        labels = {code: label for code, label in labels.items() if code not in missing_codes}
         if not labels or _model_knows_codes(name, labels.values(), hints):
             continue
         measure, unlabelled = header.variable_measure.get(name), set(column.dropna().unique()) - labels.keys()
@@ -112,7 +116,7 @@ def _valid_labels(
 
 def _model_knows_codes(name: str, labels: Collection[str], hints: Hints) -> bool:
     """Whether the rows are for a model that was trained on this column's codes, and not on their labels."""
-    return name in (hints.needed or ()) and set(labels).isdisjoint(hints.labels.get(name, ()))
+    return name in hints.names and set(labels).isdisjoint(hints.labels.get(name, ()))
 
 
 def _categories(column: pd.Series, labels: dict[Any, str], unlabelled: set[Any], ordered: bool) -> pd.Categorical:

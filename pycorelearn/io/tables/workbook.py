@@ -4,7 +4,6 @@ import contextlib
 import csv
 import datetime
 import io
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,6 +13,7 @@ import pandas as pd
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.reading import Reading
 from pycorelearn.errors import DataError, listing, suggestion, warn
+from pycorelearn.io.tables.csv.dates import by_format
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.csv.numbers import decimal_mark
 from pycorelearn.io.tables.guards import damage_reported, library, require_room
@@ -116,22 +116,18 @@ def _read_typed_dates(rows: Grid, date_format: str | None) -> None:
     """The format is for dates that were typed as text or numbers. They may share a column with real ones."""
     if date_format is None:
         return
-    typed = {_written(cell, ".").strip() for _, _, cell in _cells(rows, str | float | int)}
-    dates = {}
-    for text in typed:
-        with contextlib.suppress(ValueError):
-            dates[text] = datetime.datetime.strptime(text, date_format)
+    typed = list({_written(cell, ".").strip() for _, _, cell in _cells(rows, str | float | int)})
+    times = by_format(typed, date_format).set_axis(typed).dropna()
+    dates = (times if "%z" in date_format.lower() else times.dt.tz_localize(None)).to_dict()
     for i, j, cell in _cells(rows, str | float | int):
         rows[i][j] = dates.get(_written(cell, ".").strip(), cell)
 
 
 def _text_samples(rows: Grid, hints: Hints) -> dict[str, list[str]]:
     """Only numbers that are stored as text have a decimal mark to find."""
-    filled = filter(None, rows)
+    filled = [row for row in rows if row]
     samples: dict[int, list[str]] = {}
-    for _, j, cell in _cells(
-        list(itertools.islice(filled, 10 + _SAMPLED_CELLS // max(map(len, rows), default=1))), str
-    ):
+    for _, j, cell in _cells(filled[: 10 + _SAMPLED_CELLS // max(map(len, filled), default=1)], str):
         if cell.strip():
             samples.setdefault(j, []).append(cell.strip())
     texts = {*hints.text, *hints.labels}
