@@ -1,5 +1,11 @@
 """The assertions that parity tests end in."""
 
+from unittest import mock
+
+import numpy as np
+
+from pycorelearn.models.tree import classifier
+from pycorelearn.parity.differences import rows_shared_between_branches
 from pycorelearn.parity.model_run import read_answers
 from pycorelearn.parity.report import TOLERANCE, Report, compare_answers
 
@@ -18,4 +24,21 @@ def both_answers(ask_r, run):
 
 
 def assert_same_model(ask_r, run, tolerance=TOLERANCE):
-    assert_same(*both_answers(ask_r, run), tolerance)
+    """Rows that a classification tree shares between branches must match once those count equally, as in R."""
+    model, ours = run.ours()
+    theirs = read_answers(ask_r("fit_model", **run.question_for_r(model)))
+    if (shared := rows_shared_between_branches(model, run.newdata)).any():
+        with branches_counting_equally():
+            assert_same(run.ours()[1], theirs, tolerance)
+        by_row = [name for name in theirs if name.startswith(("probabilities", "classes"))]
+        ours, theirs = (each | {name: each[name][~shared] for name in by_row} for each in (ours, theirs))
+    assert_same(ours, theirs, tolerance)
+
+
+def branches_counting_equally():
+    """A context in which a classification tree treats a gap as CORElearn does, so that all else can be compared."""
+
+    def mean(tree, weights, fork, left, right):
+        return (left + right) / np.where(fork.left & fork.right, 2.0, 1.0)[:, None]
+
+    return mock.patch.object(classifier, "weigh_branches", mean)

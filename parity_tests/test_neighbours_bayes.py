@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from parity_tests.checks import assert_same, assert_same_model, both_answers
+from parity_tests.checks import assert_same, assert_same_model
 from parity_tests.tables import CLASSIFICATION, Dice, random_table
 from parity_tests.test_forest import real_run
 from parity_tests.test_tree import SAMPLING_BY_COST, SMOOTHINGS, named, without_ties_at_cuts
@@ -73,21 +73,44 @@ def both_probabilities(ask_r, data, newdata, model, options=None, **prediction):
     return ours, ask_r("probabilities_as_given", **arguments)
 
 
-def test_a_zero_count_rules_a_class_out(ask_r):
+def test_an_empty_cell_gets_a_small_count(ask_r):
     data = pd.DataFrame({"x": pd.Categorical(["a"] * 20 + ["b"] * 80), "y": ["A"] * 10 + ["B"] * 10 + ["C"] * 80})
     ours, theirs = both_probabilities(ask_r, data, data[:1], "bayes")
-    assert ours.tolist() == [[0.5, 0.5, 0]]
+    assert ours.round(3).tolist() == [[0.488, 0.488, 0.024]]
     assert theirs.round(2).tolist() == [[0.28, 0.28, 0.44]]
 
 
-def test_unsmoothed_naive_bayes_is_the_limit_of_slight_smoothing(ask_r):
-    data = named("soybean")
-    data = data.astype({name: pd.CategoricalDtype(data[name].cat.categories) for name in data})
-    new = data[::20].assign(**{data.columns[1]: data.iloc[::-20, 1].array, data.columns[9]: data.iloc[::-20, 9].array})
-    unsmoothed, skipping_zeros = both_probabilities(ask_r, data, new, "bayes")
-    _, slight = both_probabilities(ask_r, data, new, "bayes", smoothingType=3, smoothingValue=1e-25)
-    assert_same({"probabilities": unsmoothed}, {"probabilities": slight}, 1e-9)
-    assert abs(unsmoothed - skipping_zeros).max() > 0.9
+def test_rows_that_meet_no_empty_cell_keep_their_numbers(ask_r):
+    dice = Dice(4)
+    data = pd.DataFrame({name: (dice.units(300) * n).astype(int) for name, n in (("few", 3), ("many", 40), ("y", 3))})
+    data = data.astype(str).astype("category")
+    ours, theirs = both_probabilities(ask_r, data, data, "bayes")
+    full = (data.groupby("many", observed=True)["y"].transform("nunique") == 3).to_numpy()
+    assert 200 < full.sum() < 290
+    assert_same({"probabilities": ours[full]}, {"probabilities": theirs[full]}, 1e-12)
+    assert (abs(ours - theirs)[~full].max(axis=1) > 0.01).all()
+    assert ours.min() > 0
+
+
+@pytest.mark.parametrize("model", ["knn", "knnKernel"])
+def test_small_units_with_gaps(ask_r, model):
+    data = named("pima")[:150]
+    data = data.assign(**(data.drop(columns="y") * 1e-12))
+    assert_same_model(ask_r, ModelRun("y", data[30:], data[:30], model))
+
+
+def test_a_column_mostly_at_its_maximum_is_not_lost(ask_r):
+    data = pd.DataFrame({"x": [*range(10), *[100.0] * 90], "y": ["a"] * 9 + ["b"] * 90 + ["a"]})
+    ours, theirs = both_probabilities(ask_r, data, pd.DataFrame({"x": [3.0, 100.0]}), "bayes")
+    assert ours[:, 0] == pytest.approx([0.9, 1 / 90])
+    assert theirs[0, 0] == theirs[1, 0]
+
+
+def test_an_outlier_flattens_distances_as_in_r_but_draws_a_warning(ask_r):
+    data = named("iris")[::2].copy()
+    data.iloc[0, 2] = 999999
+    with pytest.warns(cl.CoreLearnWarning, match="'Petal.Length' has a far outlier"):
+        assert_same_model(ask_r, ModelRun("y", data, data[::5], "knn"), tolerance=0)
 
 
 def test_missing_numbers_have_a_bin_of_their_own(ask_r):
@@ -147,4 +170,4 @@ def test_a_leafs_stand_in_comes_from_the_first_rows_of_the_table(ask_r):
     for table, expected in ((data, "b"), (data[::-1], "c")):
         run = ModelRun("y", table, new, "tree", options=options)
         assert run.ours()[0].predict(new, type="class").tolist() == [expected]
-        assert_same(*both_answers(ask_r, run))
+        assert_same_model(ask_r, run)

@@ -77,3 +77,12 @@ def test_a_listed_difference_is_named():
     report = parity.compare("y", data, "bayes", newdata=data[:3])
     assert not report.same
     assert "A listed difference applies: naive Bayes does not skip a zero count" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("unit", "value", "named"), [(1, np.nan, "a row that lacks a tested value"), (1e-9, 0, "thresholds in small units")]
+)
+def test_a_trees_differences_are_named_when_they_apply(unit, value, named):
+    data = pd.DataFrame({"x": np.arange(200.0) * unit, "y": ["a"] * 180 + ["b"] * 20})
+    report = parity.compare("y", data, "tree", newdata=pd.DataFrame({"x": [value]}))
+    assert [text[: len(named)] for text in report.listed_differences] == [named]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from parity_tests.checks import assert_same_model
+from parity_tests.checks import assert_same_model, both_answers
 from parity_tests.tables import CLASSIFICATION, Dice, random_table, real_table
 from parity_tests.test_forest import real_run
 from parity_tests.test_forest_estimators import BY_NEAREST, EVERY_ROW_HAS_A_HIT
@@ -214,11 +214,19 @@ def test_an_unused_level_shapes_the_tree_as_in_r(ask_r, estimator):
     assert_same_model(ask_r, run)
 
 
-def test_a_missing_value_averages_both_branches_equally(ask_r):
+def test_a_missing_value_weighs_the_branches_by_their_rows(ask_r):
     data = pd.DataFrame({"x": np.arange(100.0), "y": ["a"] * 90 + ["b"] * 10})
     run = ModelRun("y", data, pd.DataFrame({"x": [np.nan]}), "tree")
-    assert run.ours()[1]["probabilities"].tolist() == [[0.5, 0.5]]
-    assert_same_model(ask_r, run)
+    ours, theirs = both_answers(ask_r, run)
+    assert ours["probabilities"].tolist() == [[0.9, 0.1]]
+    assert theirs["probabilities"].tolist() == [[0.5, 0.5]]
+
+
+def test_a_threshold_in_small_units_keeps_its_digits(ask_r):
+    data = pd.DataFrame({"x": np.arange(100.0) * 1e-9, "y": pd.Categorical(["a"] * 90 + ["b"] * 10)})
+    theirs = ask_r("displayed", data=data, model="tree", options={})[0]
+    assert "x <= 0.000000" in theirs
+    assert cl.display(cl.CoreModel("y", data, "tree")) == theirs.replace("<= 0.000000", "<= 8.95e-08")
 
 
 def test_a_least_row_weight_of_zero_is_heeded(ask_r):

@@ -1,5 +1,6 @@
 """C4.5 and consolidated trees, and the two commands, against Weka's recorded answers."""
 
+import numpy as np
 import pytest
 
 import pycorelearn as cl
@@ -9,6 +10,7 @@ from pycorelearn.cli import main
 from pycorelearn.io.tables.arff.reader import parse_arff
 
 RUNS = corpus.read_runs(FOLDER / "runs.jsonl.gz")
+UNITS = corpus.read_runs(FOLDER / "units.jsonl.gz")
 COMMANDS = {each["command"]: each["text"] for each in corpus.read_runs(FOLDER / "commands.jsonl.gz")}
 
 
@@ -69,3 +71,15 @@ def test_rows_without_a_class_stay_out_of_the_areas(capsys):
     for one, other in differing:
         assert one[:75] == other[:75]
         assert float(one[75:80]) > float(other[75:80])
+
+
+@pytest.mark.parametrize("classifier", ["J48", "J48Consolidated"])
+def test_small_units_give_wekas_tree_on_larger_ones(classifier):
+    large, small = (run for run in UNITS if run["classifier"] == classifier)
+    assert "Number of Leaves  : \t1\n" in small["text"]
+    data = parse_arff(small["arff"])
+    model = corpus.fit(small, data)
+    assert f"Number of Leaves  : \t{model.n_leaves}\n" in large["text"]
+    assert model.n_leaves > 2
+    predicted = model.predict(data.head(len(large["proba"])), type="prob").to_numpy()
+    assert predicted == pytest.approx(np.array(large["proba"]), abs=1e-9)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pycorelearn as cl
-from parity_tests.checks import assert_same
+from parity_tests.checks import assert_same, branches_counting_equally
 
 WORKFLOWS = Path(__file__).parents[1] / "examples" / "workflows"
 
@@ -28,6 +28,12 @@ def run_both(ask_r, monkeypatch, capsys):
     return run
 
 
+def complete_rows(ours):
+    complete = ours["test"].notna().all(axis=1).to_numpy()
+    assert 40 < complete.sum() < len(complete)
+    return complete
+
+
 def assert_same_in(ours, theirs, *names, tolerance=1e-12):
     assert_same(ours, {name: theirs[name] for name in names}, tolerance)
 
@@ -37,7 +43,11 @@ def lines(text):
 
 
 def test_classifier_vote_bagging(run_both):
-    ours, theirs = run_both("classifier_vote_bagging", "in_train", "labels", "probs", "bagged")
+    with branches_counting_equally():
+        ours, theirs = run_both("classifier_vote_bagging", "in_train", "labels", "probs", "bagged")
+    weighed, complete = runpy.run_path("workflow.py"), complete_rows(ours)
+    assert_same({"tree": weighed["probs"]["tree"][complete]}, {"tree": theirs["probs"]["tree"][complete]})
+    assert_same({"bagged": weighed["bagged"][complete]}, {"bagged": theirs["bagged"][complete]})
     assert_same_in(ours, theirs, "in_train", "bagged")
     assert_same_in(ours["probs"], theirs["probs"], "tree", "knn", "rf")
     # Where a value never occurs with a class, R skips the zero count.
@@ -45,7 +55,7 @@ def test_classifier_vote_bagging(run_both):
     seen = [test[name].isin(own[name]) for _, own in train.groupby("Class") for name in test.columns.drop("Class")]
     no_zero = np.all(seen, axis=0)
     assert no_zero.sum() > 40
-    assert ((ours["probs"]["bayes"] > 0).all(axis=1) == no_zero).all()
+    assert (ours["probs"]["bayes"] > 0).all(axis=None)
     assert_same({"bayes": ours["probs"]["bayes"][no_zero]}, {"bayes": theirs["probs"]["bayes"][no_zero]})
     for labels in (ours["labels"], theirs["labels"]):
         labels |= {name: labels[name][no_zero] for name in ("bayes", "vote")}
@@ -53,10 +63,13 @@ def test_classifier_vote_bagging(run_both):
 
 
 def test_cost_matrix_tree(run_both):
-    ours, theirs = run_both("cost_matrix_tree", "rows", "ranking", "results")
+    with branches_counting_equally():
+        ours, theirs = run_both("cost_matrix_tree", "rows", "ranking", "results")
+    weighed, complete = runpy.run_path("workflow.py")["results"], complete_rows(ours)
     assert_same_in(ours | {"rows": ours["rows"] + 1}, theirs, "rows", "ranking")
     for name, results in theirs["results"].items():
         assert_same(ours["results"][name] | {"confusion": ours["results"][name]["predictionMatrix"]}, results)
+        assert_same(*({"rows": each["probabilities"][complete]} for each in (weighed[name], results)))
     assert lines(ours["printed"]) == lines("\n".join(theirs["printed"]))
 
 

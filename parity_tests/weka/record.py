@@ -47,6 +47,22 @@ def write_lines(name, records):
     (FOLDER / name).write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
+def write_runs(name, runs):
+    write_lines(name, ({key: value for key, value in run.items() if key != "seconds"} for run in runs))
+
+
+def record_units(class_path, folder):
+    """The same table with its numbers as they are, and a million times smaller."""
+    rows = [(i * 37 % 101 / 50, i * 13 % 47 / 20, i % 11 == 0) for i in range(300)]
+    header = "@relation units\n@attribute a numeric\n@attribute b numeric\n@attribute y {False,True}\n@data\n"
+    runs = []
+    for name, exponent in (("large", 0), ("small", -6)):
+        arff = header + "".join(f"{a}e{exponent},{b}e{exponent},{(a + b > 3) != noise}\n" for a, b, noise in rows)
+        (folder / f"{name}.arff").write_text(arff, "utf-8")
+        runs += [{"classifier": each, "data": name, "options": "", "arff": arff} for each in OPTIONS]
+    write_runs("units.jsonl.gz", answered(class_path, runs, folder))
+
+
 def record(class_path, folder):
     for name, path in DATA.items():
         (folder / f"{name}.arff").write_bytes(gzip.decompress(path.read_bytes()))
@@ -63,7 +79,8 @@ def record(class_path, folder):
         for run in write_random_runs(range(N_RANDOM), folder)
     ]
     runs = answered(class_path, real + random, folder)
-    write_lines("runs.jsonl.gz", ({key: value for key, value in run.items() if key != "seconds"} for run in runs))
+    write_runs("runs.jsonl.gz", runs)
+    record_units(class_path, folder)
     with contextlib.chdir(folder):
         answers = ask_weka(class_path, [["command", *command.split()] for command in COMMANDS])
     write_lines("commands.jsonl.gz", ({"command": c} | answer for c, answer in zip(COMMANDS, answers, strict=True)))

@@ -51,6 +51,7 @@ def attrEval(
     stream = checked_stream(seed)
     schema, table = call.encode(formula, as_frame(data), _KEEPING_CONSTANTS)
     call.warn_about(call.idle_fields(), estimator)
+    call.warn_of_outliers(schema, table)
     if costMatrix is not None and (call.is_regression or not call.classification().estimation.uses_costs()):
         warn(f"costMatrix has no effect on {estimator}.")
     if call.is_regression:

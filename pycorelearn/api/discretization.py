@@ -19,7 +19,7 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Table
 from pycorelearn.errors import listing, warn
 from pycorelearn.estimators import regression
-from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts, midpoints
+from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
 from pycorelearn.estimators.sampling import evaluation_sample
 from pycorelearn.options.resolve import warn_idle
 from pycorelearn.options.table import OPTIONS
@@ -78,6 +78,8 @@ def discretize(
     warn_idle([name for name, is_changed in changed.items() if is_changed], f"the {method} method")
 
     schema, table = call.encode(formula, frame, _RULES)
+    if method == "greedy":
+        call.warn_of_outliers(schema, table)
     varying = np.fmin.reduce(table.values, axis=1) < np.fmax.reduce(table.values, axis=1)
     names = [attribute.name for attribute in schema.attributes]
     if uncut := [names[i] for i in np.flatnonzero(~varying & (table.n_levels == 0))]:
@@ -91,7 +93,7 @@ def discretize(
         cuts = _greedy_cuts(call, table, np.resize(limits, len(cut_names)), lookahead, stream)
     else:
         sample = evaluation_sample(stream, table.n_rows, call.options.get("attrEvaluationInstances", 0))
-        cut = _equal_frequency_cuts if method == "equalFrequency" else equal_width_cuts
+        cut = equal_frequency_cuts if method == "equalFrequency" else equal_width_cuts
         columns = table.values[table.n_levels == 0][:, sample]
         cuts = list(map(cut, columns, np.resize(sizes, len(cut_names)).tolist()))
     return dict(zip(cut_names, map(np.unique, cuts), strict=True)) | {name: np.empty(0) for name in uncut}
@@ -118,9 +120,3 @@ def _greedy_cuts(call: EstimatorCall, table: Table, limits: Ints, lookahead: int
     settings = replace(call, options=call.options | {"discretizationLookahead": lookahead}).classification()
     node = settings.whole_table(table, uniform_costs(table.n_classes), stream)
     return [node.greedy_cuts(i, limits[i])[1] for i in progress(numeric.tolist(), total=len(numeric), unit="columns")]
-
-
-def _equal_frequency_cuts(values: Floats, n_bins: int) -> Floats:
-    """If the largest value is so common that no bin fills up below it, it gets a bin of its own."""
-    cuts, top_two = equal_frequency_cuts(values, n_bins), np.unique(values[~np.isnan(values)])[-2:]
-    return cuts if len(cuts) else midpoints(top_two[:-1], top_two[1:])

@@ -17,6 +17,8 @@ from pycorelearn.data.frames import require_columns
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
+from pycorelearn.estimators.outliers import warn_of_outliers
+from pycorelearn.estimators.regression.scoring import estimator_named
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import OPTIONS
@@ -72,6 +74,12 @@ class EstimatorCall:
 
     def warn_about(self, idle_fields: set[str], subject: str) -> None:
         warn_idle([name for name in self.options if OPTIONS[name].field in idle_fields], subject)
+
+    def warn_of_outliers(self, schema: Schema, table: Table) -> None:
+        if "different_share" not in self.idle_fields():
+            settings = self.regression() if self.is_regression else self.classification().estimation.relief
+            in_target = self.is_regression and estimator_named(self.estimator).is_relief
+            warn_of_outliers(schema, table, settings.different_share, in_target=in_target)
 
     def encode(self, formula: Hashable, frame: pd.DataFrame, rules: ColumnRules) -> tuple[Schema, Table]:
         if not self.is_regression:

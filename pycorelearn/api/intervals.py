@@ -1,6 +1,7 @@
 """Using the cuts that `discretize` found."""
 
 import itertools
+import math
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.errors import DataError
 from pycorelearn.estimators.binning import midpoints
+from pycorelearn.trees.printing import TOO_SMALL_FOR_DECIMALS
 
 _SECONDS_PER_UNIT = {Kind.DATE: 86400.0, Kind.DURATION: 1.0}
 
@@ -23,7 +25,8 @@ def applyDiscretization(
 ) -> pd.DataFrame:
     """A copy of the table in which each column named in `boundsList` is a categorical of intervals.
 
-    A value equal to a cut lies in the interval below it. Names get more decimals where they would otherwise coincide.
+    A value equal to a cut lies in the interval below it. Names get more decimals where they would otherwise coincide,
+    and in very small units.
     """
     decimals, frame = integer(0, 100)("noDecimalsInValueName", noDecimalsInValueName), as_frame(data)
     result = frame.copy()
@@ -89,6 +92,8 @@ def _is_lone_missing_value(given: Any) -> bool:
 def _interval_names(cuts: Floats, decimals: int) -> list[str]:
     if not len(cuts):
         return ["(-Inf, Inf)"]
+    if 0 < (largest := np.abs(cuts).max()) < TOO_SMALL_FOR_DECIMALS:
+        decimals -= math.floor(math.log10(largest))
     while True:
         texts = [f"{cut:.{decimals}f}" for cut in cuts]
         names = [f"<={texts[0]}", *(f"({low}, {high}]" for low, high in itertools.pairwise(texts)), f">{texts[-1]}"]

@@ -14,7 +14,10 @@ def midpoints(low: Floats, high: Floats) -> Floats:
 
 
 def equal_frequency_cuts(values: Floats, n_bins: int) -> Floats:
-    """Each bin is filled to at least its rounded-up share of the rows, so there may be fewer than `n_bins`."""
+    """Each bin is filled to at least its rounded-up share of the rows, so there may be fewer than `n_bins`.
+
+    If the largest value is so common that no bin fills up below it, it gets a bin of its own.
+    """
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     between = midpoints(distinct[:-1], distinct[1:])
     if len(distinct) <= n_bins:
@@ -24,7 +27,7 @@ def equal_frequency_cuts(values: Floats, n_bins: int) -> Floats:
     while (place := int(np.searchsorted(rows_up_to, filled + wanted))) < len(between):
         places.append(place)
         filled = rows_up_to[place]
-    return between[places]
+    return between[places] if places or n_bins == 1 else between[-1:]
 
 
 def equal_width_cuts(values: Floats, n_bins: int) -> Floats:

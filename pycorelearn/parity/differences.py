@@ -1,12 +1,25 @@
 """Which of the deliberate differences from CORElearn bear on a run. docs/differences.md has them all."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from pycorelearn._jit import Bools
 from pycorelearn.api.core_model import CoreModel
+from pycorelearn.data.encode import encode_new
+from pycorelearn.models.reg_tree.model import RegressionTree
+from pycorelearn.models.tree.classifier import TreeClassifier
+from pycorelearn.trees.fractional import predict_through
+from pycorelearn.trees.printing import in_small_units
 
-_BAYES = "naive Bayes does not skip a zero count, and gives missing numbers and the last cut bins of their own"
+_BAYES = (
+    "naive Bayes does not skip a zero count but gives it a small one, and gives missing numbers, the last cut and a "
+    "very common maximum bins of their own"
+)
+_GAP = "a row that lacks a tested value weighs the branches by their training rows, whereas CORElearn takes their mean"
+_SMALL_THRESHOLDS = "thresholds in small units are printed with six digits, whereas CORElearn prints six decimals"
 _NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the training row with the same number"
 _LINEAR = "linear leaves stay right on columns with a large offset or scale"
 _SEARCHED = "the lines of modelTypeReg=4 come from a search that stops within 1e-4, so rounding moves them"
@@ -17,7 +30,16 @@ _UNUSED_CLASS = "a class level without rows does not spoil the estimator"
 _UNUSED_LEVEL = "a predictor's level without rows does not spoil the estimator"
 
 
-def listed_for_model(model: CoreModel) -> Iterator[str]:
+def listed_for_model(model: CoreModel, newdata: Any) -> Iterator[str]:
+    yield from _listed_for_options(model)
+    if rows_shared_between_branches(model, newdata).any():
+        yield _GAP
+    tree = model.fitted.tree if isinstance(model.fitted, TreeClassifier | RegressionTree) else None
+    if tree is not None and any(in_small_units(tree, node) for node in range(len(tree.attribute))):
+        yield _SMALL_THRESHOLDS
+
+
+def _listed_for_options(model: CoreModel) -> Iterator[str]:
     options = model.options
     if model.model == "bayes" or options.get("modelType") == 4:
         yield _BAYES
@@ -45,6 +67,17 @@ def listed_for_ranking(data: pd.DataFrame, estimator: str) -> Iterator[str]:
         yield _UNUSED_LEVEL
     if estimator == "MSEofMean":
         yield _OFFSET
+
+
+def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
+    """[row]: whether it lacks a value that a classification tree tests on its way. False for other models."""
+    fitted, values = model.fitted, encode_new(model.schema, newdata)[0]
+    if not isinstance(fitted, TreeClassifier):
+        return np.zeros(values.shape[1], dtype=np.bool_)
+    n_leaves_reached = predict_through(
+        fitted.tree, fitted.n_levels, values, lambda _, rows: np.ones(len(rows)), lambda _, left, right: left + right
+    )
+    return n_leaves_reached > 1
 
 
 def _spoilt_by_unused_class(estimator: str) -> bool:

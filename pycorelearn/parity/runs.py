@@ -49,7 +49,7 @@ def compare(
         )
         fitted, ours = run.ours()
         theirs = read_answers(shared_session().call("fit_model", **run.question_for_r(fitted)))
-        listed, steps = listed_for_model(fitted), ["fit", "predict"]
+        listed, steps = listed_for_model(fitted, run.newdata), ["fit", "predict"]
     else:
         ranking = RankingRun(formula, data, estimator, seed, options, costMatrix)
         ours, question = ranking.ours(), ranking.question_for_r()

@@ -100,6 +100,14 @@ class Fork(NamedTuple):
     right: Bools
 
 
+def weigh_branches(tree: FlatTrees, weights: Floats, fork: Fork, left: Floats, right: Floats) -> Floats:
+    """An `at_fork` by which the branches of a row that takes both count by their training `weights`, [node]."""
+    weight, left_weight = weights[[fork.node, tree.link[fork.node]]]
+    both, joined = fork.left & fork.right, left + right  # a row that takes one branch has a zero for the other
+    joined[both] = (left_weight * left[both] + (weight - left_weight) * right[both]) / weight
+    return joined
+
+
 def predict_through(
     tree: FlatTrees,
     n_levels: Ints,

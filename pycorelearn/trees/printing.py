@@ -16,7 +16,10 @@ from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels
 from pycorelearn.trees.outline import OutlineNode
 from pycorelearn.trees.single import preorder
 
+TOO_SMALL_FOR_DECIMALS = 5e-6
+
 _INDENT = 5
+_AS_GOOD_AS_ZERO = 1e-300
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": " "})
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
@@ -82,9 +85,16 @@ def _names(tree: FlatTrees) -> dict[int, str]:
 def _test(tree: FlatTrees, node: int, schema: Schema) -> str:
     attribute = schema.attributes[tree.attribute[node]]
     if not attribute.nominal:
-        return f"{attribute.name} <= {tree.threshold[node]:f}"
+        return f"{attribute.name} <= {tree.threshold[node]:{'.6g' if in_small_units(tree, node) else 'f'}}"
     codes = left_levels(tree, node, len(attribute.levels))
     return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
+
+
+def in_small_units(tree: FlatTrees, node: int) -> bool:
+    """Whether CORElearn's six decimals would leave next to nothing of this threshold, and of its column's others."""
+    if not _AS_GOOD_AS_ZERO < abs(tree.threshold[node]) < TOO_SMALL_FOR_DECIMALS:
+        return False
+    return bool(np.abs(tree.threshold[tree.attribute == tree.attribute[node]]).max() < TOO_SMALL_FOR_DECIMALS)
 
 
 def _answer(tree: FlatTrees, node: int, left: bool, schema: Schema) -> str:

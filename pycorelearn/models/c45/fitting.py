@@ -1,5 +1,6 @@
 """The two recipes: choose the rows, grow, count, prune, and move the thresholds onto values that occur."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,18 +32,20 @@ def assign_roles(table: Table, settings: TreeSettings, seed: int) -> RowRoles:
     return RowRoles(JavaRandom(seed).shuffled(np.concatenate(others)), last)
 
 
-def fit_c45(table: Table, roles: RowRoles, settings: TreeSettings) -> tuple[Tests, Counts]:
+def fit_c45(table: Table, shifts: Sequence[int], roles: RowRoles, settings: TreeSettings) -> tuple[Tests, Counts]:
     everything = Samples.of([roles.growing])
-    tests = grow(table, everything, settings, n_rows_given=_n_rows_given(table), share_missing=True)
+    tests = grow(table, shifts, everything, settings, n_rows_given=_n_rows_given(table), share_missing=True)
     weights = everything.multiplicity(table.n_rows)
     counts = count_rows(tests, start_walk(tests, table.values, table.target, weights), table.n_classes, AS_THE_OTHERS)
     return _finished(tests, counts, table, 1.0 - weights if settings.reduced_error else weights, settings)
 
 
-def fit_consolidated(table: Table, roles: RowRoles, samples: Samples, settings: TreeSettings) -> tuple[Tests, Counts]:
+def fit_consolidated(
+    table: Table, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: TreeSettings
+) -> tuple[Tests, Counts]:
     """Rows of `table` beyond those with a role were made by a sampler."""
     n_real = len(roles.growing) + len(roles.held_out)
-    tests = grow(table, samples, settings, n_rows_given=n_real + table.unlabelled.shape[1], share_missing=False)
+    tests = grow(table, shifts, samples, settings, n_rows_given=n_real + table.unlabelled.shape[1], share_missing=False)
     drawn, n_samples = samples.multiplicity(table.n_rows), len(samples.ends)
     counts = count_rows(tests, start_walk(tests, table.values, table.target, drawn), table.n_classes, DROPPED)
     for weights in counts:

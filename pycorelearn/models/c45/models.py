@@ -1,6 +1,6 @@
 """C4.5 and the consolidated tree as models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.encode import WEKA_RULES
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import OptionError
+from pycorelearn.errors import OptionError, require_intact
 from pycorelearn.models.c45 import text
 from pycorelearn.models.c45.fitting import assign_roles, fit_c45, fit_consolidated
 from pycorelearn.models.c45.flags import write_flags
@@ -20,6 +20,7 @@ from pycorelearn.models.c45.sampling.plan import plan_samples
 from pycorelearn.models.c45.sampling.samples import require_within_limits
 from pycorelearn.models.c45.settings import DEFAULT_SEED, ConsolidationSettings, TreePrediction, TreeSettings
 from pycorelearn.models.c45.tree import LEAF, Counts, Tests, check_tree
+from pycorelearn.models.c45.units import MOST_SHIFT, decimal_shifts
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.trees.outline import OutlineNode
 
@@ -37,6 +38,7 @@ class WekaTree(Model):
     binary_splits: bool
     heading: str
     weka_options: str | None  # None if Weka's flags cannot express the options
+    shifts: tuple[int, ...] = field(default=(), kw_only=True)  # see `decimal_shifts`; empty for none
 
     @property
     def n_nodes(self) -> int:
@@ -59,7 +61,7 @@ class WekaTree(Model):
         return f"{self.n_leaves:,} {'leaf' if self.n_leaves == 1 else 'leaves'}"
 
     def wording(self, schema: Schema) -> text.Wording:
-        return text.Wording(self.tests, self.counts, schema, self.binary_splits)
+        return text.Wording(self.tests, self.counts, schema, self.binary_splits, self.shifts)
 
     def display(self, schema: Schema, dot: bool) -> str:
         return text.tree_dot(self.wording(schema)) if dot else self.heading + text.tree_text(self.wording(schema))
@@ -70,6 +72,8 @@ class WekaTree(Model):
 
     def check(self, schema: Schema) -> None:
         check_tree(self.tests, self.counts, schema)
+        in_range = all(0 <= shift <= MOST_SHIFT for shift in self.shifts)
+        require_intact(in_range and len(self.shifts) in (0, len(schema.attributes)), "its units")
 
 
 @plugins.model("c45")
@@ -82,11 +86,10 @@ class C45Tree(WekaTree):
 
     @classmethod
     def fit(cls, training: Training, settings: TreeSettings) -> Self:
-        seed = _seed(training, settings)
-        tests, counts = fit_c45(training.table, assign_roles(training.table, settings, seed), settings)
-        return cls(
-            tests, counts, settings.binary_splits, text.c45_heading(settings.unpruned), write_flags(settings, seed)
-        )
+        seed, shifts = _seed(training, settings), decimal_shifts(training.table, training.schema)
+        tests, counts = fit_c45(training.table, shifts, assign_roles(training.table, settings, seed), settings)
+        heading, flags = text.c45_heading(settings.unpruned), write_flags(settings, seed)
+        return cls(tests, counts, settings.binary_splits, heading, flags, shifts=shifts)
 
     @classmethod
     def idle_fields(cls, settings: TreeSettings) -> set[str]:
@@ -108,29 +111,29 @@ class ConsolidatedTree(WekaTree):
     @classmethod
     def fit(cls, training: Training, settings: ConsolidationSettings) -> Self:
         table, classes, tree, sampling = training.table, training.schema.classes, settings.tree, settings.sampling
-        seed = _seed(training, tree)
+        seed, shifts = _seed(training, tree), decimal_shifts(table, training.schema)
         roles = assign_roles(table, tree, seed)
         if sampling.sampler is None:
             class_counts = np.bincount(table.target[roles.growing], minlength=table.n_classes).tolist()
             plan = plan_samples(class_counts, classes, sampling, tree.min_leaf)
             require_within_limits(plan.n_samples, plan.sample_size, max(table.n_attributes, table.n_classes))
-            samples = draw_samples(training, roles.growing, plan, sampling, seed)
+            samples = draw_samples(training, shifts, roles.growing, plan, sampling, seed)
             coverage, described = plan.true_coverage, text.plan_text(plan, sampling)
         else:
             table, samples, coverage = sample_by_plugin(table, roles.growing, classes, sampling, seed)
             described = (
                 f"{text.sample_count_text(sampling, len(samples.ends))} Sampler={sampler_name(sampling.sampler)}"
             )
-        tests, counts = fit_consolidated(table, roles, samples, tree)
+        tests, counts = fit_consolidated(table, shifts, roles, samples, tree)
         heading = text.consolidated_heading(tree.unpruned, described, coverage)
         flags = write_flags(tree, seed, sampling, table.n_classes)
-        return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), float(coverage))
+        return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), float(coverage), shifts=shifts)
 
     @classmethod
     def idle_fields(cls, settings: ConsolidationSettings) -> set[str]:
         sampling = settings.sampling
         replaced = ("class_distribution", "sample_size", "with_replacement") if sampling.sampler is not None else ()
-        return _idle_tree_fields(settings.tree) | {field for field in replaced if getattr(sampling, field)}
+        return _idle_tree_fields(settings.tree) | {name for name in replaced if getattr(sampling, name)}
 
     def summary(self) -> str:
         return f"{super().summary()}, from {self.n_samples:,} samples that cover {self.true_coverage:.2%} of the rows"
@@ -149,4 +152,4 @@ def _idle_tree_fields(settings: TreeSettings) -> set[str]:
         "collapse": settings.reduced_error and not settings.collapse,
         "subtree_raising": settings.reduced_error and not settings.subtree_raising,
     }
-    return {field for field, is_idle in idle.items() if is_idle}
+    return {name for name, is_idle in idle.items() if is_idle}

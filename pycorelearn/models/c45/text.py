@@ -35,6 +35,14 @@ class Wording(NamedTuple):
     counts: Counts
     schema: Schema
     full_thresholds: bool  # Weka rounds them to 6 decimals, except with binary splits
+    shifts: tuple[int, ...]  # [attribute]: the further decimals of columns in small units; empty for none
+
+    def threshold(self, node: int) -> str:
+        cut, shift = float(self.tests.cut[node]), self.shifts[self.tests.attribute[node]] if self.shifts else 0
+        if self.full_thresholds:
+            return java_number(cut)
+        rounded = decimal_text(cut, 6 + shift)
+        return java_number(float(rounded)) if shift else rounded
 
     def attribute(self, node: int) -> str:
         return str(self.schema.attributes[self.tests.attribute[node]].name)
@@ -47,7 +55,7 @@ class Wording(NamedTuple):
             node - self.tests.first_child[parent],
         )
         if kind == THRESHOLD:
-            return f"{'>' if branch else '<='} {java_number(cut) if self.full_thresholds else decimal_text(cut, 6)}"
+            return f"{'>' if branch else '<='} {self.threshold(parent)}"
         levels = self.schema.attributes[self.tests.attribute[parent]].levels
         return f"= {levels[branch]}" if kind == EACH_LEVEL else f"{'!=' if branch else '='} {levels[int(cut)]}"
 

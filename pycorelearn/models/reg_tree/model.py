@@ -12,7 +12,9 @@ from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.neighbours.differences import ramps_of
+from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.sample import Sample
+from pycorelearn.estimators.regression.scoring import estimator_named
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.models.reg_tree import printing
@@ -23,7 +25,7 @@ from pycorelearn.models.reg_tree.pruning import prune
 from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.flat import FlatTrees, check_trees
-from pycorelearn.trees.fractional import Fork, predict_through
+from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
 from pycorelearn.trees.outline import OutlineNode
 from pycorelearn.trees.printing import tree_dot, tree_outline, tree_text
 from pycorelearn.trees.single import leaves_left_to_right
@@ -69,6 +71,9 @@ class RegressionTree(Model):
     @classmethod
     def fit(cls, training: Training, settings: RegTreeSettings) -> Self:
         table, scoring = training.table, settings.scoring
+        if "different_share" not in settings.idle_fields():
+            in_target = estimator_named(settings.regression_estimator).is_relief
+            warn_of_outliers(training.schema, table, scoring.different_share, in_target=in_target)
         everything = Sample.of_all_rows(table, scoring, stream_for(training.seed))
         leaves = Leaves(table, everything.ramps, scoring.leaves, scoring.threads)
         tree, nodes, members = prune(grow(everything, leaves, settings), leaves, settings)
@@ -126,11 +131,9 @@ class RegressionTree(Model):
 
     def _blend(self, own: NodePredictor, smoothing: float, fork: Fork, left: Floats, right: Floats) -> Floats:
         """The branches that a row takes count by their training weights, and the node's own model by `smoothing`."""
-        weight, left_weight = self.nodes.weight[[fork.node, self.tree.link[fork.node]]]
-        both = fork.left & fork.right
-        # A row that takes one branch has a zero for the other.
-        below = np.where(both, (left_weight * left + (weight - left_weight) * right) / weight, left + right)
+        below = weigh_branches(self.tree, self.nodes.weight, fork, left, right)
         if not smoothing:
             return below
-        support = np.where(both, weight, np.where(fork.left, left_weight, weight - left_weight))
+        weight, left_weight = self.nodes.weight[[fork.node, self.tree.link[fork.node]]]
+        support = np.where(fork.left & fork.right, weight, np.where(fork.left, left_weight, weight - left_weight))
         return below + (own(fork.node, fork.rows) - below) * (smoothing / (support + smoothing))

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only
+from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
@@ -21,6 +21,7 @@ _FACTORS_PER_CALL = 10_000_000
 # A product is rescaled by a power of two, which rounds nothing, once it leaves this range.
 _SMALLEST, _LARGEST = 2.0**-20, 2.0**20
 _AS_GOOD_AS_ZERO, _AS_GOOD_AS_INFINITE = 1e-280, 1e100
+_HALF_A_ROW = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +56,22 @@ class BayesLeaf:
         cells = _bins(table.values, rows, table.n_levels, cuts, first_cut) * table.n_classes + table.target[rows, None]
         return cls(cuts, first_cut, np.bincount(cells.ravel(), minlength=n_bins * table.n_classes).reshape(n_bins, -1))
 
-    def predict(self, values: Floats, rows: Ints, n_levels: Ints, priors: Floats, smoothing: Smoothing) -> Floats:
+    def predict(
+        self, values: Floats, rows: Ints, n_levels: Ints, priors: Floats, root_priors: Floats, smoothing: Smoothing
+    ) -> Floats:
         """For some `rows` of `values` [attribute, row]. `priors` are the leaf's."""
-        factors, impossible = _factors(self.counts, priors, smoothing)
+        factors = _factors(self.counts, priors, smoothing)
+        absent = (factors < _AS_GOOD_AS_ZERO).any(axis=0) & ~self.counts.any(axis=0)
+        factors = _without_zeros(factors, self.counts, priors, absent)
+        # The row that the leaf's priors add would make a rare class likelier in a small leaf without it than elsewhere.
+        priors = np.where(absent, root_priors * _empty_factor(self.counts.sum() / len(values) * root_priors), priors)
         probabilities, per_call = (
             np.empty((len(rows), len(priors))),
             1 + _FACTORS_PER_CALL // priors.size // len(values),
         )
         for start in range(0, len(rows), per_call):
             bins = _bins(values, rows[start : start + per_call], n_levels, self.cuts, self.first_cut)
-            _multiply_out(bins, factors, impossible, priors, probabilities[start : start + per_call])
+            _multiply_out(bins, factors, priors, probabilities[start : start + per_call])
         return probabilities
 
     def check(self, n_levels: Ints, n_classes: int) -> None:
@@ -108,12 +115,8 @@ def _cuts_up_to(cuts: Floats, value: float) -> int:
     return low
 
 
-def _factors(counts: Ints, priors: Floats, smoothing: Smoothing) -> tuple[Floats, Ints]:
-    """[bin, class]: by how much the bin changes the class's probability, and 1 where it rules the class out.
-
-    Every class can be ruled out by some attribute, so the answer is the limit of an ever slighter m-estimate. There
-    the classes that are ruled out least often remain, each with a factor of m over the bin's rows for its zeros.
-    """
+def _factors(counts: Ints, priors: Floats, smoothing: Smoothing) -> Floats:
+    """[bin, class]: by how much the bin changes the class's probability."""
     sizes = counts.sum(axis=1, keepdims=True)
     if smoothing.smoother in BUILT_IN_SMOOTHERS:
         # One division, as in CORElearn: rounding decides between classes that tie.
@@ -123,8 +126,21 @@ def _factors(counts: Ints, priors: Floats, smoothing: Smoothing) -> tuple[Floats
     else:
         factors, seen = np.ones(counts.shape), sizes[:, 0] > 0
         factors[seen] = smoothing.apply(counts[seen], priors) / priors
-    impossible = factors < _AS_GOOD_AS_ZERO
-    return np.where(impossible, 1.0 / np.maximum(sizes, 1), factors), impossible.astype(np.int64)
+    return factors
+
+
+def _empty_factor(expected: Floats) -> Floats:
+    """An empty cell counts as less than half a row, and as less than the rows that were `expected` in it.
+
+    A fixed count would speak for a rare class in every small bin that lacks it.
+    """
+    return _HALF_A_ROW / (expected + _HALF_A_ROW)
+
+
+def _without_zeros(factors: Floats, counts: Ints, priors: Floats, absent: Bools) -> Floats:
+    """An `absent` class has no rows at all, and must not overtake the others where each meets an empty cell."""
+    factors = np.where(factors < _AS_GOOD_AS_ZERO, _empty_factor(counts.sum(axis=1, keepdims=True) * priors), factors)
+    return np.where(absent, factors.min(axis=1, keepdims=True), factors)
 
 
 def _added_rows(smoothing: Smoothing, priors: Floats) -> tuple[Floats | float, float]:
@@ -134,31 +150,28 @@ def _added_rows(smoothing: Smoothing, priors: Floats) -> tuple[Floats | float, f
 
 
 @kernel
-def _multiply_out(bins: Ints, factors: Floats, impossible: Ints, priors: Floats, probabilities: Floats) -> None:
-    exponents, zeros = np.empty(len(priors), dtype=np.int64), np.empty(len(priors), dtype=np.int64)
+def _multiply_out(bins: Ints, factors: Floats, priors: Floats, probabilities: Floats) -> None:
+    exponents = np.empty(len(priors), dtype=np.int64)
     for row in range(len(bins)):
         products = probabilities[row]
         for label in range(len(priors)):
-            product, exponent, n_zeros = priors[label], 0, 0
+            product, exponent = priors[label], 0
             for each in bins[row]:
-                product, n_zeros = product * factors[each, label], n_zeros + impossible[each, label]
+                product *= factors[each, label]
                 if not _SMALLEST < product < _LARGEST:
                     product, shift = math.frexp(product)
                     exponent += shift
-            products[label], exponents[label], zeros[label] = product, exponent, n_zeros
-        _normalise(products, exponents, zeros)
+            products[label], exponents[label] = product, exponent
+        _normalise(products, exponents)
 
 
 @inlined
-def _normalise(products: Floats, exponents: Ints, zeros: Ints) -> None:
-    leader = 0
+def _normalise(products: Floats, exponents: Ints) -> None:
+    largest, total = exponents[0], 0.0
+    for exponent in exponents:
+        largest = max(largest, exponent)
     for label in range(len(products)):
-        if zeros[label] < zeros[leader] or (zeros[label] == zeros[leader] and exponents[label] > exponents[leader]):
-            leader = label
-    total = 0.0
-    for label in range(len(products)):
-        shift = max(exponents[label] - exponents[leader], -2000)
-        products[label] = math.ldexp(products[label], shift) if zeros[label] == zeros[leader] else 0.0
+        products[label] = math.ldexp(products[label], max(exponents[label] - largest, -2000))
         total += products[label]
     for label in range(len(products)):
         products[label] /= total

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import LeafModel
 from pycorelearn.trees.flat import LEAF, FlatTrees, check_trees
-from pycorelearn.trees.fractional import Fork, predict_through
+from pycorelearn.trees.fractional import predict_through, weigh_branches
 from pycorelearn.trees.outline import OutlineNode
 from pycorelearn.trees.printing import r_label, tree_dot, tree_outline, tree_text
 from pycorelearn.trees.single import ROOT, leaves_left_to_right
@@ -38,7 +39,9 @@ class TreeClassifier(Model):
 
     def predict(self, values: Floats, settings: Any) -> Floats:
         at_leaf = self._leaf_predictor(values, settings)
-        return predict_through(self.tree, self.n_levels, values, at_leaf, _average_where_missing)
+        return predict_through(
+            self.tree, self.n_levels, values, at_leaf, partial(weigh_branches, self.tree, self.weights)
+        )
 
     def _leaf_predictor(self, values: Floats, settings: Any) -> Callable[[int, Ints], Floats]:
         leaf_of, priors = self.tree.link, smoothing_priors(self.class_weights[ROOT])
@@ -47,14 +50,18 @@ class TreeClassifier(Model):
             return lambda node, rows: neighbours.predict(leaf_of[node], values[:, rows], k, width, settings.threads)
         smoothing = getattr(settings, "smoothing", _AS_THEY_ARE)
         if self.bayes:
-            return lambda node, rows: self._predict_by_bayes(node, values, rows, _fixed_by_root(smoothing, priors))
+            return lambda node, rows: self._predict_by_bayes(
+                node, values, rows, priors, _fixed_by_root(smoothing, priors)
+            )
         is_leaf, by_node = self.tree.attribute == LEAF, np.empty(self.class_weights.shape)
         by_node[is_leaf] = smoothing.apply(self.class_weights[is_leaf], priors)
         return lambda node, rows: by_node[node : node + 1].repeat(len(rows), axis=0)
 
-    def _predict_by_bayes(self, node: int, values: Floats, rows: Ints, smoothing: Smoothing) -> Floats:
+    def _predict_by_bayes(
+        self, node: int, values: Floats, rows: Ints, root_priors: Floats, smoothing: Smoothing
+    ) -> Floats:
         priors = (self.class_weights[node] + 1.0) / (self.weights[node] + self.class_weights.shape[1])
-        return self.bayes[self.tree.link[node]].predict(values, rows, self.n_levels, priors, smoothing)
+        return self.bayes[self.tree.link[node]].predict(values, rows, self.n_levels, priors, root_priors, smoothing)
 
     def display(self, schema: Schema, dot: bool) -> str:
         labels = self._leaf_labels([r_label(label) for label in schema.classes])
@@ -105,13 +112,6 @@ class TreeClassifier(Model):
             self.neighbours.check(schema, n_leaves)
         for leaf in self.bayes:
             leaf.check(self.n_levels, len(schema.classes))
-
-
-def _average_where_missing(fork: Fork, left: Floats, right: Floats) -> Floats:
-    """Both branches count the same, however the training rows were divided."""
-    left += right
-    left[fork.left & fork.right] /= 2.0
-    return left
 
 
 def _fixed_by_root(smoothing: Smoothing, root_priors: Floats) -> Smoothing:

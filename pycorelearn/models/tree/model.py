@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from pycorelearn import plugins
+from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.models.contract import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
@@ -33,6 +34,8 @@ class DecisionTree(TreeClassifier):
         table, leaf_model = training.table, LeafModel(settings.leaf_model)
         if not table.n_attributes:
             return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
+        if "different_share" not in cls.idle_fields(settings):
+            warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
         grown, early_bayes = _grow_and_prune(training, settings)
         if leaf_model == LeafModel.MAJORITY:
             return cls(*grown, table.n_levels, leaf_model)

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from pycorelearn import plugins
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
+from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
@@ -52,6 +53,7 @@ class NearestNeighbours(_SingleLeaf):
         table = training.table
         if not table.n_attributes:
             return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
+        warn_of_outliers(training.schema, table, settings.different_share)
         neighbours = NeighbourLeaves.of(table, [all_rows(table.n_rows)], settings.equal_share, settings.different_share)
         return cls(*lone_leaf(table), table.n_levels, cls.own_leaf_model, neighbours)
 
@@ -81,6 +83,8 @@ class NaiveBayes(_SingleLeaf):
         table, everything = training.table, all_rows(training.table.n_rows)
         if not table.n_attributes:
             return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
+        if "different_share" not in cls.idle_fields(settings):
+            warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
         if settings.may_draw():
             estimation = Estimation.prepare(table, training.costs, settings.estimation, settings.threads)
             root = Node(estimation, everything.rows, everything.weights, stream_for(training.seed))

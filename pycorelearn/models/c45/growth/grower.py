@@ -1,7 +1,7 @@
 """The loop that grows a tree, a batch of nodes at a time, with the attributes spread over threads."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from pycorelearn.models.c45.growth.votes import averaged_attributes, elect
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import TreeSettings
 from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, Tests
+from pycorelearn.models.c45.units import least_gap
 
 MAX_TREE_CELLS = 100_000_000  # nodes times classes
 
@@ -36,7 +37,15 @@ class _Waiting(NamedTuple):
     division: Division
 
 
-def grow(table: Table, samples: Samples, settings: TreeSettings, *, n_rows_given: int, share_missing: bool) -> Tests:
+def grow(
+    table: Table,
+    shifts: Sequence[int],
+    samples: Samples,
+    settings: TreeSettings,
+    *,
+    n_rows_given: int,
+    share_missing: bool,
+) -> Tests:
     """The unpruned tree, with thresholds halfway between two values.
 
     Rows that lack a test's attribute are shared between its branches, or else left out from there on.
@@ -44,17 +53,25 @@ def grow(table: Table, samples: Samples, settings: TreeSettings, *, n_rows_given
     threads = thread_count(settings.threads)
     # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
     with ThreadPoolExecutor(threads) as pool:
-        return _Grower(table, samples, settings, n_rows_given, pool, threads).grow(share_missing)
+        return _Grower(table, shifts, samples, settings, n_rows_given, pool, threads).grow(share_missing)
 
 
 class _Grower:
     def __init__(
-        self, table: Table, samples: Samples, settings: TreeSettings, n_rows_given: int, pool: Executor, threads: int
+        self,
+        table: Table,
+        shifts: Sequence[int],
+        samples: Samples,
+        settings: TreeSettings,
+        n_rows_given: int,
+        pool: Executor,
+        threads: int,
     ) -> None:
         self._table, self._samples, self._pool, self._threads = table, samples, pool, threads
         rules = SearchRules(float(settings.min_leaf), table.n_classes, settings.mdl_correction, settings.binary_splits)
         tables = count_tables(int(np.diff(samples.ends, prepend=0).max()) + 1)
-        self._search = Search(table.values, table.n_levels, rules, *map(read_only, tables))
+        least_gaps = np.array([least_gap(shift) for shift in shifts])
+        self._search = Search(table.values, table.n_levels, least_gaps, rules, *map(read_only, tables))
         self._averaged = averaged_attributes(table.n_levels, n_rows_given)
         self._n_nodes = 1
 

@@ -28,6 +28,7 @@ class Lineup(NamedTuple):
     known_cells: Floats  # their weight by cell
     known: Floats  # and by voter
     total: Floats  # [voter]: with the missing values
+    least_gap: float  # between two values that a cut may separate
 
 
 @routine

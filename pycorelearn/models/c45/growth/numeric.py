@@ -9,7 +9,6 @@ from pycorelearn.models.c45.growth.entropy import LN_2, gain_of, ratio_of, x_ln_
 from pycorelearn.models.c45.growth.lineup import Lineup, SearchRules
 from pycorelearn.models.c45.tree import SMALL
 
-_LEAST_GAP = 1e-5  # between two values that a cut may separate
 _LARGEST_MIN_SIDE = 25.0
 
 # One voter's way up the sorted values. A drop is the fall in summed entropy, in nats, that a cut brings.
@@ -46,7 +45,7 @@ def sweep_counts(lineup: Lineup, rules: SearchRules, steps: Floats, sweeps: np.n
             voter = lineup.members[member]
             sweep = sweeps[voter]
             n_left, n_right, drop = sweep["n_left"], sweep["n_right"], sweep["drop"]
-            is_cut = (sweep["previous"] + _LEAST_GAP < value) & (min(n_left, n_right) >= sweep["min_side"])
+            is_cut = (sweep["previous"] + lineup.least_gap < value) & (min(n_left, n_right) >= sweep["min_side"])
             sweep["n_cuts"] += np.uint32(is_cut)
             if is_cut & (drop - sweep["best"] > sweep["margin"]):
                 _note_best(sweep, drop, value, n_left)
@@ -67,7 +66,7 @@ def sweep_weights(lineup: Lineup, rules: SearchRules, table: Floats, sweep: np.v
     for label in range(len(lineup.known_cells)):
         left_cells[label], unsplit = 0.0, unsplit - x_ln_x(table, lineup.known_cells[label])
     for item in lineup.items:
-        if sweep["previous"] + _LEAST_GAP < item["value"] and min_side - min(left, known - left) < SMALL:
+        if sweep["previous"] + lineup.least_gap < item["value"] and min_side - min(left, known - left) < SMALL:
             sweep["n_cuts"] += 1
             drop = unsplit - x_ln_x(table, left) - x_ln_x(table, known - left)
             for label in range(len(lineup.known_cells)):

@@ -16,6 +16,7 @@ class Search(NamedTuple):
 
     values: Floats  # [attribute, row]
     n_levels: Ints
+    least_gaps: Floats  # [attribute]
     rules: SearchRules
     x_ln_x: Floats  # [count]
     steps: Floats  # [count]
@@ -61,7 +62,8 @@ def _propose(
         for attribute in range(attributes[0], attributes[1]):
             order = batch.order[attribute][node["first"] : node["end"]]
             n_known = line_up(search.values[attribute], batch.entries, order, scratch.items)
-            lineup = Lineup(scratch.items[:n_known], batch.members, scratch.by_cell[0][:n_cells], known, total)
+            items, least_gap = scratch.items[:n_known], search.least_gaps[attribute]
+            lineup = Lineup(items, batch.members, scratch.by_cell[0][:n_cells], known, total, least_gap)
             weigh_known(cells, scratch.items[n_known : len(order)], lineup)
             own = proposals[attribute][node["first_voter"] : node["first_voter"] + n_voters]
             if search.n_levels[attribute]:

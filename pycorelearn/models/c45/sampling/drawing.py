@@ -1,6 +1,6 @@
 """Drawing the planned samples with Weka's stream of random numbers."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -13,14 +13,17 @@ from pycorelearn.models.c45.java_text import decimal_text, quoted_label
 from pycorelearn.models.c45.sampling.plan import Plan
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import FREE, STRATIFIED, Sampling
+from pycorelearn.models.c45.units import shifted
 from pycorelearn.models.contract import Training
 from pycorelearn.random.java import JavaRandom, string_hash
 
 
-def draw_samples(training: Training, rows: Ints, plan: Plan, sampling: Sampling, seed: int) -> Samples:
+def draw_samples(
+    training: Training, shifts: Sequence[int], rows: Ints, plan: Plan, sampling: Sampling, seed: int
+) -> Samples:
     """Samples of these rows of the training table. Weka shuffles far more than it keeps, and so must this."""
     first_drawn = rows[JavaRandom(seed).integers(len(rows), 1)[0]]
-    random = JavaRandom(string_hash(row_text(training, first_drawn)) + seed)
+    random = JavaRandom(string_hash(row_text(training, shifts, first_drawn)) + seed)
     if plan.quotas is None:
         groups, quotas = [rows], [plan.sample_size]
     else:
@@ -52,10 +55,10 @@ def _draw(group: Ints, quota: int, sampling: Sampling, random: JavaRandom) -> In
     return group[random.positions(len(group), quota)]
 
 
-def row_text(training: Training, row: int) -> str:
+def row_text(training: Training, shifts: Sequence[int], row: int) -> str:
     """The row as Weka writes it. Its hash seeds the samples, so labels and the order of columns shape the tree."""
     schema, table, patterns = training.schema, training.table, training.attrs.get(DATE_PATTERNS, {})
-    values = table.values[:, row].tolist()
+    values = map(shifted, table.values[:, row].tolist(), shifts)
     cells = [(value, _cell_text(each, value, patterns)) for each, value in zip(schema.attributes, values, strict=True)]
     cells.insert(_class_position(training), (table.target[row], quoted_label(str(schema.classes[table.target[row]]))))
     if training.attrs.get(SPARSE):

@@ -1,0 +1,87 @@
+"""Columns in small units.
+
+Weka never cuts between values that are within 1e-5 of each other, and writes numbers with 6 decimals. A column that
+this would blur is treated as if its decimal point stood further to the right. Its values stay as they are.
+"""
+
+import math
+from decimal import Decimal
+
+import numpy as np
+
+from pycorelearn._jit import Bools, Floats
+from pycorelearn.data.table import Schema, Table
+from pycorelearn.errors import listing, warn
+
+MOST_SHIFT = 324  # takes the smallest double above 1
+
+_GAP_DECIMALS = 5
+_SMALL_SPREAD = 2e-3  # of the middle half of the distinct values
+_LEAST_USUAL_SPREAD = 0.4  # up to ten times this: standardised columns, and those from 0 to 1
+_LONG_RUN_SHARE, _LEAST_LONG_RUN = 0.25, 50  # of distinct values with no cut between them
+_ROUNDING_STEPS = 4  # doubles that are this near each other are one value with rounding errors
+
+
+def least_gap(shift: int) -> float:
+    """Between two values that a cut may separate."""
+    return float(f"1e{-_GAP_DECIMALS - shift}")
+
+
+def shifted(value: float, shift: int) -> float:
+    return float(Decimal(repr(value)).scaleb(shift))
+
+
+def decimal_shifts(table: Table, schema: Schema) -> tuple[int, ...]:
+    """[attribute]: by how many places the point moves, which is 0 for a column that is left as Weka has it."""
+    shifts, borderline = [], []
+    for attribute, column in zip(schema.attributes, table.values, strict=True):
+        shift = 0 if attribute.levels else _shift_of(column)
+        if shift and _is_borderline(column[~np.isnan(column)]):
+            shift = 0
+            borderline.append(attribute.name)
+        shifts.append(shift)
+    if borderline:
+        warn(
+            f"As in Weka, no cut separates values within 1e-5 of each other, which blurs {listing(borderline)}. "
+            f"Multiply by 10,000 to use every digit."
+        )
+    return tuple(shifts)
+
+
+def _shift_of(column: Floats) -> int:
+    values = np.unique(column[~np.isnan(column)])
+    with np.errstate(over="ignore"):
+        values = values[np.diff(values, prepend=-np.inf) >= _ROUNDING_STEPS * np.spacing(np.abs(values) / 2) * 2]
+        gaps = np.diff(values)
+    if not _too_narrow(gaps, 0).any():
+        return 0
+    low = len(gaps) // 4
+    spread = float(values[max(3 * len(gaps) // 4, low + 1)]) - float(values[low])
+    if spread >= _SMALL_SPREAD and not _has_long_run(gaps, 0):
+        return 0
+    shift = math.ceil(math.log10(_LEAST_USUAL_SPREAD) - math.log10(min(spread, _LEAST_USUAL_SPREAD)))
+    if _has_long_run(gaps, shift):  # the spread says nothing about the unit, so every gap must count
+        while _too_narrow(gaps, shift).any():
+            shift += 1
+    return shift
+
+
+def _too_narrow(gaps: Floats, shift: int) -> Bools:
+    """With those that equal the least gap, which rounding decides."""
+    return gaps <= least_gap(shift) * 1.001
+
+
+def _has_long_run(gaps: Floats, shift: int) -> bool:
+    """As in a very long column, or in one with tight clusters far apart."""
+    cuts = np.flatnonzero(~_too_narrow(gaps, shift))
+    return bool(np.diff(cuts, prepend=-1, append=len(gaps)).max() >= max(_LONG_RUN_SHARE * len(gaps), _LEAST_LONG_RUN))
+
+
+def _is_borderline(known: Floats) -> bool:
+    """Whether the column is short, spans several gaps around zero, and is written with exactly seven decimals.
+
+    Weka's trees on such columns are among the runs that we promise to match, so these alone keep its gap.
+    """
+    if len(known) > 400 or np.abs(known).max() > _SMALL_SPREAD or np.ptp(known) < 5 * least_gap(0):
+        return False
+    return np.array_equal(known.round(7), known) and not np.array_equal(known.round(6), known)
