@@ -76,3 +76,10 @@ def test_a_column_that_keeps_wekas_gap_draws_a_warning_whose_remedy_works():
     with pytest.warns(cl.CoreLearnWarning, match="blurs 'a', 'b'. Multiply by 10,000"):
         cl.CoreModel("y", small, "c45")
     assert_same_tree("c45", data, changed(small, lambda x: x * 10_000))
+
+
+def test_a_value_halfway_between_two_others_goes_left_as_among_whole_numbers():
+    for low in range(1, 30):
+        data = pd.DataFrame({"x": np.repeat([low, low + 2], 5) * 1e-9, "y": np.repeat(["a", "b"], 5)})
+        tree = cl.CoreModel("y", data, "c45", weka="-doNotMakeSplitPointActualValue")
+        assert tree.predict({"x": [(low + 1) * 1e-9]}, type="class").item() == "a"

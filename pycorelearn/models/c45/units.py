@@ -13,9 +13,9 @@ from pycorelearn._jit import Bools, Floats
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import listing, warn
 
+WEKA_GAP = 1e-5
 MOST_SHIFT = 324  # takes the smallest double above 1
 
-_GAP_DECIMALS = 5
 _SMALL_SPREAD = 2e-3  # of the middle half of the distinct values
 _LEAST_USUAL_SPREAD = 0.4  # up to ten times this: standardised columns, and those from 0 to 1
 _LONG_RUN_SHARE, _LEAST_LONG_RUN = 0.25, 50  # of distinct values with no cut between them
@@ -24,7 +24,7 @@ _ROUNDING_STEPS = 4  # doubles that are this near each other are one value with 
 
 def least_gap(shift: int) -> float:
     """Between two values that a cut may separate."""
-    return float(f"1e{-_GAP_DECIMALS - shift}")
+    return shifted(WEKA_GAP, -shift)
 
 
 def shifted(value: float, shift: int) -> float:
@@ -82,6 +82,6 @@ def _is_borderline(known: Floats) -> bool:
 
     Weka's trees on such columns are among the runs that we promise to match, so these alone keep its gap.
     """
-    if len(known) > 400 or np.abs(known).max() > _SMALL_SPREAD or np.ptp(known) < 5 * least_gap(0):
+    if len(known) > 400 or np.abs(known).max() > _SMALL_SPREAD or np.ptp(known) < 5 * WEKA_GAP:
         return False
     return np.array_equal(known.round(7), known) and not np.array_equal(known.round(6), known)

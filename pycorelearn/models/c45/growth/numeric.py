@@ -8,8 +8,10 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.models.c45.growth.entropy import LN_2, gain_of, ratio_of, x_ln_x
 from pycorelearn.models.c45.growth.lineup import Lineup, SearchRules
 from pycorelearn.models.c45.tree import SMALL
+from pycorelearn.models.c45.units import WEKA_GAP
 
 _LARGEST_MIN_SIDE = 25.0
+_NUDGE = 1e-9
 
 # One voter's way up the sorted values. A drop is the fall in summed entropy, in nats, that a cut brings.
 SWEEP = np.dtype(
@@ -91,7 +93,7 @@ def propose_thresholds(
         if gain >= SMALL:
             branches = x_ln_x(table, sweep["left"]) + x_ln_x(table, known - sweep["left"])
             proposal["gain"], proposal["ratio"] = gain, ratio_of(table, gain, branches, known, total)
-            proposal["cut"] = _midpoint(sweep["low"], sweep["high"])
+            proposal["cut"] = _midpoint(sweep["low"], sweep["high"], lineup.least_gap < WEKA_GAP)
 
 
 @inlined
@@ -112,8 +114,10 @@ def _min_side(known: float, rules: SearchRules) -> float:
 
 
 @inlined
-def _midpoint(low: float, high: float) -> float:
+def _midpoint(low: float, high: float, in_small_units: bool) -> float:
     middle = (low + high) / 2
     if np.isinf(middle):  # Weka's sum overflows, sends every row one way, and never stops
         middle = low / 2 + high / 2
+    if in_small_units:  # a value just halfway goes left, as it does among whole numbers, however it was rounded
+        middle += (high / 2 - low / 2) * _NUDGE
     return low if middle == high else middle
