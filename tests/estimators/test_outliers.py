@@ -29,6 +29,7 @@ def fit(data, model, **options):
         ("tree", {"modelType": 2}),
         ("tree", {"selectionEstimator": "ReliefFequalK"}),
         ("bayes", {"bayesDiscretization": 1, "selectionEstimator": "Relief"}),
+        ("rf", {"selectionEstimator": "ReliefFexpRank", "rfNoTrees": 2}),
         ("regTree", {}),
         ("regTree", {"selectionEstimatorReg": "MSEofMean", "modelTypeReg": 6}),
     ],

@@ -7,6 +7,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, run_jobs
 from pycorelearn.data.table import Table
+from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.attribute_weights import weighted_bounds
@@ -29,6 +30,8 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     table = training.table
     settings.estimation.check_levels(training.schema)
     bag_size(table.n_rows, settings.sample_share)
+    if "different_share" not in settings.idle_fields():
+        warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
     growers = [_grower(training, settings, estimation) for estimation in settings.estimations()]
 
     stream = stream_for(training.seed)
