@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from parity_tests.checks import assert_same
+from parity_tests.checks import assert_same, branches_counting_equally
 from parity_tests.tables import Dice, real_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -60,6 +60,7 @@ def test_stratified_folds(ask_r, sweep_seed):
         ("iris", "knnKernel", False, {}),
     ],
 )
+@branches_counting_equally()
 def test_cross_validation(ask_r, name, model, stratified, options):
     data = table(name)
     theirs = ask_r("cross_validated", data=data, model=model, seed=3, folds=4, stratified=stratified, options=options)
