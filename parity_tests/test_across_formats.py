@@ -78,3 +78,9 @@ def test_on_the_command_line(files, tmp_path, capsys):
         assert len(printed) == 1, trained_on
         out, err = printed.pop()
         assert (out.count("\n"), err) == (len(ROW) + 1, "")
+
+
+def test_wekas_commands_take_every_format(files, capsys):
+    for path in files.values():
+        assert main(["j48", "-t", str(path), "-T", str(files["parquet"]), "-no-cv"]) == 0, capsys.readouterr().err
+        assert "Number of Leaves" in capsys.readouterr().out

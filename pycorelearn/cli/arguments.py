@@ -73,6 +73,8 @@ def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema
         **flags,
     )
     hints = hints if like is None else hints.for_model(like)
+    if usual := getattr(args, "csv_like", None):  # as if remembered, since other formats must not object to it
+        hints = dataclasses.replace(hints, like=usual, trained=dataclasses.replace(hints.trained, like=usual))
     if program:
         hints = dataclasses.replace(hints, like=None if program == "none" else program)
     return read_conforming(args.data if path is None else path, hints)

@@ -47,6 +47,8 @@ def test_missing_codes_and_text_columns(path):
 def test_an_option_that_makes_no_sense_is_an_error(path):
     with pytest.raises(OptionError, match="sep does not apply"):
         cl.read_table(path, sep=";")
+    with pytest.raises(OptionError, match="like=R does not apply"):
+        cl.read_table(path, like="R")
 
 
 def test_a_damaged_file_is_a_clear_error(path):

@@ -22,7 +22,7 @@ from pycorelearn.io.tables.workbook import parse_workbook
 class Format(NamedTuple):
     subject: str
     endings: str
-    options: str  # those of `read_table` that it takes, besides na, text and like
+    options: str  # those of `read_table` that it takes, besides na, text and like=model
     parse: Callable[[bytes, Hints], pd.DataFrame]
     start: bytes = b"(?!)"  # a pattern for its first bytes, which no text has
 
@@ -38,7 +38,7 @@ def _parse_text(content: bytes, hints: Hints) -> pd.DataFrame:
 
 
 _LAYOUT = "decimal header skip date_format"
-_TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding {_LAYOUT}", _parse_text)
+_TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding like=R like=Weka {_LAYOUT}", _parse_text)
 _KEEL = Format("a KEEL file", "", "encoding", _parse_text)
 _WORKBOOK = Format(
     "a workbook", ".xlsx .xlsm .xls .ods", f"table {_LAYOUT}", parse_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0"
@@ -46,11 +46,16 @@ _WORKBOOK = Format(
 _FORMATS = (
     _TEXT,
     _WORKBOOK,
-    Format("an ARFF file", ".arff", "encoding", lambda content, hints: parse_arff(as_text(content, hints.encoding))),
+    Format(
+        "an ARFF file",
+        ".arff",
+        "encoding like=Weka",
+        lambda content, hints: parse_arff(as_text(content, hints.encoding)),
+    ),
     Format(
         "an R file",
         ".rds .rdata .rda",
-        "table encoding",
+        "table encoding like=R",
         lambda content, hints: parse_r_table(content, hints.table, hints.encoding),
         rb"(RDX[23]\n)?X\n\0\0\0[\x02\x03]",
     ),

@@ -85,7 +85,8 @@ class Hints:
 
     def given(self) -> set[str]:
         """The arguments of `read_table` that were given, among those that some formats have no use for."""
-        return {name for name in _FOR_SOME_FORMATS if getattr(self, name) is not None}
+        program = [f"like={self.like}"] if self.like not in (None, self.trained.like) else []
+        return {name for name in _FOR_SOME_FORMATS if getattr(self, name) is not None}.union(program)
 
     def missing(self, usual: tuple[str, ...] = USUAL_MISSING) -> tuple[str, ...]:
         return usual if self.na is None else self.na
