@@ -6,6 +6,7 @@ import pytest
 
 import pycorelearn as cl
 from parity_tests.checks import assert_same
+from parity_tests.measures import with_placeholders
 from parity_tests.tables import Dice
 
 RECORDED_SWEEP = 40
@@ -27,7 +28,9 @@ def test_random_predictions(ask_r, sweep_seed):
         "predictedClass": None,
         "predictedProb": scores / scores.sum(axis=1, keepdims=True),
     } | dice.some(0.5, costMatrix=[dice.costs(n_classes)], priorClProb=[priors / priors.sum()])
-    assert_same(cl.modelEval(None, **arguments), ask_r("evaluate_classes", **arguments))
+    ours, theirs = cl.modelEval(None, **arguments), ask_r("evaluate_classes", **arguments)
+    assert np.isnan(ours.AUC) == (len(set(codes)) == 1)
+    assert_same(ours | with_placeholders(ours, n_classes), theirs)
 
 
 def test_classes_alone(ask_r):
@@ -89,3 +92,22 @@ def test_sizes_that_do_not_fit_are_refused(ask_r, arguments, message):
     with pytest.raises(ValueError, match=message):
         cl.modelEval(None, **arguments)
     assert np.isfinite(ask_r("evaluate_classes", **arguments)["accuracy"])
+
+
+def test_plain_labels_have_the_rare_class_as_the_positive_one(ask_r):
+    truth, predicted = list("aaaaaaab"), list("aaaaaaaa")
+    ours = cl.modelEval(None, truth, predicted)
+    theirs = ask_r("evaluate_classes", correctClass=categories(truth), predictedClass=categories(predicted))
+    assert (ours["recall"], theirs["recall"]) == (0, 1)
+
+
+def test_an_undefined_measure_is_not_zero(ask_r):
+    arguments = {"correctClass": categories("bbbb"), "predictedClass": categories("bbbb")}
+    ours, theirs = cl.modelEval(None, **arguments), ask_r("evaluate_classes", **arguments)
+    for name in ("AUC", "recall", "precision", "Fmeasure"):
+        assert (np.isnan(ours[name]), theirs[name]) == (True, 0)
+
+
+def test_an_unused_level_is_passed_over(ask_r):
+    arguments = dict.fromkeys(["correctClass", "predictedClass"], categories("bbcc", "abc"))
+    assert (cl.modelEval(None, **arguments)["recall"], ask_r("evaluate_classes", **arguments)["recall"]) == (1, 0)

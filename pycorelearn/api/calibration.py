@@ -10,35 +10,40 @@ from pycorelearn._jit import Floats
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.predictions import check_same_rows
 from pycorelearn.api.result import Result
-from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.api.scores import read_classes, read_numbers, scored_class
 from pycorelearn.checks import BOOLEAN, choose, integer
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError
 from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliability
+from pycorelearn.options.resolve import warn_idle
 
 
 def calibrate(
     correctClass: Any,
     predictedProb: Any,
-    class1: Any = 1,
+    class1: Any = None,
     method: str = "isoReg",
     weight: Any = None,
     noBins: int = 10,
     assumeProbabilities: bool = False,
+    *,
+    positive: Any = None,
 ) -> Result:
     """Fit a step function from the scores for one class to that class's probability.
 
     Args:
         correctClass: Each row's true class.
-        predictedProb: Each row's score for `class1`.
-        class1: A label, or as in R a position from 1. A plain column of numbers that holds this number has it as label.
+        predictedProb: Each row's score for the positive class.
+        class1: R's way to give `positive`: a position from 1, or a label. A number in a plain column is a label.
         method: `"isoReg"`, `"binIsoReg"`, `"binning"` or `"mdlMerge"`.
         weight: Each row's weight. A row of weight 0 takes no part.
         noBins: The bins to start from, or for `"mdlMerge"` the cuts at which merging stops.
         assumeProbabilities: Require scores from 0 to 1, and end the last step at 1 and not at infinity.
+        positive: The label of the class that the scores are for. By default it is the one that a Series of scores is
+            named after, or else the positive class as in `modelEval`.
 
     Returns:
-        `interval`, the upper end of each step, and `calProb`, its probability.
+        `interval`, the upper end of each step, `calProb`, its probability, and `positive`, the class.
     """
     fit, n_bins = METHODS[choose("method", method, list(METHODS))], integer(1)("noBins", noBins)
     top = 1.0 if BOOLEAN("assumeProbabilities", assumeProbabilities) else np.inf
@@ -52,9 +57,10 @@ def calibrate(
         raise DataError("weight must be 0 or more in every row, and not 0 in all.")
     if max(weights.max(), np.abs(scores).max()) > 1e100:
         raise DataError("predictedProb and weight must be below 1e100, or their sums would overflow.")
-    positive, counted = truth.codes == class_position(truth, class1, "class1", scores), weights > 0
-    steps = fit(group_by_score(scores[counted], positive[counted], weights[counted]), n_bins)
-    return Result(interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1))
+    scored = scored_class(truth, positive, class1, "class1", scores, getattr(predictedProb, "name", None))
+    hits, counted = truth.codes == scored, weights > 0
+    steps = fit(group_by_score(scores[counted], hits[counted], weights[counted]), n_bins)
+    return Result(interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored])
 
 
 def applyCalibration(predictedProb: Any, calibration: Mapping[str, Any] | None) -> Any:
@@ -92,32 +98,37 @@ def reliabilityPlot(
     titleText: str = "",
     boxing: str = "equipotent",
     noBins: int = 10,
-    classValue: Any = 1,
+    classValue: Any = None,
     printWeight: bool = False,
     *,
+    positive: Any = None,
     ax: Any = None,
 ) -> Any:
     """Draw the share of a class against the mean score, for boxes of rows, and return the matplotlib axes.
 
     Args:
-        probScore: Each row's probability for `classValue`.
+        probScore: Each row's probability for the positive class.
         trueProb: Each row's true class, or its true probability.
         boxing: Boxes with equally many rows (`"equipotent"`), of equal width (`"equidistant"`), or one for each
             score (`"unique"`).
         classValue: Like `class1` of `calibrate`.
         printWeight: Write each box's number of rows beside it.
+        positive: As for `calibrate`.
     """
     boxing = choose("boxing", boxing, ("unique", "equidistant", "equipotent"))
     n_boxes, with_sizes = integer(1, 1_000_000)("noBins", noBins), BOOLEAN("printWeight", printWeight)
     scores, column = read_numbers(probScore, "probScore"), as_series(trueProb, "trueProb")
     check_same_rows({"probScore": probScore, "trueProb": trueProb})
     if column.dtype.kind == "f" and (column.dropna() % 1 > 0).any():
-        truth = read_numbers(column, "trueProb")
+        truth, label = read_numbers(column, "trueProb"), None
+        named = {"classValue": classValue, "positive": positive}
+        warn_idle([name for name, value in named.items() if value is not None], "true probabilities")
     else:
         classes = read_classes(column, "trueProb")
-        truth = (classes.codes == class_position(classes, classValue, "classValue", scores)).astype(np.float64)
+        scored = scored_class(classes, positive, classValue, "classValue", scores, getattr(probScore, "name", None))
+        truth, label = (classes.codes == scored).astype(np.float64), str(classes.labels[scored])
     for name, values in (("probScore", scores), ("trueProb", truth)):
         if values.min() < -1e-9 or values.max() > 1 + 1e-9:
             raise DataError(f"{name} has values outside 0 to 1.")
     boxes = reliability(scores, truth, boxing, n_boxes)
-    return drawing("curves").draw_reliability(boxes, str(titleText), with_sizes, ax)
+    return drawing("curves").draw_reliability(boxes, label, str(titleText), with_sizes, ax)

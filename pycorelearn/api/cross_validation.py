@@ -11,7 +11,7 @@ import pandas as pd
 from pycorelearn._jit import Ints
 from pycorelearn._jobs import progress, run_jobs
 from pycorelearn.api.core_model import CoreModel, model_named
-from pycorelearn.api.folds import gatherFromList
+from pycorelearn.api.fold_figures import Fold, figures_of
 from pycorelearn.api.model_eval import modelEval
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.api.result import Result
@@ -21,11 +21,14 @@ from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_training
 from pycorelearn.data.expression import Expression
 from pycorelearn.data.frames import as_frame
+from pycorelearn.data.positive import positive_class
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.random.r_stream import Stream, drawing_from
+
+_FIGURES = ("avgs", "stds", "evalList", "folds_used", "positive", "byClass")
 
 
 class CrossValidatedModel(CoreModel):
@@ -34,9 +37,12 @@ class CrossValidatedModel(CoreModel):
     avgs: pd.Series
     stds: pd.Series
     evalList: Result
+    folds_used: pd.Series
+    positive: Hashable  # not in regression, and neither is byClass
+    byClass: pd.DataFrame
 
     def __getitem__(self, key: str) -> Any:
-        return Result(avgs=self.avgs, stds=self.stds, evalList=self.evalList)[key]
+        return Result({name: vars(self)[name] for name in _FIGURES if name in vars(self)})[key]
 
 
 def cvCoreModel(
@@ -48,6 +54,7 @@ def cvCoreModel(
     stratified: bool = True,
     returnModel: bool = True,
     *,
+    positive: Any = None,
     seed: int | None = None,
     **options: Any,
 ) -> Any:
@@ -55,30 +62,33 @@ def cvCoreModel(
 
     Args:
         costMatrix: Guides the fit where the options weigh costs, chooses the predicted classes, and scores them.
+            The returned model predicts by it too.
         stratified: Spread each class evenly over the folds. Regression has no classes, and gets plain random folds.
         returnModel: Also fit the model on all rows, and return it with the figures as attributes.
+        positive: The label of the positive class. By default it is chosen as in `modelEval`, once for all folds.
         seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
         **options: As for `CoreModel`. `maxThreads` also limits how many folds run at once.
 
     Returns:
         `avgs` and `stds`, the mean and the standard deviation of each of `modelEval`'s measures, and `evalList`, its
-        value in each fold.
+        value in each fold. `folds_used` counts the folds that define each measure; where it is 0, `avgs` has the
+        measure of all predictions together. With classes, also `positive`, and `byClass` for all predictions.
     """
     n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
     threads = OPTIONS["maxThreads"].check("maxThreads", options.pop("maxThreads", 0))
     with warnings.catch_warnings(record=True, action="always", category=CoreLearnWarning) as caught:
         frame = as_frame(data)
-        experiment = _Experiment.prepare(formula, frame, model, costMatrix, options, threads)
+        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, options, threads)
         fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
-        figures = _summary(_judge_folds(experiment, fold_of_row, stream))
+        figures = figures_of(_judge_folds(experiment, fold_of_row, stream), experiment.positive)
         with drawing_from(stream):
             whole = experiment.fit(frame, CrossValidatedModel) if with_model else None
     _warn_once_each(caught)
     if whole is None:
         return figures
     vars(whole).update(figures)
-    return whole
+    return whole.with_defaults(decision_costs=experiment.costs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +99,7 @@ class _Experiment:
     frame: pd.DataFrame  # the rows with a target
     target: Expression
     truth: pd.Series  # a categorical of all the classes, since a fold may lack some; numbers in regression
+    positive: Hashable  # None in regression
     model: str
     options: dict[str, Any]
     costs: pd.DataFrame | None
@@ -98,7 +109,14 @@ class _Experiment:
 
     @classmethod
     def prepare(
-        cls, formula: Hashable, frame: pd.DataFrame, model: str, costs: Any, given: dict[str, Any], threads: int
+        cls,
+        formula: Hashable,
+        frame: pd.DataFrame,
+        model: str,
+        costs: Any,
+        positive: Any,
+        given: dict[str, Any],
+        threads: int,
     ) -> "_Experiment":
         """Check the whole call, so that bad input stops it before anything is drawn or fitted."""
         name, recipe = model_named(model)
@@ -107,32 +125,41 @@ class _Experiment:
         truth = pd.Series(
             table.target if recipe.regression else pd.Categorical.from_codes(table.target, schema.classes)
         )
-        if costs is not None and recipe.regression:
-            warn_idle(["costMatrix"], "regression")
-            costs = None
+        if recipe.regression:
+            for_classes = {"costMatrix": costs, "positive": positive}
+            warn_idle([each for each, value in for_classes.items() if value is not None], "regression")
+            costs = positive = None
+        else:
+            counts = table.class_counts()
+            positive = schema.classes[positive_class(schema.classes, counts, schema.classes_declared, positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
         column = schema.target.evaluate(frame)
         labelled = frame[~np.isnan(column.astype(float)) if column.dtype.kind == "f" else column.notna()]
         uses_costs = recipe.uses_costs(build_settings(recipe.Settings, options))
         takes_threads = "maxThreads" in options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
-        return cls(formula, labelled, schema.target, truth, name, options, costs, uses_costs, threads, takes_threads)
+        return cls(
+            formula, labelled, schema.target, truth, positive, name, options, costs, uses_costs, threads, takes_threads
+        )
 
     def fit(self, frame: pd.DataFrame, kind: type[CoreModel] = CoreModel) -> CoreModel:
         costs = self._costs_among(labels_of(self.target.evaluate(frame))[1]) if self.fit_uses_costs else None
         threads = {"maxThreads": self.threads} if self.threads and self.model_takes_threads else {}
         return kind(self.formula, frame, self.model, costs, **self.options, **threads)
 
-    def judge(self, held_out: np.ndarray, start: Stream) -> tuple[Result, Stream]:
-        """The measures of one fold, drawing from a copy of `start`, and the stream as the fold leaves it."""
+    def judge(self, held_out: np.ndarray, start: Stream) -> tuple[Fold, Stream]:
+        """One fold's outcome, drawing from a copy of `start`, and the stream as the fold leaves it."""
         stream = start.copy()
         with drawing_from(stream):
             model = self.fit(self.frame[~held_out])
             predicted = model.predict(self.frame[held_out], costMatrix=self._costs_among(model.classes))
-        truth = self.truth[held_out].array
+        truth = self.truth[held_out]
         if model.fitted.regression:
-            return modelEval(model, pd.Series(truth), predicted.to_numpy()), stream
-        return modelEval(model, truth, predicted["class"], predicted["probabilities"], self.costs), stream
+            measures, mean = modelEval(model, truth, predicted.to_numpy()), model.avgTrainPrediction
+            return Fold(measures, truth - mean, predicted - mean), stream
+        classes, probabilities = predicted["class"], predicted["probabilities"]
+        measures = modelEval(model, truth.array, classes, probabilities, self.costs, positive=self.positive)
+        return Fold(measures, truth, classes, probabilities), stream
 
     def _costs_among(self, classes: list[Hashable]) -> np.ndarray | None:
         return None if self.costs is None else self.costs.reindex(index=classes, columns=classes).to_numpy()
@@ -151,16 +178,16 @@ def _deal(stream: Stream, truth: pd.Series, n_folds: int, by_class: bool) -> Int
     return folds
 
 
-def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> list[Result]:
-    """Each fold's measures, as if the folds ran one after another on `stream`.
+def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> list[Fold]:
+    """Each fold's outcome, as if the folds ran one after another on `stream`.
 
     A fold starts where the one before it left the stream. If the first draws nothing, the others all start there at
     once, and their results stand up to the first of them that does draw.
     """
-    folds, results, start = np.unique(fold_of_row).tolist(), list[Result](), stream.copy()
+    folds, results, start = np.unique(fold_of_row).tolist(), list[Fold](), stream.copy()
 
-    def accept(measures: Result, end: Stream) -> bool:
-        results.append(measures)
+    def accept(fold: Fold, end: Stream) -> bool:
+        results.append(fold)
         stream[:] = end
         return np.array_equal(end, start)
 
@@ -176,12 +203,6 @@ def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> 
     for fold in progress(waiting, total=len(waiting), unit="folds"):
         accept(*experiment.judge(fold_of_row == fold, stream))
     return results
-
-
-def _summary(results: list[Result]) -> Result:
-    by_measure = gatherFromList(results)
-    numbers = pd.DataFrame({name: values for name, values in by_measure.items() if isinstance(values, np.ndarray)})
-    return Result(avgs=numbers.mean(skipna=False), stds=numbers.std(skipna=False), evalList=by_measure)
 
 
 def _warn_once_each(caught: list[warnings.WarningMessage]) -> None:

@@ -12,7 +12,7 @@ from pycorelearn.api.result import Result
 from pycorelearn.checks import integer, refuse
 from pycorelearn.data.columns import kind_of, labels_of
 from pycorelearn.data.frames import as_series
-from pycorelearn.errors import DataError, listing
+from pycorelearn.errors import DataError, listing, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
 
 _POSITIVE = integer(1)
@@ -40,7 +40,7 @@ def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, 
     """Turn many results with the same fields, such as `modelEval`'s, into one with all the values of each field.
 
     Numbers are gathered in an array, or in a Series if `lst` is a dict. Anything else, such as the confusion matrices,
-    is gathered in a list or a dict.
+    is gathered in a list or a dict, and so is the label `positive`.
     """
     names = list(lst) if isinstance(lst, Mapping) else None
     results = list(lst.values()) if isinstance(lst, Mapping) else lst
@@ -49,10 +49,12 @@ def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, 
     for result in results:
         if odd := set(result) ^ set(results[0]):
             raise DataError(f"Only some of the results have {listing(sorted(odd, key=str))}.")
-    return Result({field: _gathered([result[field] for result in results], names) for field in results[0]})
+    if len(positives := dict.fromkeys(str(result.get("positive")) for result in results)) > 1:
+        warn(f"The results are for different positive classes, {listing(positives)}. Give modelEval one as positive.")
+    return Result({field: _gathered(field, [result[field] for result in results], names) for field in results[0]})
 
 
-def _gathered(values: list[Any], names: list[Any] | None) -> Any:
-    if all(isinstance(value, int | float | np.number | np.bool_) for value in values):
+def _gathered(field: str, values: list[Any], names: list[Any] | None) -> Any:
+    if field != "positive" and all(isinstance(value, int | float | np.number | np.bool_) for value in values):
         return np.array(values, dtype=np.float64) if names is None else pd.Series(values, names, dtype=np.float64)
     return values if names is None else dict(zip(names, values, strict=True))

@@ -1,17 +1,19 @@
 """`modelEval`: how good a set of predictions is."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.api.predictions import ClassPredictions, check_same_rows, match_predictions
 from pycorelearn.api.result import Result
 from pycorelearn.checks import number
 from pycorelearn.data.costs import class_positions, encode_costs, finite_floats
 from pycorelearn.data.frames import as_series
+from pycorelearn.data.positive import positive_class
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, warn
 from pycorelearn.evaluation import classification as measures
@@ -31,12 +33,17 @@ def modelEval(
     priorClProb: Any = None,
     avgTrainPrediction: float | None = None,
     beta: float = 1,
+    *,
+    positive: Any = None,
 ) -> Result:
     """Measure predictions against the truth.
 
     Labels and the columns of `predictedProb` are matched by name. Without `predictedClass`, each row gets the class
-    with the least expected cost. The first class is the positive one. The priors for `informationScore` are
-    `priorClProb`, or else the model's, or else the shares in `correctClass`.
+    with the least expected cost, by `costMatrix` or else the model's decision rule. The priors for `informationScore`
+    are `priorClProb`, or else the model's, or else the shares in `correctClass`. An undefined measure is NaN.
+
+    Recall, precision and the like are for the class `positive`. By default that is a categorical's first level in use,
+    1 or True, and of other labels the rarest. The result names it, and `byClass` has the figures of every class.
 
     With a regression model, or with `avgTrainPrediction` and no model, the result has R's four errors: `MSE`, which is
     the *root* of the mean square, `MAE`, and `RMSE` and `RMAE`, which are the squared and the absolute error *relative*
@@ -46,7 +53,7 @@ def modelEval(
         require_model(model, "modelEval")
     if model.fitted.regression if model else avgTrainPrediction is not None:
         for_classes = {"predictedProb": predictedProb, "costMatrix": costMatrix, "priorClProb": priorClProb}
-        idle = [name for name, value in for_classes.items() if value is not None]
+        idle = [name for name, value in (for_classes | {"positive": positive}).items() if value is not None]
         warn_idle(idle + ["beta"] * (_BETA("beta", beta) != 1), "regression")
         baseline = model.avgTrainPrediction if model and avgTrainPrediction is None else avgTrainPrediction
         return _regression_measures(correctClass, predictedClass, _ANY_NUMBER("avgTrainPrediction", baseline))
@@ -54,7 +61,33 @@ def modelEval(
         warn_idle(["avgTrainPrediction"], "classification")
     given = match_predictions(model.classes if model else (), correctClass, predictedClass, predictedProb)
     costs = encode_costs(costMatrix, given.classes)
-    return _classification_measures(given, costs, _priors(given, model, priorClProb), _BETA("beta", beta))
+    predicted = _predicted_classes(given, costs, model if costMatrix is None else None)
+    position, priors = _positive(given, model, positive), _priors(given, model, priorClProb)
+    return _classification_measures(given, predicted, position, costs, priors, _BETA("beta", beta))
+
+
+def _predicted_classes(given: ClassPredictions, costs: Floats, model: CoreModel | None) -> Ints:
+    if given.predicted is not None:
+        return given.predicted
+    if model is None or model.decision_costs is None:
+        return cheapest_classes(given.probabilities, costs)
+    own = given.positions(model.classes)
+    return own[cheapest_classes(given.probabilities[:, own], model.decision_costs)]
+
+
+def _positive(given: ClassPredictions, model: CoreModel | None, wanted: Any) -> int:
+    """The order of the true classes counts, or the model's. That of predicted ones never does: they always have one."""
+    sizes = np.bincount(given.true, minlength=len(given.classes)) / (len(given.true) + 1)
+    order = given.declared if len(given.declared) > 1 else []
+    if model is not None:
+        # The training rows decide, so that all test sets agree. Test rows weigh less than one, to settle the rest.
+        trained = np.zeros(len(sizes))
+        trained[given.positions(model.classes)] = model.class_counts
+        sizes = trained + sizes * ((trained > 0) | (np.count_nonzero(trained) < 2))
+        order = order or (model.classes if model.schema.classes_declared else [])
+    labels = list(dict.fromkeys([*order, *given.classes]))
+    positions = given.positions(labels)
+    return int(positions[positive_class(labels, sizes[positions], bool(order), wanted)])
 
 
 def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Result:
@@ -92,28 +125,33 @@ def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any) -> Fl
     return priors
 
 
-def _classification_measures(given: ClassPredictions, costs: Floats, priors: Floats, beta: float) -> Result:
-    true, n_classes = given.true, len(given.classes)
-    probabilities = np.eye(n_classes)[given.predicted] if given.probabilities is None else given.probabilities
-    predicted = cheapest_classes(probabilities, costs) if given.predicted is None else given.predicted
-    confusion = measures.confusion_matrix(true, predicted, n_classes)
-    rates, separation = measures.two_class_rates(confusion), measures.separation(true, probabilities)
-    axes = {"index": pd.Index(given.classes, name="true"), "columns": pd.Index(given.classes, name="predicted")}
+def _classification_measures(
+    given: ClassPredictions, predicted: Ints, positive: int, costs: Floats, priors: Floats, beta: float
+) -> Result:
+    true, probabilities = given.true, given.probabilities
+    confusion = measures.confusion_matrix(true, predicted, len(given.classes))
+    rates, sizes = measures.class_rates(confusion, beta), confusion.sum(axis=1)
+    recall, specificity, precision, f_measure = (float(by_class[positive]) for by_class in rates)
+    separation = measures.separation(true == positive, probabilities[:, positive])
+    by_class = {"recall": rates.recall, "precision": rates.precision, "Fmeasure": rates.f_measure, "rows": sizes}
+    labels = pd.Index(given.classes)
     return Result(
         accuracy=float(np.mean(true == predicted)),
         averageCost=float(costs[true, predicted].mean()),
         informationScore=measures.information_score(true, probabilities, priors),
         AUC=measures.auc(true, probabilities),
-        predictionMatrix=pd.DataFrame(confusion, **axes),
-        sensitivity=rates.sensitivity,
-        specificity=rates.specificity,
+        predictionMatrix=pd.DataFrame(confusion, labels.rename("true"), labels.rename("predicted")),
+        sensitivity=recall,
+        specificity=specificity,
         brierScore=measures.brier_score(true, probabilities),
-        kappa=measures.kappa(confusion),
-        precision=rates.precision,
-        recall=rates.sensitivity,
-        Fmeasure=rates.f_measure(beta),
-        Gmean=rates.geometric_mean,
+        kappa=measures.kappa(confusion) if confusion.diagonal().max() < len(true) else math.nan,  # 0 / 0
+        precision=precision,
+        recall=recall,
+        Fmeasure=f_measure,
+        Gmean=math.sqrt(recall * specificity),
         KS=separation.statistic,
         TPR=separation.true_positive_rate,
         FPR=separation.false_positive_rate,
+        positive=given.classes[positive],
+        byClass=pd.DataFrame(by_class, labels),
     )

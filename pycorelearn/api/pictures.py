@@ -6,12 +6,11 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.api.predictions import check_same_rows, match_predictions
-from pycorelearn.api.scores import class_position, read_classes, read_numbers
+from pycorelearn.api.scores import read_classes, read_numbers, scored_class
 from pycorelearn.checks import integer
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
 from pycorelearn.models.forest.ensemble import Ensemble
@@ -82,49 +81,61 @@ def _warn_changed(title: str, **changed: bool) -> None:
     warn_idle([name for name, is_changed in changed.items() if is_changed], f"the picture of a {title}")
 
 
-def plot_roc(correctClass: Any, predictedProb: Any, class1: Any = None, *, label: Any = None, ax: Any = None) -> Any:
+def plot_roc(
+    correctClass: Any,
+    predictedProb: Any,
+    class1: Any = None,
+    *,
+    positive: Any = None,
+    label: Any = None,
+    ax: Any = None,
+) -> Any:
     """Draw ROC curves, with their areas in the legend, and return the matplotlib axes.
 
     Args:
         correctClass: Each row's true class.
         predictedProb: A table of probabilities, as `predict` gives it, or one class's scores.
-        class1: The positive class, as for `calibrate`. By default it is the rarer of two, each in turn of more, or
-            the one that a Series of scores is named after.
+        class1: As for `calibrate`.
+        positive: As for `calibrate`. By default a table of more than two classes gets a curve for each.
         label: The name in the legend, to tell apart several models on the same `ax`.
     """
-    return drawing("curves").draw_roc(_scores_by_class(correctClass, predictedProb, class1, label), ax)
+    return drawing("curves").draw_roc(_scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
 
 
 def plot_precision_recall(
-    correctClass: Any, predictedProb: Any, class1: Any = None, *, label: Any = None, ax: Any = None
+    correctClass: Any,
+    predictedProb: Any,
+    class1: Any = None,
+    *,
+    positive: Any = None,
+    label: Any = None,
+    ax: Any = None,
 ) -> Any:
     """Like `plot_roc`, for precision against recall. A dotted line marks the precision of guessing."""
-    return drawing("curves").draw_precision_recall(_scores_by_class(correctClass, predictedProb, class1, label), ax)
+    curves = _scores_by_class(correctClass, predictedProb, positive, class1, label)
+    return drawing("curves").draw_precision_recall(curves, ax)
 
 
-def _scores_by_class(correct: Any, prob: Any, class1: Any, label: Any) -> dict[str, tuple[Bools, Floats]]:
+def _scores_by_class(
+    correct: Any, prob: Any, positive: Any, class1: Any, label: Any
+) -> dict[str, tuple[Bools, Floats]]:
     """For each curve, by its name: which rows are positive, and their scores."""
     truth = read_classes(correct, "correctClass")
     check_same_rows({"correctClass": correct, "predictedProb": prob if hasattr(prob, "__len__") else [prob]})
-    sizes = np.bincount(truth.codes)
-    if np.count_nonzero(sizes) < 2:
+    present = np.flatnonzero(truth.counts).tolist()
+    if len(present) < 2:
         raise DataError("A curve needs rows of at least two classes in correctClass.")
     if len(getattr(prob, "shape", ())) == 2:
         given = match_predictions((), correct, None, prob)
-        table = pd.DataFrame(given.probabilities, columns=given.classes)
-        present = np.flatnonzero(sizes).tolist()
-        chosen = present if len(present) > 2 else [min(present, key=sizes.__getitem__)]
-        chosen = chosen if class1 is None else [class_position(truth, class1, "class1")]
-        scores = {position: table.iloc[:, given.classes.index(truth.labels[position])] for position in chosen}
+        each_in_turn = len(present) > 2 and positive is None and class1 is None
+        chosen = present if each_in_turn else [scored_class(truth, positive, class1, "class1")]
+        scores = {each: given.probabilities[:, given.classes.index(truth.labels[each])] for each in chosen}
     else:
-        values, name = read_numbers(prob, "predictedProb"), getattr(prob, "name", None)
-        if class1 is None and name not in truth.labels:
-            raise DataError("predictedProb is one column of scores; say with class1 which class they are for.")
-        named = truth.labels.index(name) if class1 is None else class_position(truth, class1, "class1", values)
-        scores = {named: values}
+        values = read_numbers(prob, "predictedProb")
+        scores = {scored_class(truth, positive, class1, "class1", values, getattr(prob, "name", None)): values}
     curves = {}
     for position, own in scores.items():
-        if not (positive := truth.codes == position).any():
+        if position not in present:
             raise DataError(f"No row of correctClass has the class {truth.labels[position]!r}.")
-        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = positive, np.asarray(own)
+        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = truth.codes == position, own
     return curves

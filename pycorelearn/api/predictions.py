@@ -8,19 +8,24 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.data.columns import labels_of
+from pycorelearn.api.scores import read_classes
+from pycorelearn.data.columns import labels_of, sort_labels
 from pycorelearn.data.costs import finite_floats
-from pycorelearn.data.frames import as_frame, as_series
-from pycorelearn.data.target import encode_classes
+from pycorelearn.data.frames import as_frame
+from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
 
 
 @dataclass(frozen=True, eq=False)
 class ClassPredictions:
-    classes: list[Hashable]  # the first is the positive one
+    classes: list[Hashable]
+    declared: list[Hashable]  # the levels of the true classes, if those are a categorical
     true: Ints
     predicted: Ints | None
-    probabilities: Floats | None  # [row, class]
+    probabilities: Floats  # [row, class]; 0 and 1 if only classes were predicted
+
+    def positions(self, labels: Sequence[Hashable]) -> Ints:
+        return _positions(self.classes, labels)
 
 
 def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted: Any, prob: Any) -> ClassPredictions:
@@ -28,9 +33,12 @@ def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted
     if predicted is None and prob is None:
         raise DataError("Give predictedClass, predictedProb or both.")
     given = {"correctClass": correct, "predictedClass": predicted, "predictedProb": prob}
-    true_codes, true_labels = _encode(correct, "correctClass")
-    predicted_codes, predicted_labels = (None, []) if predicted is None else _encode(predicted, "predictedClass")
-    matrix, column_labels = (None, []) if prob is None else _read_probabilities(prob, [*true_labels, *model_classes])
+    truth = read_classes(correct, "correctClass", complete=len(model_classes) < 2)
+    guess = None if predicted is None else read_classes(predicted, "predictedClass", complete=False)
+    true_labels = _spelt_as(model_classes, truth.labels, "correctClass")
+    named = list(dict.fromkeys([*model_classes, *true_labels]))
+    predicted_labels = _spelt_as(named, guess.labels if guess else (), "predictedClass")
+    matrix, column_labels = (None, []) if prob is None else _read_probabilities(prob, named)
     check_same_rows({name: value for name, value in given.items() if value is not None})
 
     known = [*model_classes, *predicted_labels, *column_labels]
@@ -41,22 +49,19 @@ def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted
             f"correctClass has the labels {listing(true_labels)}, but the predictions are for "
             f"{listing(dict.fromkeys(known))}: one is text and the other is not."
         )
-    classes = _class_order(model_classes, true_labels, _is_categorical(correct), known)
-    position_of = {label: position for position, label in enumerate(classes)}
-
-    def positions(labels: Sequence[Hashable]) -> Ints:
-        return np.array([position_of[label] for label in labels], dtype=np.int64)
-
-    probabilities = None
-    if matrix is not None:
-        by_predicted = _is_categorical(predicted) and len(predicted_labels) == matrix.shape[1]
+    classes = _class_order(model_classes, list(dict.fromkeys(true_labels)), truth.categorical, known)
+    matched = _positions(classes, predicted_labels)[guess.codes] if guess else None
+    probabilities = np.zeros((len(truth.codes), len(classes)))
+    if matrix is None:
+        probabilities[np.arange(len(probabilities)), matched] = 1
+    else:
+        by_predicted = guess and guess.categorical and len(predicted_labels) == matrix.shape[1]
         columns = column_labels or model_classes or (predicted_labels if by_predicted else classes)
         if matrix.shape[1] != len(columns):
             raise DataError(f"predictedProb has {matrix.shape[1]} columns, for the classes {listing(columns)}.")
-        probabilities = np.zeros((len(matrix), len(classes)))
-        probabilities[:, positions(columns)] = matrix
-    matched = None if predicted_codes is None else positions(predicted_labels)[predicted_codes]
-    return ClassPredictions(classes, positions(true_labels)[true_codes], matched, probabilities)
+        probabilities[:, _positions(classes, columns)] = matrix
+    declared = true_labels if truth.categorical else []
+    return ClassPredictions(classes, declared, _positions(classes, true_labels)[truth.codes], matched, probabilities)
 
 
 def check_same_rows(given: dict[str, Any]) -> None:
@@ -75,16 +80,15 @@ def check_same_rows(given: dict[str, Any]) -> None:
             )
 
 
-def _is_categorical(values: Any) -> bool:
-    return isinstance(getattr(values, "dtype", None), pd.CategoricalDtype)
+def _spelt_as(classes: Sequence[Hashable], labels: Sequence[Hashable], subject: str) -> list[Hashable]:
+    """Each label, or the class that it means, as "TRUE" from one file means True from another."""
+    places = match_labels(labels, classes, subject).tolist()
+    return [label if place < 0 else classes[place] for label, place in zip(labels, places, strict=True)]
 
 
-def _encode(values: Any, name: str) -> tuple[Ints, list[Hashable]]:
-    column = as_series(values, name)
-    if column.isna().any():
-        raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
-    codes, labels = encode_classes(column)
-    return codes, list(labels)
+def _positions(classes: Sequence[Hashable], labels: Sequence[Hashable]) -> Ints:
+    position_of = {label: position for position, label in enumerate(classes)}
+    return np.array([position_of[label] for label in labels], dtype=np.int64)
 
 
 def _read_probabilities(prob: Any, classes: list[Hashable]) -> tuple[Floats, list[Hashable]]:
@@ -92,10 +96,9 @@ def _read_probabilities(prob: Any, classes: list[Hashable]) -> tuple[Floats, lis
     labels: list[Hashable] = []
     if hasattr(prob, "columns"):
         prob = as_frame(prob)
-        if not prob.columns.is_unique:
+        labels = _spelt_as(classes, labels_of(pd.Series(pd.Categorical([], prob.columns.unique())))[1], "predictedProb")
+        if len(set(labels)) < prob.shape[1]:
             raise DataError("predictedProb has more than one column for a class.")
-        spelt: dict[Hashable, Hashable] = {str(label): label for label in classes}
-        labels = [spelt.get(label, label) for label in labels_of(pd.Series(pd.Categorical([], prob.columns)))[1]]
         if isinstance(prob.columns, pd.RangeIndex) and not set(classes) <= set(labels):
             labels = []
         elif labels and set(labels).isdisjoint(classes):
@@ -119,4 +122,4 @@ def _class_order(
         return (
             everything if set(known) >= set(true_labels) or model_classes else list(dict.fromkeys(true_labels + known))
         )
-    return sorted(everything, key=lambda label: (isinstance(label, str), label))
+    return sort_labels(everything)

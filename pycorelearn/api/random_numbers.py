@@ -28,12 +28,17 @@ def checked_stream(seed: int | None) -> Stream:
 def sample(
     x: Any, size: float | None = None, replace: bool = False, prob: Any = None, *, seed: int | None = None
 ) -> Any:
-    """The elements of `x` that R's `sample` picks, as an array, or as a pandas object if `x` is one.
+    """The elements of `x` that R's `sample` picks, as an array.
 
-    As in R, a single number n stands for 1, ..., n. For row positions, give `range(n)`.
+    As in R, a single number n stands for 1, ..., n. For row positions, give `range(n)`. A Series keeps its type
+    but not its index, by which pandas would put the elements back in their old order.
     """
     population = range(1, integer(1)("x", x) + 1) if is_number(x) else x
-    if isinstance(population, str | dict | set | pd.DataFrame) or not hasattr(population, "__len__"):
+    if hasattr(population, "columns"):
+        raise OptionError("x must be one column, not a table. For rows, use data.iloc[sample(range(len(data)))].")
+    if isinstance(population, pd.Series):
+        population = population.to_numpy() if isinstance(population.dtype, np.dtype) else population.array
+    if isinstance(population, str | dict | set) or not hasattr(population, "__len__"):
         refuse("x", x, "a sequence or a whole number")
     n, replace = len(population), BOOLEAN("replace", replace)
     # R truncates a fractional size, and scripts rely on it: sample(n, 0.7 * n).
@@ -49,7 +54,7 @@ def sample(
         positions = weighted_sample_positions(stream, weights, size, replace)
     if isinstance(population, range):
         return population.start + population.step * positions
-    if isinstance(population, pd.Series | pd.Index | pd.Categorical):
+    if isinstance(population, pd.Index | pd.api.extensions.ExtensionArray):
         return population.take(positions)
     mixed = isinstance(population, list | tuple) and len({isinstance(item, str) for item in population}) > 1
     return np.asarray(population, dtype=object if mixed else None)[positions]

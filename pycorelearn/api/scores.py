@@ -10,6 +10,7 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.checks import is_number
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_series
+from pycorelearn.data.positive import position_of_label, positive_class
 from pycorelearn.data.target import encode_classes
 from pycorelearn.errors import DataError, OptionError, listing, warn
 
@@ -19,6 +20,10 @@ class Classes(NamedTuple):
     labels: tuple[Hashable, ...]
     categorical: bool
 
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.labels))
+
 
 def read_numbers(values: Any, name: str) -> Floats:
     """One finite number a row."""
@@ -27,49 +32,56 @@ def read_numbers(values: Any, name: str) -> Floats:
     return finite_floats(as_series(values, name), name)
 
 
-def read_classes(values: Any, name: str) -> Classes:
+def read_classes(values: Any, name: str, *, complete: bool = True) -> Classes:
+    """With `complete`, a plain column of 0/1 or booleans has both classes, even if one does not occur."""
     column = as_series(values, name)
     if column.isna().any():
         raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
     (codes, labels), categorical = encode_classes(column), isinstance(column.dtype, pd.CategoricalDtype)
-    if not categorical and labels in ((0,), (1,)):  # an indicator has both classes, even if one does not occur
+    if complete and not categorical and labels in ((0,), (1,)):
         return Classes(codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1), False)
     return Classes(codes, labels, categorical)
 
 
-def class_position(classes: Classes, wanted: Any, argument: str, scores: Floats | None = None) -> int:
-    """The class that the caller means by `wanted`.
+def scored_class(
+    truth: Classes, positive: Any, as_in_r: Any, argument: str, scores: Floats | None = None, name: Any = None
+) -> int:
+    """The position of the class that the `scores` are for, with a warning if they suggest another.
 
-    A number is a position from 1, as in R, unless the column is not categorical and holds that number. Anything else
-    is a label. Where a number could be either, and the class's `scores` suggest the other, there is a warning.
+    The caller may give its label as `positive`, or use R's `argument`, or pass a Series whose `name` is the label.
+    Failing those, it is the positive class by the usual rule.
     """
-    labels, by_label = classes.labels, _position_of_label(wanted, classes.labels)
-    by_position = int(wanted) - 1 if is_number(wanted) and wanted in range(1, len(labels) + 1) else None
-    counts_as_in_r = is_number(wanted) and (classes.categorical or by_label is None)
-    meant, other = (by_position, by_label) if counts_as_in_r else (by_label, by_position)
+    if positive is not None:
+        if as_in_r is not None:
+            raise OptionError(f"Give positive or {argument}, not both.")
+        return positive_class(truth.labels, truth.counts, truth.categorical, positive)
+    if as_in_r is not None:
+        meant = _position_as_in_r(truth, as_in_r, argument)
+    elif name is not None and (named := position_of_label(name, truth.labels)) is not None:
+        meant = named
+    else:
+        meant = positive_class(truth.labels, truth.counts, truth.categorical)
+    guessed = as_in_r is None or (is_number(as_in_r) and meant != position_of_label(as_in_r, truth.labels))
+    if guessed and scores is not None and _score_lower(truth.codes == meant, scores):
+        warn(
+            f"The scores are taken to be for the class {truth.labels[meant]!r}, whose rows score lower than the "
+            f"others. If they are for another class, give its label as positive."
+        )
+    return meant
+
+
+def _position_as_in_r(classes: Classes, wanted: Any, argument: str) -> int:
+    """A number is a position from 1, unless the column is not categorical and holds it. Anything else is a label."""
+    labels, meant = classes.labels, position_of_label(wanted, classes.labels)
+    if is_number(wanted) and (classes.categorical or meant is None):
+        meant = int(wanted) - 1 if wanted in range(1, len(labels) + 1) else None
     if meant is None:
         raise OptionError(
             f"{argument} must be one of the classes {listing(map(str, labels))}, or its position from 1, "
             f"but it is {str(wanted)[:60]}."
         )
-    if other is not None and other != meant and scores is not None and _score_lower(classes.codes == meant, scores):
-        warn(
-            f"{argument}={wanted} was read as the class {labels[meant]!r}, whose rows score lower than the others. "
-            f"To name a class by its label, give it as text, such as {argument}={str(labels[other])!r}."
-        )
     return meant
 
 
 def _score_lower(rows: Bools, scores: Floats) -> bool:
-    return bool(rows.any() and not rows.all() and scores[rows].mean() < scores[~rows].mean())
-
-
-def _position_of_label(wanted: Any, classes: tuple[Hashable, ...]) -> int | None:
-    """Text also stands for a number or a boolean that is written so."""
-    if isinstance(wanted, pd.Categorical | pd.Series) and len(wanted) == 1:
-        (wanted,) = wanted
-    if not isinstance(wanted, Hashable):
-        return None
-    label = wanted.item() if isinstance(wanted, np.generic) else wanted
-    spelt = {str(each): position for position, each in enumerate(classes)}
-    return classes.index(label) if label in classes else spelt.get(str(label))
+    return bool(rows.any() and not rows.all() and scores[rows].mean() < scores[~rows].mean() - 1e-9)

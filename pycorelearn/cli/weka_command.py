@@ -17,7 +17,7 @@ from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.columns import Kind, kind_of, labels_of
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import Judged, report
-from pycorelearn.models.c45.flags import TREE_SWITCHES, TREE_VALUES
+from pycorelearn.models.c45.flags import GENERAL_SWITCHES, GENERAL_VALUES, TREE_SWITCHES, TREE_VALUES
 from pycorelearn.models.c45.folds import cross_validation
 from pycorelearn.options import weka
 from pycorelearn.trees.smoothing import smoothing_priors
@@ -39,6 +39,8 @@ class _PassedOn(argparse.Action):
 
 
 def add_arguments(parser: argparse.ArgumentParser, consolidated: bool) -> None:
+    # Flags match whole, as in Weka. argparse has no public switch against reading -do-this as -d o-this.
+    vars(parser)["_get_option_tuples"] = lambda word: []
     add = parser.add_argument
     add("-t", dest="data", required=True, metavar="FILE", help="the training data: ARFF, or any other table")
     add("-T", dest="test", metavar="FILE", help="test on this file, and do not cross-validate")
@@ -58,7 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser, consolidated: bool) -> None:
         add(flag, nargs=1, metavar="N", help=summaries[field])
     for flag, (field, _) in TREE_SWITCHES.items():
         add(flag, nargs=0, help=summaries[field])
-    # J48 has to know these too in order to refuse them, or argparse would read -RM-C as -R -M -C.
+    for flag in (*GENERAL_SWITCHES, *GENERAL_VALUES):
+        add(flag, nargs=int(flag in GENERAL_VALUES), help=argparse.SUPPRESS)
+    # J48 knows these too, in order to say where they belong.
     for flag, (n_values, summary) in _SAMPLING_FLAGS.items():
         add(flag, nargs=n_values, metavar="N", help=summary if consolidated else argparse.SUPPRESS)
     arguments.add_reading_flags(parser)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import OptionError, listing
 
 
@@ -25,7 +26,7 @@ def positive_class(classes: Sequence[Hashable], counts: ArrayLike, declared: boo
     candidates = np.flatnonzero(sizes) if np.count_nonzero(sizes) > 1 else np.arange(len(classes))
     if declared:
         return int(candidates[0])
-    if {classes[each] for each in candidates} == {0, 1}:
+    if {classes[each] for each in candidates.tolist()} == {0, 1}:
         return classes.index(1)
     return int(min(candidates[::-1], key=sizes.__getitem__))
 
@@ -36,12 +37,5 @@ def position_of_label(wanted: Any, classes: Sequence[Hashable]) -> int | None:
         (wanted,) = wanted
     if not isinstance(wanted, Hashable) or wanted is pd.NA:
         return None
-    label = wanted.item() if isinstance(wanted, np.generic) else wanted
-    if label in classes:
-        return classes.index(label)
-    return next((position for position, each in enumerate(classes) if str(label) in _spellings(each)), None)
-
-
-def _spellings(label: Hashable) -> tuple[str, ...]:
-    text = str(label)
-    return (text, text.lower(), text.upper(), str(int(label))) if isinstance(label, bool) else (text,)
+    position = int(match_labels([wanted.item() if isinstance(wanted, np.generic) else wanted], classes, "positive")[0])
+    return None if position < 0 else position

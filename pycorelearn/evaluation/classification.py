@@ -1,37 +1,30 @@
-"""Measures of a classifier's predictions. The first class is the positive one, and an undefined measure is 0."""
+"""Measures of a classifier's predictions. One that the rows do not define is NaN."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints
 
 _EPSILON = 1e-7
 
 
-class TwoClassRates(NamedTuple):
-    sensitivity: float = 0.0
-    specificity: float = 0.0
-    precision: float = 0.0
+class ClassRates(NamedTuple):
+    """Each class against the rest."""
 
-    @property
-    def geometric_mean(self) -> float:
-        return math.sqrt(self.sensitivity * self.specificity)
-
-    def f_measure(self, beta: float) -> float:
-        """The mean of precision and recall in which recall weighs `beta` times as much."""
-        return _ratio(
-            (1 + beta * beta) * self.precision * self.sensitivity, beta * beta * self.precision + self.sensitivity
-        )
+    recall: Floats
+    specificity: Floats
+    precision: Floats
+    f_measure: Floats
 
 
 class Separation(NamedTuple):
     """The Kolmogorov-Smirnov statistic, and the rates at the first threshold that reaches it."""
 
-    statistic: float = 0.0
-    true_positive_rate: float = 0.0
-    false_positive_rate: float = 0.0
+    statistic: float
+    true_positive_rate: float
+    false_positive_rate: float
 
 
 def confusion_matrix(true: Ints, predicted: Ints, n_classes: int) -> Ints:
@@ -39,13 +32,13 @@ def confusion_matrix(true: Ints, predicted: Ints, n_classes: int) -> Ints:
     return np.bincount(true * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
 
 
-def two_class_rates(confusion: Ints) -> TwoClassRates:
-    if len(confusion) != 2:
-        return TwoClassRates()
-    (hits, misses), (false_alarms, rejections) = confusion.tolist()
-    return TwoClassRates(
-        _ratio(hits, hits + misses), _ratio(rejections, rejections + false_alarms), _ratio(hits, hits + false_alarms)
-    )
+def class_rates(confusion: Ints, beta: float) -> ClassRates:
+    """In F, recall weighs `beta` times as much as precision. With errors and no hit, F is 0."""
+    hits, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    others, weight = confusion.sum() - actual, float(beta) ** 2
+    with np.errstate(invalid="ignore"):
+        f_measure = (1 + weight) * hits / (weight * actual + predicted)
+        return ClassRates(hits / actual, (others - predicted + hits) / others, hits / predicted, f_measure)
 
 
 def kappa(confusion: Ints) -> float:
@@ -73,7 +66,7 @@ def auc(true: Ints, probabilities: Floats) -> float:
     sizes = np.bincount(true, minlength=probabilities.shape[1])
     present = np.flatnonzero(sizes)
     if len(present) < 2:
-        return 0.0
+        return math.nan
     areas = []
     for label in present:
         order = np.argsort(probabilities[:, label])  # looking scores up in their order is many times faster
@@ -93,17 +86,11 @@ def roc_counts(positive: np.ndarray, scores: Floats) -> tuple[Floats, Ints, Ints
     return scores[order][last_of_run], hits, last_of_run + 1 - hits
 
 
-def separation(true: Ints, probabilities: Floats) -> Separation:
-    if probabilities.shape[1] != 2 or true.min() == true.max():
-        return Separation()
-    _, hits, false_alarms = roc_counts(true == 0, probabilities[:, 0])
-    hit_rates, false_rates = hits / hits[-1], false_alarms / false_alarms[-1]
+def separation(positive: Bools, scores: Floats) -> Separation:
+    if positive.all() or not positive.any():
+        return Separation(math.nan, math.nan, math.nan)
+    _, hits, false_alarms = roc_counts(positive, scores)
+    hit_rates, false_rates = np.append(0, hits / hits[-1]), np.append(0, false_alarms / false_alarms[-1])
     gaps = np.abs(hit_rates - false_rates)
     best = gaps.argmax()
-    return (
-        Separation(float(gaps[best]), float(hit_rates[best]), float(false_rates[best])) if gaps[best] else Separation()
-    )
-
-
-def _ratio(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+    return Separation(float(gaps[best]), float(hit_rates[best]), float(false_rates[best]))

@@ -9,7 +9,7 @@ from pycorelearn._jit import Floats
 
 
 class RegressionErrors(NamedTuple):
-    """The relative errors compare with always predicting one number, and are 0 if that number is always right."""
+    """The relative errors compare with always predicting one number, and are NaN if that number is always right."""
 
     root_mean_square: float
     relative_square: float
@@ -21,7 +21,7 @@ def regression_errors(true: Floats, predicted: Floats, baseline: float) -> Regre
     absolute, root_square = _means(predicted - true)
     baseline_absolute, baseline_root_square = _means(true - baseline)
     if not baseline_absolute:
-        return RegressionErrors(root_square, 0.0, absolute, 0.0)
+        return RegressionErrors(root_square, math.nan, absolute, math.nan)
     ratio = root_square / baseline_root_square
     return RegressionErrors(root_square, ratio * ratio, absolute, absolute / baseline_absolute)
 

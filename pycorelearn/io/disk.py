@@ -10,6 +10,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -23,6 +24,7 @@ MAX_FILE_BYTES = 2 * 2**30
 MAX_PACKING_RATIO = 500
 _ALWAYS_ALLOWED = 2**28
 _CHUNK = 2**20
+_DESCRIPTOR, _MAX_LINKS = re.compile(r"/(dev|proc/[0-9]+(/task/[0-9]+)?)/fd/[0-9]+"), 40
 _USUAL = ("utf-8", "windows-1252", "latin-1")
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
 _UNPACKERS |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
@@ -122,11 +124,15 @@ def _decode(content: bytes) -> str:
 
 @contextlib.contextmanager
 def replacing(path: FilePath) -> Iterator[IO[bytes]]:
-    """A file to write, which takes the place of `path` only once the block has ended and all is on the disk."""
+    """A file to write, which takes the place of `path` only once the block has ended and all is on the disk.
+
+    A pipe, a device or an open descriptor such as /dev/stdout is not replaced, and gets the content at the end.
+    """
     given = as_path(path)
-    if given.exists() and not given.is_file():  # a pipe or a device must not be replaced
-        with given.open("wb") as stream:
-            yield stream
+    descriptor = _descriptor_behind(given)
+    if descriptor is not None or (given.exists() and not given.is_file()):
+        with _appending(given, descriptor) as content:
+            yield content
         return
     target = given.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
@@ -144,6 +150,30 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _descriptor_behind(path: Path) -> Path | None:
+    """The entry such as /dev/fd/1 to which the path leads. To follow it further would reach the shell's own file."""
+    for _ in range(_MAX_LINKS):
+        path = path.parent.resolve() / path.name
+        if _DESCRIPTOR.fullmatch(str(path)):
+            return path
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+@contextlib.contextmanager
+def _appending(path: Path, descriptor: Path | None) -> Iterator[IO[bytes]]:
+    # Our own descriptor is not opened again, so that it keeps its place among what else is written there.
+    own = descriptor is not None and descriptor.exists() and descriptor.parent == Path("/dev/fd").resolve()
+    with open(int(descriptor.name) if descriptor and own else path, "ab", closefd=not own) as stream:
+        content = io.BytesIO()  # writers of archives seek, which a stream that appends would ignore
+        yield content
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        stream.write(content.getbuffer())
 
 
 def _take_over_permissions(target: Path, draft: Path) -> None:

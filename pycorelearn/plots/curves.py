@@ -32,8 +32,9 @@ def draw_precision_recall(classes: Mapping[str, tuple[Bools, Floats]], ax: Any) 
     return ax
 
 
-def draw_reliability(boxes: Groups, title: str, with_sizes: bool, ax: Any) -> Any:
-    ax = _unit_square(ax, "Predicted probability", "True probability")
+def draw_reliability(boxes: Groups, label: str | None, title: str, with_sizes: bool, ax: Any) -> Any:
+    of_class = "" if label is None else f" of {literal(label)}"
+    ax = _unit_square(ax, f"Predicted probability{of_class}", "True probability")
     ax.plot(boxes.scores, boxes.shares, "o", markersize=5)
     ax.plot([0, 1], [0, 1], color="grey", **_GUIDE)
     for score, share, size in zip(*boxes, strict=True) if with_sizes else ():

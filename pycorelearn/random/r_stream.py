@@ -4,6 +4,7 @@ A stream is one array, which kernels take as an argument: 624 state words, then 
 """
 
 import contextlib
+import os
 import secrets
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -30,13 +31,27 @@ def seeded_stream(seed: int) -> Stream:
     return np.array([*words[-_WORDS:], _WORDS], dtype=np.uint32)
 
 
-_shared: ContextVar[Stream] = ContextVar("stream", default=seeded_stream(secrets.randbits(32)))  # noqa: B039
+_process_stream = seeded_stream(secrets.randbits(32))
+_seed_was_set = False
+_shared: ContextVar[Stream] = ContextVar("stream", default=_process_stream)
 _unsaved: dict[bytes, Stream] = {}  # by the state of the shared stream from which it started
 
 
 def reseed_shared_stream(seed: int) -> None:
+    global _seed_was_set
+    _seed_was_set |= _shared.get() is _process_stream
     _shared.get()[:] = seeded_stream(seed)
     _unsaved.clear()
+
+
+def _part_from_parent() -> None:
+    """Forked workers inherit the stream, and would all draw the same numbers though nobody asked for that."""
+    if not _seed_was_set:
+        _process_stream[:] = seeded_stream(secrets.randbits(32))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_part_from_parent)
 
 
 def stream_for(seed: int | Stream | None) -> Stream:

@@ -1,6 +1,7 @@
 """What makes any registered model a scikit-learn estimator."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.data.columns import sort_labels
+from pycorelearn.data.costs import uniform_costs
 from pycorelearn.errors import PluginError
 from pycorelearn.options.resolve import build_settings
 from pycorelearn.options.table import options_of
@@ -60,7 +63,7 @@ class ModelEstimator(TableEstimator):
 
     @property
     def feature_importances_(self) -> Floats:
-        """A forest's `rfAttrEval` with seed 1, for each column of X; 0 for one that the forest left out."""
+        """Each column's share of a forest's impurity decrease; 0 for one that the forest left out."""
         check_is_fitted(self)
         return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
 
@@ -86,6 +89,11 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         classes, target = inputs.Classes.of(y, self)
         with errors_in_snake_case(self._parameters):
             self.model_ = self._fit_model(*inputs.with_target(frame, target, y), classes.costs(self.cost_matrix))
+        # The model is always given a categorical, but only y's own order is a choice of the positive class.
+        chosen = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) or classes.declared != sort_labels(
+            classes.declared
+        )
+        self.model_.schema = replace(self.model_.schema, categorical_target=chosen)
         self.classes_, self._positions = classes.occurring, classes.positions
         return self
 
@@ -101,12 +109,15 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         return self._of_occurring_classes(self.model_.predict(rows, type="probability").to_numpy())
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The first of the most probable classes, unless costs or a tuned rule decide."""
         rows = self._new_rows(X)
-        predicted = self.model_.predict(rows)
+        predicted, costs = self.model_.predict(rows), self.model_.decision_costs
+        likeliest = self._of_occurring_classes(predicted["probabilities"].to_numpy()).argmax(axis=1)
+        if costs is None or np.array_equal(costs, uniform_costs(len(costs))):
+            return self.classes_[likeliest]
         chosen = pd.Index(self._positions).get_indexer(predicted["class"].cat.codes)
         # Heavy smoothing can favour a declared class that has no rows, and so is not in `classes_`.
-        runner_up = predicted["probabilities"].to_numpy()[:, self._positions].argmax(axis=1)
-        return self.classes_[np.where(chosen < 0, runner_up, chosen)]
+        return self.classes_[np.where(chosen < 0, likeliest, chosen)]
 
     def _of_occurring_classes(self, probabilities: Floats) -> Floats:
         own = probabilities[:, self._positions]

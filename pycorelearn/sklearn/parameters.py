@@ -10,6 +10,7 @@ from typing import Any
 
 import joblib
 import numpy as np
+from sklearn.utils import check_random_state
 
 from pycorelearn.checks import R_INTEGER_MAX, integer, is_number
 from pycorelearn.errors import OptionError, suggestion
@@ -38,7 +39,7 @@ COST_MATRIX = Parameter(
     "Costs by true class (rows) and predicted class (columns): an array in the order of classes_, or a DataFrame "
     "labelled by class. They guide the fit where the options weigh costs, and choose the predicted class.",
 )
-RANDOM_STATE = Parameter("random_state", None, "A whole number is the seed of CoreModel.")
+RANDOM_STATE = Parameter("random_state", None, "A whole number is the seed of CoreModel. None follows np.random.seed.")
 N_JOBS = Parameter("n_jobs", None, "The most threads: None is 1, and -1 all. Results do not depend on it.")
 
 
@@ -102,13 +103,11 @@ def _threads(n_jobs: Any) -> int:
     return joblib.effective_n_jobs(None if n_jobs is None else int(n_jobs))
 
 
-def seed_from(random_state: Any) -> int | None:
-    if isinstance(random_state, np.random.RandomState):
-        return int(random_state.randint(R_INTEGER_MAX))
+def seed_from(random_state: Any) -> int:
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(R_INTEGER_MAX))
     if isinstance(random_state, np.random.Generator):
         return int(random_state.integers(R_INTEGER_MAX))
-    if random_state is None:
-        return None
     seed = integer(-R_INTEGER_MAX, 2**32 - 1)("random_state", random_state)
     return seed if seed <= R_INTEGER_MAX else seed - 2**31  # NumPy's seeds have one bit more than R's
 

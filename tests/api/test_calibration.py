@@ -68,7 +68,7 @@ def test_ways_to_name_the_class(classes, class1):
 
 
 def test_a_number_that_was_probably_meant_as_a_label_draws_a_warning():
-    with pytest.warns(cl.CoreLearnWarning, match="read as the class 0.*class1='1'"):
+    with pytest.warns(cl.CoreLearnWarning, match="for the class 0.*as positive"):
         cl.calibrate(pd.Categorical(TRUTH), SCORES)
 
 
@@ -118,3 +118,18 @@ def test_boxes_of_a_reliability_plot(boxing, sizes, shares):
     assert boxes.weights.tolist() == sizes
     assert boxes.shares == pytest.approx(shares)
     assert boxes.scores @ boxes.weights == pytest.approx(sum(SCORES))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_positive_class_is_calibrated_by_default():
+    words, scores = np.array(["no", "yes"])[[0, *TRUTH]], [0, *SCORES]
+    named = pd.Series(scores, name="yes")
+    for steps in (
+        cl.calibrate(words, scores),
+        cl.calibrate(pd.Categorical(words), scores, positive="yes"),
+        cl.calibrate(pd.Categorical(words), named),
+    ):
+        assert (steps.positive, steps.calProb.tolist()) == ("yes", [0, 0.5, 1])
+    assert cl.calibrate(pd.Categorical(TRUTH), SCORES, positive=1).positive == 1
+    with pytest.raises(cl.CoreLearnError, match="positive or class1, not both"):
+        cl.calibrate(words, scores, "yes", positive="yes")

@@ -1,5 +1,6 @@
 import pickle
 from dataclasses import dataclass
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -105,7 +106,7 @@ def test_each_warning_comes_once_and_the_data_stay_as_they_are(mixed_table):
     before = data.copy()
     with pytest.warns(cl.CoreLearnWarning) as caught:
         result = cl.cvCoreModel("y", data, folds=3, rfNoTrees=2, selectedPruner=0, seed=1)
-    assert len(caught) == 3
+    assert len([each for each in caught if "undefined" not in str(each.message)]) == 3
     assert {each.filename for each in caught} == {__file__}
     assert sum(result.evalList.predictionMatrix).to_numpy().sum() == result.n_rows == 116
     pd.testing.assert_frame_equal(data, before)
@@ -127,3 +128,50 @@ def test_bad_input_draws_nothing(mixed_table, arguments, message):
     with pytest.raises(cl.CoreLearnError, match=message):
         cl.cvCoreModel("y", mixed_table, **arguments)
     assert cl.runif(1) == cl.runif(1, seed=1)
+
+
+@pytest.fixture
+def rare():
+    return pd.read_csv(Path(__file__).parents[1] / "cases/rare_class_cv.csv")
+
+
+def test_averages_leave_out_the_folds_that_lack_the_class(rare):
+    with pytest.warns(cl.CoreLearnWarning, match="4 of the 10 folds: AUC"):
+        result = cl.cvCoreModel("y", rare, seed=1)
+    assert result.avgs[["AUC", "recall", "precision", "Fmeasure", "kappa"]].tolist() == [1] * 5
+    assert (result["positive"], result.folds_used["AUC"], result.folds_used["accuracy"]) == ("rare", 4, 10)
+    assert result.byClass["rows"].to_dict() == {"ok": 96, "rare": 4}
+
+
+def test_leave_one_out_pools_the_predictions(rare):
+    rare.loc[:2, "y"] = "rare"
+    data = rare.assign(y=(rare.y == "rare").astype(int))
+    with pytest.warns(cl.CoreLearnWarning, match="pooled predictions: AUC, kappa, Fmeasure"):
+        result = cl.cvCoreModel("y", data, "c45", folds=100, stratified=False, returnModel=False, seed=1)
+    held_out = [cl.CoreModel("y", data.drop(row), "c45").predict(data.loc[[row]], type="prob") for row in data.index]
+    expected = cl.modelEval(None, data.y, None, pd.concat(held_out))
+    for name in ("AUC", "kappa", "Fmeasure", "Gmean", "KS", "recall", "precision"):
+        assert result.avgs[name] == pytest.approx(expected[name])
+    assert result.avgs.recall < result.avgs.Fmeasure < 1
+    assert (result.positive, "positive" in result.avgs, np.isnan(result.stds.AUC)) == (1, False, True)
+
+
+def test_leave_one_out_in_regression():
+    data = cl.regDataGen(20, seed=1)
+    result = cl.cvCoreModel("response", data, "regTree", folds=20, returnModel=False, seed=1, modelTypeReg=1)
+    baseline_errors = (data.response - data.response.mean()) * 20 / 19
+    assert pytest.approx(np.sqrt(np.mean(result.evalList.MAE**2))) == result.avgs.MSE
+    assert pytest.approx(result.avgs.MAE / baseline_errors.abs().mean()) == result.avgs.RMAE
+
+
+def test_the_returned_model_predicts_by_the_costs_that_were_measured(mixed_table, tmp_path):
+    costs = [[0, 1], [20, 0]]
+    model = cl.cvCoreModel("y", mixed_table, "bayes", costs, 3, seed=1)
+    plain = cl.CoreModel("y", mixed_table, "bayes")
+    expected = plain.predict(mixed_table, costMatrix=costs, type="class")
+    assert not expected.equals(plain.predict(mixed_table, type="class"))
+    model.save(tmp_path / "m.pcl")
+    for each in (model, cl.load(tmp_path / "m.pcl")):
+        assert each.predict(mixed_table, type="class").equals(expected)
+    quality = cl.modelEval(model, mixed_table.y, predictedProb=model.predict(mixed_table, type="prob"))
+    assert quality.accuracy == (expected == mixed_table.y).mean()

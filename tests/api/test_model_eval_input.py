@@ -11,7 +11,7 @@ SCORES = pd.DataFrame({"a": [0.9, 0.4, 0.3, 0.35, 0.1]}).assign(b=lambda frame: 
 
 
 def test_the_first_level_is_positive():
-    assert cl.modelEval(None, TRUTH, GUESS).sensitivity == pytest.approx(1 / 3)
+    assert cl.modelEval(None, pd.Categorical(TRUTH), GUESS).sensitivity == pytest.approx(1 / 3)
     reversed_levels = cl.modelEval(None, pd.Categorical(TRUTH, ["b", "a"]), GUESS, SCORES)
     assert (reversed_levels.sensitivity, reversed_levels.AUC) == (1, pytest.approx(5 / 6))
     assert reversed_levels.predictionMatrix.loc["a", "b"] == 2
@@ -23,7 +23,7 @@ def test_a_model_supplies_the_classes_and_the_priors(mixed_table):
     predicted = model.predict(test)
     measures = cl.modelEval(model, test["y"], predicted["class"], predicted.prob.to_numpy())
     assert measures.predictionMatrix.index.tolist() == ["no", "yes"]
-    assert measures.accuracy == measures.specificity > 0.8
+    assert measures.accuracy == measures.sensitivity > 0.8
     stated = cl.modelEval(None, test["y"], predicted["class"], predicted.prob, priorClProb=model.priorClassProb[::-1])
     assert stated.informationScore == measures.informationScore > 0
 

@@ -46,3 +46,15 @@ def test_bad_input_is_one_line_and_nothing_else(path, capsys, flags, cause):
     printed = capsys.readouterr()
     assert cause in printed.err
     assert (printed.out, printed.err.count("error:")) == ("", 1)
+
+
+@pytest.mark.filterwarnings("always")
+def test_flags_match_whole(path, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["j48", "-t", path, "-no-cv", "-do-not-check-capabilities", "-batch-size", "100"]) == 0
+    assert "no effect on the tree" in capsys.readouterr().err
+    for flag in ("-do-not-output-per-class-statistics", "-threshold-file", "-no", "-UB", "-C0.1"):
+        with pytest.raises(SystemExit):
+            main(["j48", "-t", path, flag])
+        assert f"unrecognized arguments: {flag}" in capsys.readouterr().err
+    assert [each.name for each in tmp_path.iterdir()] == ["data.csv"]

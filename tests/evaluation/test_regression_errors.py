@@ -14,8 +14,8 @@ def test_the_four_errors():
     assert errors([1, 2, 5], [1.0, 3.0, 3.0]) == pytest.approx(expected)
 
 
-def test_relative_errors_are_zero_when_the_baseline_is_perfect():
-    assert errors([2, 2], [1, 3]) == {"MSE": 1, "RMSE": 0, "MAE": 1, "RMAE": 0}
+def test_relative_errors_are_undefined_when_the_baseline_is_perfect():
+    assert errors([2, 2], [1, 3]) == pytest.approx({"MSE": 1, "RMSE": np.nan, "MAE": 1, "RMAE": np.nan}, nan_ok=True)
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])

@@ -70,6 +70,21 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         assert other_end.read() == b"rows"
 
 
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_an_open_descriptor_keeps_what_it_has(tmp_path, mode, linked):
+    (tmp_path / "log").touch()
+    with (tmp_path / "log").open(mode, buffering=0) as log:
+        (tmp_path / "link").symlink_to(path := f"/dev/fd/{log.fileno()}")
+        log.write(b"before ")
+        with disk.replacing(tmp_path / "link" if linked else path) as file:
+            file.write(b"cows")
+            file.seek(0)
+            file.write(b"r")
+        log.write(b" after")
+    assert (tmp_path / "log").read_bytes() == b"before rows after"
+
+
 def test_a_failure_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent.model\.pcl"), disk.replacing(tmp_path / "absent/model.pcl"):
         pass

@@ -42,6 +42,16 @@ def test_the_rarer_class_is_the_positive_one_and_models_share_axes():
     assert legend(cl.plot_precision_recall(TRUTH, TABLE)) == ["$_yes$ (average precision 0.833)"]
 
 
+def test_curves_follow_the_rule_of_the_measures():
+    scores = TABLE["$_yes$"].to_numpy()
+    assert legend(cl.plot_roc(TRUTH, scores)) == ["$_yes$ (AUC 0.875)"]
+    assert legend(cl.plot_roc(pd.Categorical(TRUTH, ["no", "$_yes$"]), TABLE)) == ["no (AUC 0.875)"]
+    assert legend(cl.plot_roc((TRUTH == "no").astype(int), np.c_[scores, 1 - scores])) == ["1 (AUC 0.875)"]
+    assert legend(cl.plot_roc(TRUTH, TABLE, positive="no")) == ["no (AUC 0.875)"]
+    ax = cl.reliabilityPlot([0.1, 0.1, 0.9], ["no", "no", "yes"], boxing="unique")
+    assert (ax.get_xlabel(), ax.lines[0].get_ydata().tolist()) == ("Predicted probability of yes", [0, 1])
+
+
 def test_more_classes_get_a_curve_each():
     assert legend(cl.plot_roc([1, 2, 3], np.eye(3))) == [f"{label} (AUC 1.000)" for label in (1, 2, 3)]
 
@@ -49,7 +59,6 @@ def test_more_classes_get_a_curve_each():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((TRUTH, [0.5] * 6), "which class"),
         ((TRUTH[:2], TABLE[:2]), "at least two classes"),
         ((TRUTH, TABLE[:2]), "6 rows"),
         ((TRUTH, TABLE, "maybe"), "one of the classes"),

@@ -89,7 +89,10 @@ def test_what_is_built_on_a_forest(name):
     with contextlib.suppress(cl.CoreLearnError):
         assert imbalance.tune("y", data, rfNoTrees=20, seed=1).grid["AUC"].between(0, 1).all()
     with contextlib.suppress(cl.CoreLearnError):
-        assert np.isfinite(cl.cvCoreModel("y", data, folds=2, rfNoTrees=3, seed=1).avgs).all()
+        result = cl.cvCoreModel("y", data, folds=2, rfNoTrees=3, seed=1)
+        undefined = ["precision"] * int(sum(result.evalList.predictionMatrix)[result.positive].sum() == 0)
+        undefined += ["AUC", "specificity", "kappa", "Gmean", "KS", "TPR", "FPR"] * (data.y.nunique() == 1)
+        assert set(result.avgs.index[~np.isfinite(result.avgs)]) == set(undefined)
     forest = cl.CoreModel("y", data, rfNoTrees=5, seed=1)
     for report in (cl.rfAttrEval, cl.rfProximity, cl.rfOutliers):
         assert np.isfinite(report(forest)).all(), report

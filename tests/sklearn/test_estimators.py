@@ -52,7 +52,7 @@ def test_the_same_seed_gives_the_same_model_as_core_model(xy, cls):
     assert fitted.classes_.tolist() == ["no", "yes"]
     assert fitted.feature_names_in_.tolist() == X.columns.tolist()
     np.testing.assert_array_equal(fitted.predict_proba(X), expected["prob"][["no", "yes"]])
-    assert fitted.predict(X).tolist() == expected["class"].tolist()
+    assert fitted.predict(X).tolist() == expected["prob"][["no", "yes"]].idxmax(axis=1).tolist()
 
 
 def test_the_regressor_and_the_tuned_forest_are_those_of_the_functions(xy):
@@ -169,3 +169,27 @@ def test_the_selector_keeps_the_best_columns_as_they_are(xy):
 def test_the_package_loads_scikit_learn_only_when_asked():
     script = "import sys, pycorelearn; assert not {'sklearn', 'matplotlib', 'scipy.spatial'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("kind", [C45Classifier, estimators.CoreKNNClassifier, estimators.CoreTreeClassifier])
+def test_a_tie_goes_to_the_first_of_classes(kind):
+    X, y = np.repeat([[0.0], [1.0]], 5, axis=0).repeat(2, axis=0), pd.Categorical(["b", "a"] * 10, ["b", "a"])
+    fitted = kind().fit(X, y)
+    assert (fitted.predict_proba(X) == 0.5).any()
+    assert (fitted.predict(X) == fitted.classes_[fitted.predict_proba(X).argmax(axis=1)]).all()
+
+
+def test_no_random_state_follows_numpys_seed(mixed_table):
+    X, y = mixed_table.drop(columns="y"), mixed_table.y
+
+    def after(seed):
+        np.random.seed(seed)
+        return CoreForestClassifier(rf_no_trees=3).fit(X, y).predict_proba(X).tolist()
+
+    assert after(1) == after(1) != after(2)
+
+
+@pytest.mark.parametrize(("dtype", "position"), [(object, 1), ("category", 0)])
+def test_only_a_categorical_y_chooses_the_positive_class(dtype, position):
+    y = pd.Series(["no"] * 8 + ["yes"] * 2, dtype=dtype)
+    assert C45Classifier().fit(np.arange(10.0)[:, None], y).model_.positive_position() == position

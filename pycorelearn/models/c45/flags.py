@@ -35,7 +35,7 @@ TREE_SWITCHES = {
 TREE_VALUES = {"-C": "confidence", "-M": "min_leaf", "-N": "pruning_folds", "-Q": "weka_seed"}
 SAMPLING_SWITCHES, SAMPLING_VALUES = ("-RM-C", "-RM-R"), ("-RM-N", "-RM-B", "-RM-D")
 # Every Weka classifier takes these, and none of them bears on a tree.
-_GENERAL_SWITCHES, _GENERAL_VALUES = (
+GENERAL_SWITCHES, GENERAL_VALUES = (
     ("-output-debug-info", "-do-not-check-capabilities"),
     ("-batch-size", "-num-decimal-places"),
 )
@@ -52,7 +52,7 @@ def read_flags(words: Sequence[str], consolidated: bool) -> dict[str, Any]:
     given = _split(words, consolidated)
     fields: dict[str, Any] = dict(TREE_SWITCHES[flag] for flag in given if flag in TREE_SWITCHES)
     fields |= {field: _number(given, flag, whole=flag != "-C") for flag, field in TREE_VALUES.items() if flag in given}
-    if general := [flag for flag in given if flag in (*_GENERAL_SWITCHES, *_GENERAL_VALUES)]:
+    if general := [flag for flag in given if flag in (*GENERAL_SWITCHES, *GENERAL_VALUES)]:
         warn(f"{', '.join(general)} {'have' if len(general) > 1 else 'has'} no effect on the tree.")
     return fields | _sampling_fields(given) if consolidated else fields
 
@@ -72,8 +72,8 @@ def write_flags(tree: TreeSettings, seed: int, sampling: Sampling | None = None,
 
 
 def _split(words: Sequence[str], consolidated: bool) -> dict[str, str]:
-    switches = [*TREE_SWITCHES, *_GENERAL_SWITCHES, *SAMPLING_SWITCHES * consolidated]
-    with_value = [*TREE_VALUES, *_GENERAL_VALUES, *SAMPLING_VALUES * consolidated]
+    switches = [*TREE_SWITCHES, *GENERAL_SWITCHES, *SAMPLING_SWITCHES * consolidated]
+    with_value = [*TREE_VALUES, *GENERAL_VALUES, *SAMPLING_VALUES * consolidated]
     classifier, given, rest = "J48Consolidated" if consolidated else "J48", dict[str, str](), iter(words)
     for position, word in enumerate(rest):
         if position == 0 and word.removeprefix("weka.classifiers.trees.") == classifier:
