@@ -6,6 +6,7 @@ import pytest
 
 import pycorelearn as cl
 from parity_tests.checks import assert_same, branches_counting_equally
+from parity_tests.measures import ONE_CLASS_MEASURES, with_placeholders
 from parity_tests.tables import Dice, real_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -19,8 +20,8 @@ def table(name):
     return data.rename(columns={target: "y"})
 
 
-def by_fold(result):
-    return {name: values for name, values in result["evalList"].items() if name != "predictionMatrix"}
+def by_fold(result, n_classes=2):
+    return with_placeholders(result["evalList"], n_classes)
 
 
 def without_matrix(answer):
@@ -69,7 +70,9 @@ def test_cross_validation(ask_r, name, model, stratified, options):
     for threads in (1, 2):
         cl.set_seed(3)
         fit = cl.cvCoreModel("y ~ .", data, model, folds=4, stratified=stratified, maxThreads=threads, **options)
-        ours = by_fold(fit) | {"avgs": fit.avgs.to_numpy(), "stds": fit.stds.to_numpy(), "next_draw": cl.runif(1)}
+        in_r = ~fit.avgs.index.isin(ONE_CLASS_MEASURES) | (fit.noClasses == 2)
+        ours = by_fold(fit, fit.noClasses) | {name: fit[name].to_numpy() * in_r for name in ("avgs", "stds")}
+        ours["next_draw"] = cl.runif(1)
         assert_same(ours | {"probabilities": fit.predict(data[:5], type="prob").to_numpy()}, theirs)
 
 

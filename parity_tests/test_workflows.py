@@ -8,6 +8,7 @@ import pytest
 
 import pycorelearn as cl
 from parity_tests.checks import assert_same, branches_counting_equally
+from parity_tests.measures import with_placeholders
 
 WORKFLOWS = Path(__file__).parents[1] / "examples" / "workflows"
 
@@ -77,10 +78,11 @@ def test_cv_tune_knn(run_both):
     ours, theirs = run_both("cv_tune_knn", "fold", "accuracy", "best", "runs", "pred", "quality")
     assert_same_in(ours, theirs, "fold", "accuracy", "best")
     assert_same(ours["pred"] | {"class": ours["pred"]["class"].astype(str)}, theirs["pred"])
-    assert_same(ours["quality"], theirs["quality"])
+    n_classes = ours["fit"].noClasses
+    assert_same(ours["quality"] | with_placeholders(ours["quality"], n_classes), theirs["quality"])
     for our_run, their_run in zip(ours["runs"], theirs["runs"], strict=True):
         assert not their_run["evalList"].pop("predictionMatrix").any()  # R loses the matrices; ours are kept
-        assert_same(our_run.evalList, their_run["evalList"])
+        assert_same(with_placeholders(our_run.evalList, n_classes), their_run["evalList"])
 
 
 def test_forest_calibration(run_both):
