@@ -9,7 +9,7 @@ d = cl.read_table("data.csv", like="R")
 rows = cl.sample(range(len(d)), int(0.7 * len(d)))
 train, test = d.iloc[rows], d.drop(index=rows)
 ranking = {
-    estimator: cl.attrEval("Ozone ~ .", train, estimator).sort_values(ascending=False)
+    estimator: cl.attrEval("Ozone ~ .", train, estimator).sort_values(ascending=False, kind="stable")
     for estimator in ["MSEofMean", "RReliefFequalK", "RReliefFexpRank"]
 }
 
