@@ -61,7 +61,7 @@ class BayesLeaf:
     ) -> Floats:
         """For some `rows` of `values` [attribute, row]. `priors` are the leaf's."""
         factors = _factors(self.counts, priors, smoothing)
-        absent = (factors < _AS_GOOD_AS_ZERO).any(axis=0) & ~self.counts.any(axis=0)
+        absent = (factors.min(axis=0) < _AS_GOOD_AS_ZERO) & (self.counts.sum(axis=0) == 0)
         factors = _without_zeros(factors, self.counts, priors, absent)
         # The row that the leaf's priors add would make a rare class likelier in a small leaf without it than elsewhere.
         priors = np.where(absent, root_priors * _empty_factor(self.counts.sum() / len(values) * root_priors), priors)
