@@ -7,8 +7,8 @@ d = cl.read_table("data.csv", like="R")
 rows = cl.sample(range(len(d)), 540)
 train, test = d.iloc[rows], d.drop(index=rows)
 costs = [[0, 1], [5, 0]]
-scores = cl.attrEval("diabetes ~ .", train, "ReliefFexpC", costMatrix=costs)
-ranking = scores.sort_values(ascending=False, kind="stable")
+relief = cl.attrEval("diabetes ~ .", train, "ReliefFexpC", costMatrix=costs)
+ranking = relief.sort_values(ascending=False, kind="stable")
 plain = cl.CoreModel("diabetes ~ .", train, model="tree", minNodeWeightTree=20)
 costly = cl.CoreModel(
     "diabetes ~ .", train, model="tree", selectionEstimator="DKMcost", costMatrix=costs, minNodeWeightTree=20

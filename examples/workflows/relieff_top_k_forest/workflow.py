@@ -8,8 +8,8 @@ rows = cl.sample(range(len(d)), int(0.7 * len(d)))
 train, test = d.iloc[rows], d.drop(index=rows)
 measures = ["InfGain", "GainRatio", "Gini", "MDL", "Relief", "ReliefFequalK"]
 scores = {measure: cl.attrEval("Class ~ .", train, measure) for measure in measures}
-scores = cl.attrEval("Class", train, estimator="ReliefFexpRank", ReliefIterations=60)
-ranking = scores.sort_values(ascending=False, kind="stable")
+relief = cl.attrEval("Class", train, estimator="ReliefFexpRank", ReliefIterations=60)
+ranking = relief.sort_values(ascending=False, kind="stable")
 top = ranking.index[:12]
 forest = cl.CoreModel(
     "Class ~ " + " + ".join(top), train, model="rf", selectionEstimator="MDL", minNodeWeightRF=5, rfNoTrees=100
