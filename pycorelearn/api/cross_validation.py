@@ -18,7 +18,7 @@ from pycorelearn.api.result import Result
 from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_training
+from pycorelearn.data.encode import encode_training, judged_whole
 from pycorelearn.data.expression import Expression
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.positive import positive_class
@@ -134,8 +134,7 @@ class _Experiment:
             positive = schema.classes[positive_class(schema.classes, counts, schema.classes_declared, positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
-        column = schema.target.evaluate(frame)
-        labelled = frame[~np.isnan(column.astype(float)) if column.dtype.kind == "f" else column.notna()]
+        labelled = judged_whole(formula, frame)
         uses_costs = recipe.uses_costs(build_settings(recipe.Settings, options))
         takes_threads = "maxThreads" in options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
         return cls(

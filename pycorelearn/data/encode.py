@@ -86,10 +86,11 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
 
 
 def judged_whole(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
-    """A table that `encode_training` has accepted, marked so that every fold of it has the same ids and target."""
+    """The rows with a target of a table that `encode_training` has accepted, marked so that its folds are too."""
     terms = resolve_formula(formula, frame.columns.tolist())
     labelled = _has_target(terms.target.evaluate(frame))
-    return as_judged(frame, (term.name for term in terms.predictors if holds_ids(term.evaluate(frame)[labelled])))
+    rows = frame[labelled]
+    return as_judged(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
 
 
 def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:

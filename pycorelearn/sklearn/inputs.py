@@ -14,7 +14,7 @@ from sklearn.utils.validation import validate_data
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import finite_floats
-from pycorelearn.data.frames import as_frame, as_series
+from pycorelearn.data.frames import as_frame, as_series, dense, is_sparse
 from pycorelearn.data.screening import refuse_amounts
 from pycorelearn.errors import DataError, listing
 
@@ -22,7 +22,7 @@ from pycorelearn.errors import DataError, listing
 def predictors(estimator: Any, X: Any, *, reset: bool) -> pd.DataFrame:
     """X, checked against what the estimator was fitted on, with its columns named as `column_names` says."""
     is_table = hasattr(X, "columns")
-    checked = X if is_table else _as_array(X, estimator)
+    checked = X if is_table else _as_array(dense(X) if is_sparse(X) else X, estimator)
     validate_data(estimator, checked, reset=reset, skip_check_array=True)
     frame = as_frame(X) if is_table else pd.DataFrame(checked, copy=False)
     if not frame.shape[1]:

@@ -78,3 +78,10 @@ def test_categoricals_repeated_text_and_small_tables_stay():
     assert cl.CoreModel("y", pl.DataFrame({"a": pl.Series(names, dtype=pl.Categorical), "y": y}), "c45").predictors
     assert len(schema_of("y ~ factor(a)", a=names, y=y).attributes) == 1
     assert len(schema_of(a=names[:14], y=y[:14]).attributes) == 2
+
+
+def test_folds_follow_the_verdict_on_the_whole_table(recwarn):
+    """In half of these rows, the names and the classes hardly repeat."""
+    data = pd.DataFrame({"name": [f"p{i}" for i in range(30)] * 2, "x": range(60), "y": [*range(30)] * 2})
+    assert cl.cvCoreModel("y", data, "bayes", folds=2, seed=1).predictors == ["name", "x"]
+    assert not [each for each in recwarn if "as ids do" in str(each.message)]

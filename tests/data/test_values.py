@@ -15,6 +15,7 @@ from pycorelearn.api.labelled_rows import labelled_rows
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import CORELEARN_RULES, WEKA_RULES, encode_new, encode_training
 from pycorelearn.errors import CoreLearnWarning, DataError
+from pycorelearn.sklearn import CoreForestClassifier
 
 CASES = Path(__file__).parents[1] / "cases"
 NAN, BIG = np.nan, 2**53
@@ -150,5 +151,7 @@ def test_a_sparse_matrix_is_its_dense_twin(sparse):
     assert_array_equal(cl.attrEval("V4", sparse(cells), "Gini"), cl.attrEval("V4", cells, "Gini"))
     expected = cl.CoreModel("V4", cells, seed=1).predict(cells, type="probability")
     assert_array_equal(cl.CoreModel("V4", sparse(cells), seed=1).predict(sparse(cells), type="probability"), expected)
+    X = sparse(cells[:, :3])
+    assert_array_equal(CoreForestClassifier(random_state=1).fit(X, cells[:, 3]).predict_proba(X), expected)
     with pytest.raises(DataError, match="the limit is 100,000,000 cells"):
         cl.CoreModel("V1", sparse((20_000, 20_000)))
