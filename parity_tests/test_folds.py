@@ -96,3 +96,11 @@ def test_regression_works(ask_r):
     theirs = ask_r("cross_validated_by_hand", data=data, model="regTree", seed=3, folds=3, options={"modelTypeReg": 1})
     ours = cl.cvCoreModel("y", data, "regTree", folds=3, returnModel=False, seed=3, modelTypeReg=1)
     assert_same(by_fold(ours), theirs)
+
+
+def test_folds_without_the_rare_class_are_left_out(ask_r):
+    data = pd.DataFrame({"x": [*range(36), *[100] * 4], "y": pd.Categorical(["b"] * 36 + ["a"] * 4)})
+    theirs = ask_r("cross_validated", data=data, model="knn", seed=1, folds=10, stratified=True, options={"kInNN": 1})
+    ours = cl.cvCoreModel("y", data, "knn", returnModel=False, seed=1, kInNN=1)
+    assert (theirs["accuracy"].mean(), theirs["AUC"].mean()) == pytest.approx((1, 0.4))
+    assert (ours.avgs.accuracy, ours.avgs.AUC) == (1, 1)

@@ -1,9 +1,11 @@
 """The six workflows of the migration guide: each port gives what its R script gives, but for the listed differences."""
 
+import re
 import runpy
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pycorelearn as cl
@@ -114,3 +116,10 @@ def test_relieff_top_k_forest(run_both):
     assert_same_in(ours | {"rows": ours["rows"] + 1}, theirs, "rows", "ranking", "top", "importance")
     for name in ("scores", "pred", "quality", "oob"):
         assert_same(ours[name], theirs[name])
+
+
+@pytest.mark.parametrize("name", ["cost_matrix_tree", "regression_tree", "relieff_top_k_forest"])
+def test_tied_scores_keep_the_order_of_the_columns_as_in_r(name):
+    tied = pd.Series(np.arange(60) % 3, dtype=float)
+    (sorting,) = re.findall(r"\.sort_values\(.*\)", (WORKFLOWS / name / "workflow.py").read_text())
+    assert eval(f"tied{sorting}").index.tolist() == sorted(tied.index, key=lambda column: -tied[column])

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -44,3 +46,8 @@ def test_a_model_remembers_whether_the_order_was_chosen(tmp_path, dtype, expecte
     data = pd.DataFrame({"x": range(10), "y": pd.Series(["no"] * 8 + ["yes"] * 2, dtype=dtype)})
     cl.CoreModel("y", data, "c45").save(tmp_path / "m.pcl")
     assert cl.load(tmp_path / "m.pcl").positive_position() == expected
+
+
+def test_a_model_of_format_1_with_sorted_classes_counts_as_plain():
+    model = cl.load(Path(__file__).parents[1] / "saved_models/version1/rf.pcl")
+    assert cl.modelEval(model, ["no", "yes", "yes"], ["no"] * 3).positive == "yes"
