@@ -296,6 +296,14 @@ def test_na_replaces_the_usual_words(read):
     assert read(column_of("NA", "DE", "-"), na="-")["x"].fillna("missing").tolist() == ["NA", "DE", "missing"]
 
 
+@pytest.mark.parametrize("middle", [[], [""], [","], ["x,y"]])
+def test_the_middle_of_a_long_file_is_read_like_its_ends(read, middle):
+    rows = [f"{i},a" for i in range(2400)]
+    assert read(lines("x,y", *rows[:1200], *middle, *rows[1200:]))["x"].tolist() == list(range(2400))
+    with pytest.raises(DataError, match=f"line {1202 + len(middle):,} has 'oops'"):
+        read(lines("x,y", *rows[:1200], *middle, "oops,a", *rows[1200:]))
+
+
 def test_a_header_alone_is_an_empty_table(read):
     assert read(HEADER).shape == (0, 3)
 

@@ -50,8 +50,7 @@ def find_layout(text: str, hints: Hints) -> Layout:
     header = top[0] if _has_header(top, hints) else None
     names = _names(top) if header else numbered_names(max(record.reach for record in top), hints)
     rows = Rows(lines, separator, len(names), header)
-    for record in records_of(lines, top[0].start if header is None else header.end, separator):
-        rows.add(record)
+    rows.collect(top[0].start if header is None else header.end)
     rows.finish(report_gaps=hints.needed is not None)
     body = "\n".join(rows.texts).encode(errors="replace")
     return Layout(separator, names, body, rows.line_numbers, rows.sample, header is not None, quotes_text)

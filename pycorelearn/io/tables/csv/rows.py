@@ -68,7 +68,31 @@ class Rows:
         self._next_line = header.end if header else len(lines)
         self._n_notes = 0  # the latest records, if each is a lone cell that is set apart from the rows
 
-    def add(self, record: Record) -> None:
+    def collect(self, first: int) -> None:
+        """The start and the end of a file need a close look. Between them, plain lines are taken all at once."""
+        for record in itertools.islice(records_of(self._lines, first, self._separator), SAMPLE_ROWS):
+            self._add(record)
+            first = record.end
+        middle = self._lines[first:-SAMPLE_ROWS]
+        if middle and len(self.sample) == SAMPLE_ROWS and self._are_plain(middle):
+            self.texts += middle
+            self.line_numbers += range(first + 1, first + len(middle) + 1)
+            first = self._next_line = first + len(middle)
+            self._n_notes = 0
+        for record in records_of(self._lines, first, self._separator):
+            self._add(record)
+
+    def _are_plain(self, lines: list[str]) -> bool:
+        """Whether each line is a full row without quotes, and none is blank or a repeated header."""
+        separator, n_separators = self._separator, self._width - 1
+        if separator == " " or (self._header and self._lines[self._header.start] in lines):
+            return False
+        return all(
+            line.count(separator) == n_separators and '"' not in line and line.replace(separator, "").strip()
+            for line in lines
+        )
+
+    def _add(self, record: Record) -> None:
         if self._header and record.cells == self._header.cells:  # files that were joined end to end
             return
         lines = self._lines[record.start : record.end]
