@@ -15,6 +15,7 @@ from pycorelearn.api.labelled_rows import labelled_rows
 from pycorelearn.checks import integer
 from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.columns import Kind, kind_of, labels_of
+from pycorelearn.data.reading import Reading
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import Judged, report
 from pycorelearn.models.c45.flags import GENERAL_SWITCHES, GENERAL_VALUES, TREE_SWITCHES, TREE_VALUES
@@ -98,6 +99,11 @@ def _with_declared_levels(data: pd.DataFrame) -> pd.DataFrame:
     """Text becomes a categorical, so that every fold has all its levels. Weka orders them by first appearance."""
     for name, column in data.items():
         if kind_of(column) is Kind.NOMINAL and not isinstance(column.dtype, pd.CategoricalDtype):
+            if Reading.of(data).like == "Weka":
+                raise DataError(
+                    f"The column {name!r} starts with numbers and goes on with words, so Weka takes it for a string, "
+                    f"which J48 refuses. Name a word that means missing with --na, or the column with --text."
+                )
             data[name] = pd.Categorical(column, column.dropna().unique())
     return data
 

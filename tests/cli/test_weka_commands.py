@@ -20,6 +20,14 @@ def test_a_csv_file_has_its_labels_in_order_of_appearance(path, tmp_path, capsys
     assert "=== Stratified cross-validation ===" in printed
 
 
+def test_numbers_with_a_word_are_refused_as_in_weka(tmp_path, capsys):
+    (tmp_path / "r.csv").write_text("x,y\n" + "1,a\n2,b\nNA,a\n" * 3)
+    command = ["j48", "-t", str(tmp_path / "r.csv"), "-no-cv"]
+    assert main(command) == 2
+    assert "'x' starts with numbers" in capsys.readouterr().err
+    assert [main([*command, *flags]) for flags in (["--na", "NA"], ["--text", "x"], ["--like", "none"])] == [0, 0, 0]
+
+
 def test_the_graph_comes_alone(path, capsys):
     assert main(["j48", "-t", path, "-g"]) == 0
     printed = capsys.readouterr().out

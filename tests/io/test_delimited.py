@@ -252,6 +252,10 @@ def test_other_dates_and_amounts_do_not_become_labels_silently(read, form):
         read(column_of(*map(form.format, range(10, 25))))
 
 
+def test_a_quoted_na_among_the_row_names_of_write_table(read):
+    assert read('"a" "b"\n"1" "x" "NA"\n"2" "p,q" NA\n"3" "x" "ZA"')["b"].isna().tolist() == [False, True, False]
+
+
 def test_a_short_label_in_two_cases_draws_a_warning():
     with pytest.warns(CoreLearnWarning, match="both 'no' and 'No'"):
         cl.read_table(CASES / "label_case.csv")
@@ -280,6 +284,9 @@ def test_row_names_become_the_index(read):
         "a,b,c\nx;y,1,2\nu;v,3,4\nw;x,5,6\n",
         "a;b, cm;c\n1,5;2;x\n2,5;3;y\n3,5;4;x\n",
         "a,2019,2020\nx,1.5,2\nu,3,4.5\n",
+        "a,1,2,3\nx,0.5,0.2,1\nu,3,4.5,0\n",
+        '"a"\n"1" 1.5\n"2" 2.5\n',
+        "a b\n1 1,5 u\n2 2,5 v\n",
         "a,y\nu,y\nv,n\n",
         "a\nx\ny\nz\n",
         "a,b\npartial,7\nnone,2\ntotal,5\n",

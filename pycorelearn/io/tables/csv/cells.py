@@ -205,7 +205,7 @@ def _warn_about_twins(name: str, words: pd.Series) -> None:
     """Typed labels such as "no", "No" and "no." are seldom meant as different categories. The genotypes AA, Aa are."""
     counts, first_spelling = words.value_counts(), dict[str, str]()
     for word, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
-        plain = unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
+        plain = unicodedata.normalize("NFKC", word).casefold().removesuffix(".").replace("\u2019", "'")
         usual = first_spelling.setdefault(plain, word)
         # Ids that each occur once differ in case by chance.
         if usual != word and counts[usual] > 1 and (plain != 2 * plain[:1] or count == 1):

@@ -18,7 +18,8 @@ from pycorelearn.io.tables.hints import USUAL_MISSING, Hints, tidy
 _SEPARATORS = "\t;,|"
 _SEPARATOR_SAMPLE = 50
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([\t -~])"?')
-_SPACED_QUOTES = re.compile(r'"[^"]*"(?: +"[^"]*")+ *')
+# Quoted names with spaces between them, or a lone one above a row that starts with its quoted name.
+_WRITE_TABLE = re.compile(r'"[^"]*"(?:(?: +"[^"]*")+ *$|\n"[^"]*" \S)', re.MULTILINE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -84,17 +85,22 @@ def _likeliest_separator(lines: list[str], first: int, hints: Hints) -> str:
         return max(widths.values(), default=0) + bool(records and len(records[0].cells) > 1)
 
     top = [line for line in lines[first : first + _SEPARATOR_SAMPLE] if line.strip()]
-    if top and _SPACED_QUOTES.fullmatch(top[0]):  # R's write.table
-        return " "
     if top and tidy(top[0]) in hints.names:  # a lone column
         return hints.trained.sep if hints.trained.sep and hints.trained.sep not in top[0] else ","
-    best = max(_SEPARATORS, key=fit)
-    if top and (trained := hints.trained.sep) and trained in top[0] and fit(trained) >= fit(best):
-        return trained
-    if fit(best) > len(top) / 2:
-        return best
-    spaced = len(top) > 1 and fit(" ") >= len(top) and all(any(map(is_number, line.split())) for line in top[1:])
-    return " " if spaced and not any(each in top[0] for each in _SEPARATORS) else best if fit(best) else ","
+    if _WRITE_TABLE.match("\n".join(top[:2])) or _has_columns_of_spaced_numbers(top):
+        return " "
+    candidates = [hints.trained.sep] if top and hints.trained.sep and hints.trained.sep in top[0] else []
+    return max([*candidates, *_SEPARATORS], key=lambda each: (score := fit(each), score == 0 and each == ","))
+
+
+def _has_columns_of_spaced_numbers(top: list[str]) -> bool:
+    """Whether spaces make rows of one width, each with a number, below a header that has no other separator."""
+    if len(top) < 2 or any(each in top[0] for each in _SEPARATORS):
+        return False
+    header, *rows = [line.split() for line in top]
+    widths = {len(row) for row in rows}
+    fits = len(header) > 1 and widths in ({len(header)}, {len(header) + 1})
+    return fits and all(any(map(is_number, row)) and not row[0].endswith(tuple(_SEPARATORS)) for row in rows)
 
 
 def _usual(counts: Sequence[int]) -> int:
@@ -150,8 +156,13 @@ def _looks_like_data(records: list[Record], width: int) -> bool:
             n_new += 1
     if not n_new:
         return bool(values or n_recurring)
-    names_periods = all(_YEAR.fullmatch(value) or (len(values) > 1 and looks_like_date(value)) for value in values)
-    return n_recurring > n_new or (not names_periods and len(values) + n_recurring >= n_new)
+    return n_recurring > n_new or (not _name_a_series(values) and len(values) + n_recurring >= n_new)
+
+
+def _name_a_series(values: list[str]) -> bool:
+    """Wide tables name their columns by years, dates, or 1, 2, 3."""
+    counted = len(values) > 2 and values == [str(i + 1) for i in range(len(values))]
+    return counted or all(_YEAR.fullmatch(value) or (len(values) > 1 and looks_like_date(value)) for value in values)
 
 
 def _is_value(cell: str) -> bool:

@@ -13,7 +13,7 @@ from pycorelearn.io.tables.hints import Hints
 
 _CONTROLS = "".join(map(chr, range(32)))
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_NUMBER = re.compile(r" *([+-]?(?:NaN|Infinity|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?[dDfF]?)) *")
+NUMBER = re.compile(r" *([+-]?(?:NaN|Infinity|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?[dDfF]?)) *")
 
 
 def split(lines: list[tuple[int, str]], separator: str, hints: Hints) -> tuple[pd.DataFrame, bool]:
@@ -57,7 +57,7 @@ def typed(words: list[str], hints: Hints, decimal: str, as_labels: bool) -> pd.S
     labels = [None if word in missing or not word.strip(_CONTROLS + " ") else word for word in words]
     known = [label for label in labels if label is not None]
     found = {
-        word: _NUMBER.fullmatch(word if decimal == "." else word.replace(".", "x").replace(",", ".")) for word in known
+        word: NUMBER.fullmatch(word if decimal == "." else word.replace(".", "x").replace(",", ".")) for word in known
     }
     if as_labels or (known and not found[known[0]]):
         return pd.Series(pd.Categorical(labels, list(found)))

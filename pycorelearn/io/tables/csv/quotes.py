@@ -19,7 +19,7 @@ def mark_quoted_na(lines: list[str], separator: str) -> list[str] | None:
     between, found = re.escape(separator), [line for line in lines if '"NA"' in line]
     all_quoted = re.compile(rf"{_IN_DOUBLE}(?:{between}(?:{_IN_DOUBLE})?)*+")
     number = re.compile(rf'{between if lines[0].startswith(2 * chr(34)) else ""}"-?\d[\d.,]*"')  # not R's row names
-    if all(map(all_quoted.fullmatch, found)) and any(map(number.search, found)):
+    if all(map(all_quoted.fullmatch, [*found, *filter(None, lines[-50:])])) and any(map(number.search, found)):
         return None
     cell = _cell('"NA"', separator)
     return [cell.sub(f'"NA{QUOTED}"', line) if '"NA"' in line else line for line in lines]
