@@ -44,7 +44,7 @@ CASES = {
     "cl.CoreModel('y', small, rfNoTrees=10**7)": "1,000,000",
     "cl.CoreModel('y', small, 'ctc', noSamples=10**7)": "50,000",
     "cl.CoreModel('y', long, 'ctc', noSamples=50_000)": "the limit for these data",
-    "cl.CoreModel('y', small.assign(x=small.x.astype(str)), maxValues4Exhaustive=99, maxValues4Greedy=99)": "22",
+    "cl.CoreModel('y ~ factor(x)', small, maxValues4Exhaustive=99, maxValues4Greedy=99)": "22",
 }
 
 
