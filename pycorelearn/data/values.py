@@ -120,7 +120,7 @@ def _refuse_rounded(attribute: Attribute, column: pd.Series, labels: list[Hashab
     """Above 2^53, a float stands for several whole numbers, and so could pass for its neighbour."""
     large: set[float] = {label for label in labels if isinstance(label, int) and abs(label) >= 2**53}
     if large and "float" in pd.api.types.infer_dtype(column):
-        levels = [value for value in values_of(attribute.levels) if isinstance(value, int)]
+        levels = [value for value in values_of(attribute.levels) if value is not None]
         if any(abs(level) < 1e308 and float(level) in large and float(level) != level for level in levels):
             raise DataError(
                 f"The column {attribute.name!r} holds floats, which have lost the last digits of its long labels. "
