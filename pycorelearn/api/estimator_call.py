@@ -23,8 +23,9 @@ from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import OPTIONS
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation.node import Estimation, Node
-from pycorelearn.trees.estimation.settings import EstimationSettings
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.settings import EstimationSettings
+from pycorelearn.splitting.setup import ClassificationSetup
 
 # The estimator is an argument here, and no levels are divided.
 _FOR_TREES_ONLY = {"estimator", "max_exhaustive_levels", "max_greedy_levels"}
@@ -38,9 +39,11 @@ class ClassificationScoring:
     def idle_fields(self) -> set[str]:
         return self.estimation.idle_fields() | _FOR_TREES_ONLY
 
-    def whole_table(self, table: Table, costs: Floats, stream: Stream) -> Node:
-        estimation = replace(Estimation.prepare(table, costs, self.estimation, self.threads), skip_empty_levels=True)
-        return Node(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream)
+    def whole_table(self, table: Table, costs: Floats, stream: Stream) -> ClassificationNode:
+        estimation = replace(
+            ClassificationSetup.prepare(table, costs, self.estimation, self.threads), skip_empty_levels=True
+        )
+        return ClassificationNode(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream)
 
 
 @dataclass(frozen=True)

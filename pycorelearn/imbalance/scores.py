@@ -10,7 +10,7 @@ from pycorelearn.evaluation.classification import auc
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
 from pycorelearn.models.forest.settings import ForestPrediction
-from pycorelearn.trees.flat import sealed
+from pycorelearn.trees.flat import read_only_trees
 from pycorelearn.trees.routing import add_leaf_values
 
 
@@ -31,7 +31,7 @@ def held_out_areas(forest: Forest, smoothings: Sequence[ForestPrediction], value
     """The AUC on new rows, given as [attribute, row], under each smoothing."""
     leaf_values = _leaf_values(forest, smoothings)
     sums = np.zeros((len(target), leaf_values.shape[1]))
-    add_leaf_values(sealed(forest.trees), leaf_values, read_only(values), np.arange(len(target)), sums)
+    add_leaf_values(read_only_trees(forest.trees), leaf_values, read_only(values), np.arange(len(target)), sums)
     return _areas(target, _normalised(sums, len(smoothings)))
 
 

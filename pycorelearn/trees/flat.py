@@ -31,7 +31,7 @@ def empty_trees(n_nodes: int, n_level_bytes: int) -> FlatTrees:
     return FlatTrees(*(np.zeros(size, dtype=dtype) for size, dtype in zip(sizes, _DTYPES, strict=True)))
 
 
-def sealed(trees: FlatTrees) -> FlatTrees:
+def read_only_trees(trees: FlatTrees) -> FlatTrees:
     """The same trees in the read-only types that routing is compiled for."""
     return FlatTrees(*(read_only(np.asarray(array, dtype)) for array, dtype in zip(trees, _DTYPES, strict=True)))
 
@@ -47,7 +47,7 @@ def join_trees(parts: Sequence[FlatTrees]) -> FlatTrees:
         n_nodes, n_leaves, n_bytes = n_nodes + len(is_leaf), n_leaves + is_leaf.sum(), n_bytes + len(part.level_bits)
     _, attribute, _, threshold, missing_left, _, level_bits = zip(*parts, strict=True)
     fields = [*roots, np.array([n_nodes])], attribute, links, threshold, missing_left, level_starts, level_bits
-    return sealed(FlatTrees(*(np.concatenate(field) for field in fields)))
+    return read_only_trees(FlatTrees(*(np.concatenate(field) for field in fields)))
 
 
 def check_trees(trees: FlatTrees, n_levels: Ints) -> int:

@@ -2,24 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from pycorelearn._jit import Bools, Ints
-from pycorelearn.trees.flat import LEAF, FlatTrees, sealed
+from pycorelearn.splitting.split import Split
+from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
 
 ROOT = 0
-
-_NO_LEVELS = np.zeros(0, dtype=np.bool_)
-
-
-class Split(NamedTuple):
-    """A test that sends left the numbers up to `threshold`, or the levels marked in `goes_left`."""
-
-    attribute: int
-    threshold: float = math.nan
-    goes_left: Bools = _NO_LEVELS  # [level]
 
 
 class TreeBuilder:
@@ -49,7 +39,7 @@ class TreeBuilder:
                 level_bits += np.packbits(split.goes_left, bitorder="little").tobytes()
         link[attribute == LEAF] = np.arange(size - len(self._splits))
         bits = np.array(level_bits, dtype=np.uint8)
-        return sealed(
+        return read_only_trees(
             FlatTrees(np.array([0, size]), attribute, link, threshold, np.zeros(size, np.bool_), level_start, bits)
         )
 

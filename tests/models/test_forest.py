@@ -10,7 +10,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import pycorelearn as cl
-from pycorelearn.trees.grower import Grower
+from pycorelearn.trees.forest_growth.compiled import CompiledGrower
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
@@ -60,7 +60,7 @@ def test_fitting_after_fork(mixed_table):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_abandons_the_remaining_trees(mixed_table, monkeypatch, threads):
-    grow, cancellations, interrupted = Grower.grow, [], threading.Lock()
+    grow, cancellations, interrupted = CompiledGrower.grow, [], threading.Lock()
 
     def interrupt_once(self, *arguments):
         cancellations.append(arguments[-1])
@@ -68,7 +68,7 @@ def test_ctrl_c_abandons_the_remaining_trees(mixed_table, monkeypatch, threads):
             _thread.interrupt_main()
         return grow(self, *arguments)
 
-    monkeypatch.setattr(Grower, "grow", interrupt_once)
+    monkeypatch.setattr(CompiledGrower, "grow", interrupt_once)
     with pytest.raises(KeyboardInterrupt):
         probabilities(mixed_table, rfNoTrees=50_000, maxThreads=threads)
     assert cancellations[0].requested

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import pycorelearn as cl
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.estimators.scoring import Scoring
-from pycorelearn.trees import grower
+from pycorelearn.trees.forest_growth import compiled as grower
 from tests.trees import naive
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -65,7 +65,7 @@ def test_pausing_after_every_node_changes_nothing(monkeypatch):
     data = pd.DataFrame({"id": pd.Categorical(rng.integers(0, 900, 900)), "y": rng.integers(0, 2, 900)})
     whole = cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees
     assert len(whole.level_bits) > 4096  # so the array has had to grow
-    monkeypatch.setattr(grower, "_EFFORT_PER_SPELL", 1)
+    monkeypatch.setattr(grower, "_EFFORT_PER_CALL", 1)
     for array, expected in zip(cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees, whole, strict=True):
         np.testing.assert_array_equal(array, expected)
 

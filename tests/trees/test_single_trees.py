@@ -6,7 +6,7 @@ import pytest
 
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Table
-from pycorelearn.estimators.neighbours.differences import ramps_of
+from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.flat import check_trees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows, predict_through

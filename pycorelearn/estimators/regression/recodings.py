@@ -8,7 +8,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.errors import OptionError
 from pycorelearn.estimators.choices import first_divisions, sample_gaps
-from pycorelearn.estimators.regression.sample import Batch, Sample
+from pycorelearn.estimators.regression.sample import ColumnBatch, RegressionSample
 
 MAX_EXHAUSTIVE_LEVELS = 22
 
@@ -32,10 +32,10 @@ class Recodings:
         """One column per row of `goes_left`, which is [division, level]."""
         self._add(partial(_on_right_side, column), goes_left)
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[ColumnBatch]:
         for makers in self._batches:
             values = np.concatenate([make() for make in makers])
-            yield Batch(read_only(values), read_only(np.full(len(values), self._n_levels)))
+            yield ColumnBatch(read_only(values), read_only(np.full(len(values), self._n_levels)))
 
     def _add(self, recode: Callable[..., Floats], candidates: Floats | Bools) -> None:
         while len(candidates):
@@ -55,7 +55,7 @@ def _on_right_side(column: Floats, goes_left: Bools) -> Floats:
     return np.where(missing, np.nan, ~goes_left[:, np.where(missing, 0, column).astype(np.intp)])
 
 
-def draw_gaps(sample: Sample, column: Floats) -> tuple[Floats, Ints]:
+def draw_gaps(sample: RegressionSample, column: Floats) -> tuple[Floats, Ints]:
     """The column's distinct values, and as many of the gaps above them as the settings allow, in the order drawn."""
     distinct = np.unique(column[~np.isnan(column)])
     return distinct, sample_gaps(distinct, sample.settings.n_sampled_cuts, sample.stream)

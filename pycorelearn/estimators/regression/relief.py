@@ -12,12 +12,18 @@ import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
-from pycorelearn.estimators.neighbours.differences import Columns, columns_of, differences, nominal_ramps
-from pycorelearn.estimators.neighbours.index import Among, NeighbourIndex
-from pycorelearn.estimators.regression.sample import NEGLIGIBLE, Batch, RegressionEstimator, Sample, Scores
+from pycorelearn.estimators.regression.sample import (
+    NEGLIGIBLE,
+    ColumnBatch,
+    RegressionEstimator,
+    RegressionSample,
+    Scores,
+)
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
+from pycorelearn.neighbours.differences import Columns, columns_of, differences, nominal_ramps
+from pycorelearn.neighbours.index import Among, NeighbourIndex
 
 _EQUAL, _BY_RANK, _BY_DISTANCE, _BY_SQUARED_DISTANCE = range(4)
 _MOST_NEIGHBOURS_KEPT = 8_000_000
@@ -55,7 +61,7 @@ class RankedRelief(RegressionEstimator):
     weighting: ClassVar[int] = _BY_RANK
     own_fields: ClassVar[tuple[str, ...]] = ("n_ranked_neighbours", "rank_width")
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: RegressionSample) -> None:
         super().__init__(sample)
         self._kept: list[_Pairs] = []
 
@@ -63,7 +69,7 @@ class RankedRelief(RegressionEstimator):
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         return {"relief_iterations", "equal_share", "different_share", *cls.own_fields}
 
-    def score(self, batches: Iterable[Batch]) -> Scores:
+    def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         n_rows = len(self.sample.rows)
         n_queries = relief_sample_size(self.sample.settings.relief_iterations, n_rows)
         queries = sample_or_all(self.sample.stream, n_rows, n_queries)
@@ -86,7 +92,7 @@ class RankedRelief(RegressionEstimator):
             _add_means(columns, pairs, sums)
         return sums
 
-    def _comparable(self, batch: Batch) -> Columns:
+    def _comparable(self, batch: ColumnBatch) -> Columns:
         if batch is self.sample.attributes:
             return self._index.columns
         return columns_of(batch.values, nominal_ramps(batch.n_levels))
@@ -158,7 +164,7 @@ class BestRelief(RankedRelief):
 class ReliefWithError(RegressionEstimator):
     """A blend of RReliefFexpRank and MSEofMean, each scaled to run from 0 to 1. Few rows favour the second."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: RegressionSample) -> None:
         super().__init__(sample)
         self._relief, self._error = RankedRelief(sample), MeanSquaredError(sample)
 
@@ -166,7 +172,7 @@ class ReliefWithError(RegressionEstimator):
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         return RankedRelief.used_fields(settings)
 
-    def score(self, batches: Iterable[Batch]) -> Scores:
+    def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         relief, error = (_stretched(part.score(batches).scores) for part in (self._relief, self._error))
         size = len(self.sample.rows) / _ROWS_TO_TRUST_RELIEF
         trust = math.exp(-1.0 / (size * size))

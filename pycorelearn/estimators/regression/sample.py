@@ -11,9 +11,9 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
-from pycorelearn.estimators.neighbours.differences import Ramps, ramps_of
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.sampling import evaluation_sample
+from pycorelearn.neighbours.differences import Ramps, ramps_of
 from pycorelearn.random.r_stream import Stream
 
 # CORElearn's stand-in for zero, wherever it divides by a weight or a range.
@@ -22,7 +22,7 @@ NEGLIGIBLE = 1e-7
 LARGEST_VALUE = 1e140
 
 
-class Batch(NamedTuple):
+class ColumnBatch(NamedTuple):
     """Columns to be scored, over the rows of a sample: its attributes, or nominal recodings of them."""
 
     values: Floats  # [column, row]
@@ -40,7 +40,7 @@ class Scores(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class RegressionSample:
     """Weighted rows of a table: all of a node's, or as many of them as the settings allow."""
 
     table: Table
@@ -72,8 +72,8 @@ class Sample:
         return replace(self, node_rows=rows, node_weights=weights, **chosen)
 
     @cached_property
-    def attributes(self) -> Batch:
-        return Batch(read_only(self.table.values.take(self.rows, axis=1)), self.table.n_levels)
+    def attributes(self) -> ColumnBatch:
+        return ColumnBatch(read_only(self.table.values.take(self.rows, axis=1)), self.table.n_levels)
 
     @cached_property
     def target(self) -> Floats:
@@ -86,11 +86,11 @@ class RegressionEstimator(ABC):
     # Whether its scores are on Relief's scale, on which an attribute below some level is useless.
     is_relief: ClassVar[bool] = False
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: RegressionSample) -> None:
         self.sample = sample
 
     @abstractmethod
-    def score(self, batches: Iterable[Batch]) -> Scores:
+    def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         """Score all columns as one set of rivals. They come in batches to save memory, and can be read repeatedly."""
 
     @classmethod

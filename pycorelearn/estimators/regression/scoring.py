@@ -13,7 +13,7 @@ from pycorelearn.errors import OptionError
 from pycorelearn.estimators.choices import add_cuts_greedily, first_divisions
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.regression.recodings import Recodings, draw_gaps
-from pycorelearn.estimators.regression.sample import Batch, RegressionEstimator, Sample, Scores
+from pycorelearn.estimators.regression.sample import ColumnBatch, RegressionEstimator, RegressionSample, Scores
 from pycorelearn.estimators.regression.settings import LeafSettings, RegressionScoring
 from pycorelearn.random.r_stream import Stream
 
@@ -58,7 +58,7 @@ def greedy_cuts(
     ]
 
 
-def score_columns(estimator: RegressionEstimator, batches: Iterable[Batch]) -> Scores:
+def score_columns(estimator: RegressionEstimator, batches: Iterable[ColumnBatch]) -> Scores:
     """The columns' own scores, or those of their best splits in two if the settings ask for that."""
     sample = estimator.sample
     if not sample.settings.binary_evaluation:
@@ -78,7 +78,7 @@ def score_columns(estimator: RegressionEstimator, batches: Iterable[Batch]) -> S
 
 
 def _on_table(name: str, table: Table, settings: RegressionScoring, stream: Stream) -> RegressionEstimator:
-    recipe, everything = estimator_named(name), Sample.of_all_rows(table, settings, stream)
+    recipe, everything = estimator_named(name), RegressionSample.of_all_rows(table, settings, stream)
     return recipe(everything.within(everything.rows, everything.weights))
 
 

@@ -31,7 +31,7 @@ class Weighing(enum.Enum):
     SQUARED_DISTANCE = enum.auto()
 
 
-class Classes(NamedTuple):
+class ClassPriors(NamedTuple):
     priors: Floats  # among the rows that are scored
     table_priors: Floats  # Laplace's estimate, in the whole table
     costs: Floats  # [true class, predicted class]
@@ -45,34 +45,34 @@ def _by_shares(shares: Floats) -> Floats:
     return _with_hits(shares / (1.0 - shares[:, None]), 1.0)
 
 
-def _by_priors(classes: Classes) -> Floats:
+def _by_priors(classes: ClassPriors) -> Floats:
     return _by_shares(classes.priors)
 
 
-def _evenly(classes: Classes) -> Floats:
+def _evenly(classes: ClassPriors) -> Floats:
     return np.ones_like(classes.costs)
 
 
-def _by_expected_cost(classes: Classes) -> Floats:
+def _by_expected_cost(classes: ClassPriors) -> Floats:
     priors, _, costs = classes
     return _with_hits(priors * costs / (1.0 - priors[:, None]), expected_costs(priors, costs))
 
 
-def _by_average_cost(classes: Classes) -> Floats:
+def _by_average_cost(classes: ClassPriors) -> Floats:
     return _with_hits(classes.costs / (len(classes.costs) - 1.0), average_costs(classes.costs))
 
 
-def _by_share_of_expected_cost(classes: Classes) -> Floats:
+def _by_share_of_expected_cost(classes: ClassPriors) -> Floats:
     parts = classes.priors * expected_costs(classes.priors, classes.costs)
     return _by_shares(parts / ordered_sum(parts))
 
 
-def _by_share_of_average_cost(classes: Classes) -> Floats:
+def _by_share_of_average_cost(classes: ClassPriors) -> Floats:
     parts = average_costs(classes.costs)
     return _by_shares(parts / ordered_sum(parts))
 
 
-def _by_cost_of_own_class(classes: Classes) -> Floats:
+def _by_cost_of_own_class(classes: ClassPriors) -> Floats:
     costs = expected_costs(classes.table_priors, classes.costs)
     return (costs / ordered_sum(classes.table_priors * costs))[:, None] * _evenly(classes)
 
@@ -80,13 +80,13 @@ def _by_cost_of_own_class(classes: Classes) -> Floats:
 @dataclass(frozen=True)
 class ReliefRecipe:
     weighing: Weighing
-    factors: Callable[[Classes], Floats] = _by_priors
+    factors: Callable[[ClassPriors], Floats] = _by_priors
     one_sum: bool = False  # hits are subtracted as they come, not at the end; only the rounding differs
     merit: bool = False  # a difference counts as its share of the two rows' differences in all the scored columns
     sampled_by_cost: bool = False
     without_unused_classes: bool = False  # a class without rows would spoil the factors or the sample
 
-    def __call__(self, classes: Classes) -> Floats:
+    def __call__(self, classes: ClassPriors) -> Floats:
         """[class of a row, class of its neighbours]: how much their differences count."""
         with np.errstate(all="ignore"):
             return self.factors(classes)

@@ -6,12 +6,12 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.estimators.class_costs import shares_of_expected_cost
-from pycorelearn.estimators.neighbours.differences import Columns
-from pycorelearn.estimators.neighbours.index import Among, NeighbourIndex
-from pycorelearn.estimators.relief.recipes import Classes, ReliefRecipe, ReliefSettings, Weighing
+from pycorelearn.estimators.relief.recipes import ClassPriors, ReliefRecipe, ReliefSettings, Weighing
 from pycorelearn.estimators.relief.terms import HITS, MISSES, Terms, terms_by_class, terms_of_nearest
 from pycorelearn.estimators.relief.update import add_terms
 from pycorelearn.estimators.sampling import relief_sample_size, sample_by_class, sample_or_all
+from pycorelearn.neighbours.differences import Columns
+from pycorelearn.neighbours.index import Among, NeighbourIndex
 from pycorelearn.random.r_stream import Stream
 
 # Differences in one call of the update: a few hundredths of a second, after which Python can notice Ctrl-C.
@@ -22,7 +22,7 @@ class ReliefScorer:
     """Distances rest on all of `attributes`, whichever columns are scored."""
 
     def __init__(
-        self, recipe: ReliefRecipe, settings: ReliefSettings, attributes: Columns, classes: Classes, threads: int
+        self, recipe: ReliefRecipe, settings: ReliefSettings, attributes: Columns, classes: ClassPriors, threads: int
     ) -> None:
         self.recipe, self.attributes = recipe, attributes
         self._settings, self._classes, self._threads = settings, classes, threads

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel
-from pycorelearn.estimators.neighbours.index import Neighbours
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, Weighing
+from pycorelearn.neighbours.index import Neighbours
 
 HITS, MISSES = 0, 1
 

@@ -1,8 +1,8 @@
 """Adding terms to the sums of hits and misses, query by query, since the rounding can decide a split."""
 
 from pycorelearn._jit import Floats, inlined, kernel, routine
-from pycorelearn.estimators.neighbours.differences import Columns, differences
 from pycorelearn.estimators.relief.terms import Terms
+from pycorelearn.neighbours.differences import Columns, differences
 
 _NEGLIGIBLE = 1e-7
 

@@ -8,8 +8,9 @@ from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation.node import Estimation, Node
-from pycorelearn.trees.wheel import even_bounds
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.setup import ClassificationSetup
+from pycorelearn.trees.forest_growth.wheel import even_bounds
 
 _DAMPING_OF_NEGATIVE_SCORES = 10.0
 _LEAST_WEIGHT = 1e-6
@@ -20,8 +21,8 @@ def weighted_bounds(training: Training, settings: ForestSettings, stream: Stream
     table = training.table
     if not (settings.weighted_tree_share and table.n_attributes):
         return even_bounds(table.n_attributes)
-    estimation = Estimation.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
-    weights, _ = Node(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream).scores()
+    estimation = ClassificationSetup.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
+    weights, _ = ClassificationNode(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream).scores()
     weights[weights == NO_SPLIT] = 0.0
     if weights.min() < 0:
         lift = -weights.min() / _DAMPING_OF_NEGATIVE_SCORES + _LEAST_WEIGHT

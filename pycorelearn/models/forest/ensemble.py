@@ -35,7 +35,7 @@ class Ensemble(Model):
         return len(self.trees.roots) - 1
 
     def predict(self, values: Floats, settings: ForestPrediction) -> Floats:
-        trees, leaf_values = flat.sealed(self.trees), self.leaf_values(settings)
+        trees, leaf_values = flat.read_only_trees(self.trees), self.leaf_values(settings)
         n_rows, per_job = values.shape[1], max(BLOCK, _ROUTES_PER_JOB // self.n_trees)
         sums = np.zeros((n_rows, len(self.priors)))
 

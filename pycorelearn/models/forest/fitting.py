@@ -8,19 +8,19 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, run_jobs
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.attribute_weights import weighted_bounds
 from pycorelearn.models.forest.bags import Bags, bag_size
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.random import mrg32k5a
 from pycorelearn.random.r_stream import Stream, stream_for, uniforms
-from pycorelearn.trees.estimation.estimation import Estimation
-from pycorelearn.trees.estimation.growing import NodeGrower
-from pycorelearn.trees.estimation.settings import EstimationSettings
-from pycorelearn.trees.grower import Grower, GrownTree
-from pycorelearn.trees.ranks import rank_columns
-from pycorelearn.trees.wheel import even_bounds
+from pycorelearn.splitting.compiled.ranks import rank_columns
+from pycorelearn.splitting.settings import EstimationSettings
+from pycorelearn.splitting.setup import ClassificationSetup
+from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
+from pycorelearn.trees.forest_growth.kernel import GrowthRules
+from pycorelearn.trees.forest_growth.stepwise import StepwiseGrower
+from pycorelearn.trees.forest_growth.wheel import even_bounds
 
 # Trees on few rows are handed out several at a time, or the handing out would cost more than the growing.
 _ROWS_PER_JOB = 20_000
@@ -39,13 +39,13 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     weighted = weighted_bounds(training, settings, stream)
     bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups)
     wheels = _Wheels(even_bounds(table.n_attributes), weighted, settings.weighted_tree_share, settings.n_trees)
-    nursery = _Nursery(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
+    job = _ForestJob(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
 
     per_job = max(1, min(_ROWS_PER_JOB // table.n_rows, settings.n_trees // 8))
     jobs = [range(start, min(start + per_job, settings.n_trees)) for start in range(0, settings.n_trees, per_job)]
     threads = 1 if _nodes_draw(table, settings) else settings.threads
     unit = "trees" if per_job == 1 else "batches of trees"
-    batches = run_jobs(nursery.grow, jobs, threads=threads, unit=unit, cancellation=nursery.cancellation)
+    batches = run_jobs(job.grow, jobs, threads=threads, unit=unit, cancellation=job.cancellation)
     return [tree for batch in batches for tree in batch], bags
 
 
@@ -56,20 +56,20 @@ def _nodes_draw(table: Table, settings: ForestSettings) -> bool:
     return random_division or not all_plain
 
 
-def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> Grower | NodeGrower:
+def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> CompiledGrower | StepwiseGrower:
     table = training.table
     stop, n_tried = settings.stop_rules(table.n_rows), settings.attributes_per_node(table.n_attributes)
     # CORElearn asks this of the chosen estimator, even for a tree that has taken another in turn.
     trusts_scored_cuts = settings.estimation.finds_cuts_while_scoring()
-    if own.is_plain(table.n_rows) and trusts_scored_cuts and not settings.max_leaves:
-        scoring = Scoring.prepare(own.estimator, table, training.costs, own.multiclass)
-        scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
-        return Grower.prepare(table, scoring, stop, own.division_rules(table.n_rows), n_tried, settings.threads)
-    estimation = Estimation.prepare(table, training.costs, own, settings.threads)
-    columns = estimation.grower.search.columns if estimation.grower else rank_columns(table, settings.threads)
-    estimation = replace(estimation, trusts_scored_cuts=trusts_scored_cuts)
+    setup = ClassificationSetup.prepare(table, training.costs, own, settings.threads)
+    setup = replace(setup, trusts_scored_cuts=trusts_scored_cuts)
+    if setup.counting:
+        scoring, search = setup.counting
+        if own.is_plain(table.n_rows) and trusts_scored_cuts and not settings.max_leaves:
+            return CompiledGrower(GrowthRules(search, stop, n_tried), scoring, table.target, table.n_classes)
+    columns = search.columns if setup.counting else rank_columns(table, settings.threads)
     limited_stop = stop._replace(min_weight=settings.min_tree_node)
-    return NodeGrower(table, columns, estimation, n_tried, stop, settings.max_leaves, limited_stop)
+    return StepwiseGrower(table, columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +84,10 @@ class _Wheels:
 
 
 @dataclass(frozen=True, eq=False)
-class _Nursery:
+class _ForestJob:
     """All that a worker needs to grow any tree of the forest."""
 
-    growers: list[Grower | NodeGrower]  # taken in turn
+    growers: list[CompiledGrower | StepwiseGrower]  # taken in turn
     n_rows: int
     bags: Bags
     seeds: Ints
@@ -103,7 +103,7 @@ class _Nursery:
         mrg32k5a.seed_generator(generator, np.array([tree, *self.seeds]))
         grower, bounds = self.growers[tree % len(self.growers)], self.wheels.bounds_for(tree)
         # With nothing to split on, every tree sees every row, so that the forest predicts the class shares as in R.
-        if isinstance(grower, Grower):
+        if isinstance(grower, CompiledGrower):
             sample = self.bags.draws(tree) if len(bounds) else np.ones(self.n_rows, dtype=np.int32)
         else:
             sample = self.bags.rows(tree) if len(bounds) else np.arange(self.n_rows)

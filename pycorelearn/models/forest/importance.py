@@ -10,7 +10,7 @@ from pycorelearn._jobs import run_jobs
 from pycorelearn.models.forest.model import Forest
 from pycorelearn.models.forest.out_of_bag import Voting, margins_and_rivals, out_of_bag_leaves
 from pycorelearn.random.r_stream import Stream, next_between, skip
-from pycorelearn.trees.flat import LEAF, FlatTrees, sealed
+from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
 from pycorelearn.trees.routing import child_of
 
 _UNTOUCHED = -1
@@ -80,7 +80,11 @@ def _margins_after_shuffling(visits: Visits, stream: Stream, threads: int) -> Fl
 
 
 def _votes_after_shuffling(visits: Visits, votes: Ints, attribute: int, stream: Stream) -> Ints:
-    trees, values, classes = sealed(visits.forest.trees), visits.forest.table.values, visits.voting.leaf_classes
+    trees, values, classes = (
+        read_only_trees(visits.forest.trees),
+        visits.forest.table.values,
+        visits.voting.leaf_classes,
+    )
     column, votes = values[attribute].copy(), votes.copy()
     _shuffle(column, stream)
     restarts = _first_tests(trees, attribute, len(classes))

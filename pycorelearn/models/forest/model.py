@@ -17,7 +17,7 @@ from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.fitting import grow_forest
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.trees.flat import join_trees
-from pycorelearn.trees.grower import GrownTree
+from pycorelearn.trees.forest_growth.compiled import GrownTree
 from pycorelearn.trees.smoothing import smoothing_priors
 
 HOW_TO_GET_ROWS = (

@@ -23,8 +23,8 @@ class NearPrediction(ForestPrediction):
     n_forest_neighbours: int
 
 
-class _Witnesses(NamedTuple):
-    """The training rows, as neighbours of new rows and as judges of the trees that left them out."""
+class _KnownRows(NamedTuple):
+    """The training rows, which serve as neighbours of new rows and to test the trees that left them out."""
 
     members: Members  # the rows that each leaf was grown on, as often as they were drawn
     leaves: Ints  # [row, tree]: _IN_BAG, or the leaf that the row reaches
@@ -54,19 +54,19 @@ class NearForest(Forest):
     def _weigh_votes(
         self, leaves: Ints, margins: Floats, n_neighbours: int, settings: NearPrediction, probabilities: Floats
     ) -> None:
-        witnesses, votes = self._witnesses, self.leaf_values(settings)
+        known, votes = self._known_rows, self.leaf_values(settings)
 
         def weigh(rows: slice) -> None:
-            _vote_by_margin(witnesses, margins, votes, n_neighbours, leaves[rows], probabilities[rows])
+            _vote_by_margin(known, margins, votes, n_neighbours, leaves[rows], probabilities[rows])
 
         in_blocks_of_rows(weigh, len(leaves), self, settings.threads)
 
     @functools.cached_property
-    def _witnesses(self) -> _Witnesses:
+    def _known_rows(self) -> _KnownRows:
         leaves = leaves_by_row(self, self.table.values)
         draws = np.column_stack([self.bags.draws(tree) for tree in range(self.n_trees)])
         left_out = read_only(np.where(draws > 0, np.int32(_IN_BAG), leaves))
-        return _Witnesses(members_of(self, leaves, draws), left_out, read_only(self.table.target))
+        return _KnownRows(members_of(self, leaves, draws), left_out, read_only(self.table.target))
 
 
 def _margins(probabilities: Floats) -> Floats:
@@ -77,36 +77,36 @@ def _margins(probabilities: Floats) -> Floats:
 
 @kernel
 def _vote_by_margin(
-    witnesses: _Witnesses, margins: Floats, votes: Floats, n_neighbours: int, leaves: Ints, probabilities: Floats
+    known: _KnownRows, margins: Floats, votes: Floats, n_neighbours: int, leaves: Ints, probabilities: Floats
 ) -> None:
-    n_rows, n_trees = witnesses.leaves.shape
+    n_rows, n_trees = known.leaves.shape
     keys, heap_places = np.empty(n_rows), np.empty(n_rows, dtype=np.int64)
     neighbours, neighbour_keys = np.empty(n_neighbours, dtype=np.int64), np.empty(n_neighbours)
-    weights, n_judges = np.empty(n_trees), np.empty(n_trees)
+    weights, n_tests = np.empty(n_trees), np.empty(n_trees)
     for i in range(len(leaves)):
-        count_meetings(witnesses.members, leaves[i], keys)
+        count_meetings(known.members, leaves[i], keys)
         for row in range(n_rows):
             keys[row] = -keys[row]  # the heap gives up its smallest first
         draw_from_heap(keys, heap_places, neighbours, neighbour_keys)
-        total = _weigh_trees(witnesses, margins, neighbours, weights, n_judges)
+        total = _weigh_trees(known, margins, neighbours, weights, n_tests)
         if total > 0:
             _mix_votes(votes, leaves[i], weights, total, probabilities[i])
 
 
 @routine
-def _weigh_trees(witnesses: _Witnesses, margins: Floats, neighbours: Ints, weights: Floats, n_judges: Floats) -> float:
+def _weigh_trees(known: _KnownRows, margins: Floats, neighbours: Ints, weights: Floats, n_tests: Floats) -> float:
     """Give each tree its mean margin on the neighbours that it left out, or 0 if that is more. Returns their sum."""
     for tree in range(len(weights)):
-        weights[tree] = n_judges[tree] = 0.0
+        weights[tree] = n_tests[tree] = 0.0
     for row in neighbours:
         for tree in range(len(weights)):
-            leaf = witnesses.leaves[row, tree]
+            leaf = known.leaves[row, tree]
             if leaf != _IN_BAG:
-                weights[tree] += margins[leaf, witnesses.classes[row]]
-                n_judges[tree] += 1.0
+                weights[tree] += margins[leaf, known.classes[row]]
+                n_tests[tree] += 1.0
     total = 0.0
     for tree in range(len(weights)):
-        weights[tree] = weights[tree] / n_judges[tree] if weights[tree] > 0 else 0.0
+        weights[tree] = weights[tree] / n_tests[tree] if weights[tree] > 0 else 0.0
         total += weights[tree]
     return total
 

@@ -9,7 +9,7 @@ from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import progress
 from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.model import Forest
-from pycorelearn.trees.flat import sealed
+from pycorelearn.trees.flat import read_only_trees
 from pycorelearn.trees.routing import find_leaves
 
 
@@ -26,7 +26,7 @@ class Voting(NamedTuple):
 
 def out_of_bag_leaves(forest: Forest, values: Floats) -> Iterator[tuple[Ints, Ints]]:
     """For each tree, its left-out rows and the leaves that they reach. `values` is the training table's, or altered."""
-    trees = sealed(forest.trees)
+    trees = read_only_trees(forest.trees)
     for tree in progress(range(forest.n_trees), total=forest.n_trees, unit="trees"):
         rows = forest.bags.left_out(tree)
         yield rows, find_leaves(trees, tree, values, rows)
@@ -52,7 +52,7 @@ def margins_and_rivals(votes: Ints, target: Ints) -> tuple[Floats, Ints]:
 
 def out_of_bag_sums(forest: Forest, leaf_values: Floats) -> tuple[Bools, Floats]:
     """Which rows some tree left out, and for those the sum of `leaf_values` over such trees."""
-    table, trees = forest.table, sealed(forest.trees)
+    table, trees = forest.table, read_only_trees(forest.trees)
     sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
     for tree in range(forest.n_trees):
         rows = forest.bags.left_out(tree)

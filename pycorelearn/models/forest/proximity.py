@@ -12,7 +12,7 @@ from pycorelearn._jobs import run_jobs
 from pycorelearn.errors import DataError
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.model import Forest
-from pycorelearn.trees.flat import sealed
+from pycorelearn.trees.flat import read_only_trees
 from pycorelearn.trees.routing import find_leaves
 
 LONE_ROW_SCORE = 10.0
@@ -33,7 +33,7 @@ class Members(NamedTuple):
 
 def leaves_by_row(forest: Ensemble, values: Floats) -> Ints:
     """[row, tree]: the leaf that each row of `values`, [attribute, row], reaches."""
-    trees, values, rows = sealed(forest.trees), read_only(values), np.arange(values.shape[1])
+    trees, values, rows = read_only_trees(forest.trees), read_only(values), np.arange(values.shape[1])
     leaves = np.empty((len(rows), forest.n_trees), dtype=np.int32)
     for tree in range(forest.n_trees):
         leaves[:, tree] = find_leaves(trees, tree, values, rows)

@@ -14,7 +14,7 @@ from pycorelearn._jit import Ints
 from pycorelearn.errors import DataError, NotSupportedError
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.ensemble import Ensemble
-from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels, sealed
+from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels, read_only_trees
 
 
 def _pattern(template: str) -> re.Pattern[str]:
@@ -120,7 +120,7 @@ class ForestReader:
         self._expect(_END, "the end of the forest")
         columns = map(np.array, zip(*self._nodes, strict=True))
         trees = FlatTrees._make([np.array(roots), *columns, np.frombuffer(self._level_bits, dtype=np.uint8)])
-        return sealed(trees), np.array(self._leaf_counts, dtype=np.int64)
+        return read_only_trees(trees), np.array(self._leaf_counts, dtype=np.int64)
 
     def _read_tree(self) -> None:
         pending: list[int | re.Pattern[str]] = [self._reserve(1)]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from pycorelearn.estimators.counts import LN_2
-from pycorelearn.trees.estimation.settings import EstimationSettings
+from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.trees.smoothing import Smoothing
 from pycorelearn.trees.stopping import StopRules
 

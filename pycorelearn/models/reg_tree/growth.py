@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pycorelearn._jobs import progress
-from pycorelearn.estimators.regression.sample import Sample
+from pycorelearn.estimators.regression.sample import RegressionSample
 from pycorelearn.estimators.regression.scoring import estimator_named
 from pycorelearn.models.reg_tree.leaves import Leaves, Members
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
 from pycorelearn.models.reg_tree.splitting import choose_split
+from pycorelearn.splitting.split import Split
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
-from pycorelearn.trees.single import ROOT, Split, TreeBuilder
+from pycorelearn.trees.single import ROOT, TreeBuilder
 
 
 class GrownTree(NamedTuple):
@@ -22,7 +23,7 @@ class GrownTree(NamedTuple):
     members: Members
 
 
-def grow(everything: Sample, leaves: Leaves, settings: RegTreeSettings) -> GrownTree:
+def grow(everything: RegressionSample, leaves: Leaves, settings: RegTreeSettings) -> GrownTree:
     grower = _Grower(everything, leaves, settings)
     for _ in progress(grower.grow_by_percent(), total=100, unit="%"):
         pass
@@ -30,7 +31,7 @@ def grow(everything: Sample, leaves: Leaves, settings: RegTreeSettings) -> Grown
 
 
 class _Grower:
-    def __init__(self, everything: Sample, leaves: Leaves, settings: RegTreeSettings) -> None:
+    def __init__(self, everything: RegressionSample, leaves: Leaves, settings: RegTreeSettings) -> None:
         self._everything, self._leaves, self._settings = everything, leaves, settings
         self._estimator = estimator_named(settings.regression_estimator)
         self._root = all_rows(len(everything.rows))

@@ -10,13 +10,13 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
-from pycorelearn.estimators.neighbours.differences import Ramps
 from pycorelearn.estimators.regression.sample import LARGEST_VALUE
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.reg_tree import local
 from pycorelearn.models.reg_tree.lines import fit_lines
 from pycorelearn.models.reg_tree.mdl_lines import shorten_description
-from pycorelearn.models.reg_tree.nodes import Nodes, described, line_predictions, measure_line_errors
+from pycorelearn.models.reg_tree.nodes import Nodes, line_predictions, mean_nodes, measure_line_errors
+from pycorelearn.neighbours.differences import Ramps
 from pycorelearn.trees import nearest
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.fractional import WeightedRows
@@ -62,7 +62,7 @@ class Leaves:
         """
         table, members = self.table, Members.joined([part.rows for part in parts])
         weights = np.concatenate([part.weights for part in parts])
-        nodes = described(table.target, members.rows, weights, members.starts, table.n_levels)
+        nodes = mean_nodes(table.target, members.rows, weights, members.starts, table.n_levels)
         if self.settings.kind > LeafKind.MEDIAN and (home is None or self._has_gaps):
             nodes.fill_in[:] = [fill_in_values(table, part) for part in parts]
         if self.settings.is_local:
@@ -115,7 +115,7 @@ class Leaves:
             nodes.squared_error[node] = np.cumsum(errors * errors)[-1] / size
             nodes.absolute_error[node] = np.cumsum(np.abs(errors))[-1] / size
 
-    def _local_rule(self, nodes: Nodes, node: int) -> Callable[[nearest.Neighbours], Floats]:
+    def _local_rule(self, nodes: Nodes, node: int) -> Callable[[nearest.NearestRows], Floats]:
         kind = local_kind(self.settings.kind, nodes.size[node], len(self.numeric) + 1)
         target, width = self.table.target, self.settings.kernel_width
         if kind is LeafKind.NEIGHBOURS:

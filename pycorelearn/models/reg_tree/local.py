@@ -4,19 +4,19 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn.estimators.class_costs import ordered_sum
-from pycorelearn.estimators.neighbours.differences import Ramps
 from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated
-from pycorelearn.trees.nearest import Neighbours
+from pycorelearn.neighbours.differences import Ramps
+from pycorelearn.trees.nearest import NearestRows
 
 # Below this, a kernel's weights are about to vanish, and with them their ratios.
 _FAINTEST_WEIGHT = 1e-100
 
 
-def plain_mean(target: Floats, near: Neighbours) -> Floats:
+def plain_mean(target: Floats, near: NearestRows) -> Floats:
     return ordered_sum(target[near.rows]) / near.rows.shape[1]
 
 
-def kernel_mean(target: Floats, width: float, near: Neighbours) -> Floats:
+def kernel_mean(target: Floats, width: float, near: NearestRows) -> Floats:
     weights = _gaussian(near.distances, width)
     if (faint := weights[:, 0] < _FAINTEST_WEIGHT).any():
         distances, least = near.distances[faint], near.distances[faint, :1]
@@ -25,7 +25,9 @@ def kernel_mean(target: Floats, width: float, near: Neighbours) -> Floats:
     return ordered_sum(weights * target[near.rows]) / ordered_sum(weights)
 
 
-def local_line(values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, width: float, near: Neighbours) -> Floats:
+def local_line(
+    values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, width: float, near: NearestRows
+) -> Floats:
     """The intercept of a line in the neighbours' offsets from the new row.
 
     As in CORElearn, the kernel scales only the offsets, so a faint neighbour still counts in the intercept.

@@ -11,9 +11,8 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import require_intact
-from pycorelearn.estimators.neighbours.differences import ramps_of
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.estimators.regression.sample import Sample
+from pycorelearn.estimators.regression.sample import RegressionSample
 from pycorelearn.estimators.regression.scoring import estimator_named
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.contract import Model, Training
@@ -23,6 +22,7 @@ from pycorelearn.models.reg_tree.leaves import Leaves, Members
 from pycorelearn.models.reg_tree.nodes import Nodes, line_predictions
 from pycorelearn.models.reg_tree.pruning import prune
 from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
+from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.flat import FlatTrees, check_trees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
@@ -74,7 +74,7 @@ class RegressionTree(Model):
         if "different_share" not in settings.idle_fields():
             in_target = estimator_named(settings.regression_estimator).is_relief
             warn_of_outliers(training.schema, table, scoring.different_share, in_target=in_target)
-        everything = Sample.of_all_rows(table, scoring, stream_for(training.seed))
+        everything = RegressionSample.of_all_rows(table, scoring, stream_for(training.seed))
         leaves = Leaves(table, everything.ramps, scoring.leaves, scoring.threads)
         tree, nodes, members = prune(grow(everything, leaves, settings), leaves, settings)
         remembered = TrainingRows(table, members, scoring.equal_share, scoring.different_share)

@@ -14,7 +14,13 @@ from pycorelearn.estimators.choices import first_best
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import quicksorted
 from pycorelearn.estimators.regression.recodings import all_divisions
-from pycorelearn.estimators.regression.sample import NEGLIGIBLE, Batch, RegressionEstimator, Sample, Scores
+from pycorelearn.estimators.regression.sample import (
+    NEGLIGIBLE,
+    ColumnBatch,
+    RegressionEstimator,
+    RegressionSample,
+    Scores,
+)
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.models.reg_tree.leaves import Leaves
@@ -32,7 +38,7 @@ Sides = tuple[Ints, Ints]
 class ModelSquaredError(RegressionEstimator):
     squared: ClassVar[bool] = True
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: RegressionSample) -> None:
         super().__init__(sample)
         self._leaves = Leaves(sample.table, sample.ramps, sample.settings.leaves, sample.settings.threads)
 
@@ -40,7 +46,7 @@ class ModelSquaredError(RegressionEstimator):
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         return {"min_side", "n_sampled_cuts", "max_exhaustive_levels"} | settings.leaves.used_fields()
 
-    def score(self, batches: Iterable[Batch]) -> Scores:
+    def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         found = [
             (self._score_levels(column, int(n_levels)), math.nan) if n_levels else self._score_numbers(column)
             for batch in batches
@@ -107,7 +113,7 @@ class ModelAbsoluteError(ModelSquaredError):
     squared = False
 
 
-def _part(sample: Sample, places: Ints) -> WeightedRows:
+def _part(sample: RegressionSample, places: Ints) -> WeightedRows:
     weights = sample.weights[places]
     weights.flags.writeable = False
     return WeightedRows(sample.rows[places], weights, math.nan)

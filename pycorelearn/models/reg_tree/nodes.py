@@ -49,7 +49,7 @@ class Nodes(NamedTuple):
         require_intact(positive.all(), "the figures of its nodes")
 
 
-def described(target: Floats, rows: Ints, weights: Floats, starts: Ints, n_levels: Ints) -> Nodes:
+def mean_nodes(target: Floats, rows: Ints, weights: Floats, starts: Ints, n_levels: Ints) -> Nodes:
     """Nodes that predict their means, with errors still to be measured. Each has the rows between two `starts`."""
     n_nodes = len(starts) - 1
     figures, coefficients = np.zeros((7, n_nodes)), np.zeros((n_nodes, np.count_nonzero(n_levels == 0) + 1))

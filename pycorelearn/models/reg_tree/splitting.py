@@ -7,12 +7,12 @@ from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.choices import first_best
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.regression.recodings import Recodings, all_divisions, draw_gaps
-from pycorelearn.estimators.regression.sample import RegressionEstimator, Sample
+from pycorelearn.estimators.regression.sample import RegressionEstimator, RegressionSample
 from pycorelearn.estimators.regression.scoring import score_columns
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
 from pycorelearn.random.r_stream import uniforms
-from pycorelearn.trees.single import Split
+from pycorelearn.splitting.split import Split
 
 
 def choose_split(estimator: RegressionEstimator, settings: RegTreeSettings) -> Split | None:
@@ -59,7 +59,7 @@ def _best_division(estimator: RegressionEstimator, column: Floats, goes_left: Bo
     return (np.zeros(goes_left.shape[1], dtype=np.bool_), NO_SPLIT) if best is None else (goes_left[best], scores[best])
 
 
-def _divide_at_random(sample: Sample, column: Floats, n_levels: int) -> Bools:
+def _divide_at_random(sample: RegressionSample, column: Floats, n_levels: int) -> Bools:
     """Take levels in random order until a random number of rows is reached.
 
     As in CORElearn, the rows without a level are counted first, and the last level is never shuffled.

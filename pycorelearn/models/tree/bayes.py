@@ -12,7 +12,7 @@ from pycorelearn.data.table import Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
 from pycorelearn.models.tree.settings import BayesSettings, Binning
-from pycorelearn.trees.estimation.node import Node
+from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS, Smoothing
 
 _NO_CUTS = np.empty(0)
@@ -33,7 +33,7 @@ class BayesLeaf:
     counts: Ints  # [bin, class]
 
     @classmethod
-    def in_node(cls, table: Table, node: Node, settings: BayesSettings) -> Self:
+    def in_node(cls, table: Table, node: ClassificationNode, settings: BayesSettings) -> Self:
         """With any binning. The greedy one may draw from the node's stream."""
         if settings.bayes_discretization != Binning.GREEDY:
             return cls.on_rows(table, node.rows, settings)

@@ -9,10 +9,12 @@ from pycorelearn._jit import Bools, Floats
 from pycorelearn.data.table import Table
 from pycorelearn.models.tree.settings import TreeSettings
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.setup import ClassificationSetup
+from pycorelearn.splitting.split import Split
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
-from pycorelearn.trees.single import ROOT, Split, TreeBuilder, split_at
+from pycorelearn.trees.single import ROOT, TreeBuilder, split_at
 from pycorelearn.trees.stopping import must_stop
 
 
@@ -28,7 +30,11 @@ def lone_leaf(table: Table) -> WeighedTree:
 
 
 def grow_tree(
-    table: Table, estimation: Estimation, settings: TreeSettings, stream: Stream, on_node: Callable[[int, Node], None]
+    table: Table,
+    estimation: ClassificationSetup,
+    settings: TreeSettings,
+    stream: Stream,
+    on_node: Callable[[int, ClassificationNode], None],
 ) -> WeighedTree:
     """Depth first and left before right, which is the order of CORElearn's draws. `on_node` sees each node first."""
     builder, rules = TreeBuilder(), settings.stop_rules(table.n_rows)
@@ -38,7 +44,7 @@ def grow_tree(
         number, rows = pending.pop()
         weights[number] = rows.weight
         class_weights[number] = np.bincount(table.target[rows.rows], rows.weights, table.n_classes)
-        node = Node(estimation, rows.rows, rows.weights, stream)
+        node = ClassificationNode(estimation, rows.rows, rows.weights, stream)
         on_node(number, node)
         if must_stop(rules, rows.weight, class_weights[number].max()):
             continue
@@ -54,7 +60,7 @@ def grow_tree(
     )
 
 
-def _best_split(node: Node, least_score: float) -> Split | None:
+def _best_split(node: ClassificationNode, least_score: float) -> Split | None:
     choice = node.best()
     return None if choice is None or choice.score < least_score else node.split_on(choice)
 

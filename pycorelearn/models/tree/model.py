@@ -12,7 +12,8 @@ from pycorelearn.models.tree.growth import WeighedTree, grow_tree, lone_leaf, no
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import Binning, LeafModel, TreePrediction, TreeSettings
 from pycorelearn.random.r_stream import stream_for
-from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.flat import leaves_per_tree
 from pycorelearn.trees.single import cut_back
 from pycorelearn.trees.smoothing import smoothing_priors
@@ -82,12 +83,12 @@ def _grow_and_prune(training: Training, settings: TreeSettings) -> tuple[Weighed
     """
     table, made = training.table, dict[int, BayesLeaf]()
 
-    def on_node(number: int, node: Node) -> None:
+    def on_node(number: int, node: ClassificationNode) -> None:
         if settings.leaf_model == LeafModel.BAYES and settings.may_draw():
             made[number] = BayesLeaf.in_node(table, node, settings)
 
     settings.estimation.check_levels(training.schema)
-    estimation = Estimation.prepare(table, training.costs, settings.estimation, settings.threads)
+    estimation = ClassificationSetup.prepare(table, training.costs, settings.estimation, settings.threads)
     grown = grow_tree(table, estimation, settings, stream_for(training.seed), on_node)
     if not settings.pruner:
         return grown, [made.get(number) for number in range(len(grown.weights))]

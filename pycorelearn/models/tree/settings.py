@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass
 
-from pycorelearn.trees.estimation.settings import EstimationSettings
+from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.trees.smoothing import Smoothing
 from pycorelearn.trees.stopping import StopRules
 

@@ -22,7 +22,8 @@ from pycorelearn.models.tree.settings import (
     NeighbourSettings,
 )
 from pycorelearn.random.r_stream import stream_for
-from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.fractional import all_rows
 from pycorelearn.trees.outline import OutlineNode
 
@@ -86,8 +87,8 @@ class NaiveBayes(_SingleLeaf):
         if "different_share" not in cls.idle_fields(settings):
             warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
         if settings.may_draw():
-            estimation = Estimation.prepare(table, training.costs, settings.estimation, settings.threads)
-            root = Node(estimation, everything.rows, everything.weights, stream_for(training.seed))
+            estimation = ClassificationSetup.prepare(table, training.costs, settings.estimation, settings.threads)
+            root = ClassificationNode(estimation, everything.rows, everything.weights, stream_for(training.seed))
             leaf = BayesLeaf.in_node(table, root, settings)
         else:
             leaf = BayesLeaf.on_rows(table, everything.rows, settings)

@@ -9,15 +9,21 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
-from pycorelearn.estimators.neighbours.differences import Columns, differences
-from pycorelearn.estimators.neighbours.heap import take_smallest
-from pycorelearn.estimators.neighbours.screen import Screen, no_screen, passing_limit, rough_distances, screen_of
+from pycorelearn.neighbours.differences import Columns, differences
+from pycorelearn.neighbours.heap import take_smallest
+from pycorelearn.neighbours.rough import (
+    RoughColumns,
+    no_rough_columns,
+    passing_limit,
+    rough_columns_of,
+    rough_distances,
+)
 
 # One job takes a few hundredths of a second. An exact difference costs about as much as 25 rough ones.
 _DIFFERENCES_PER_JOB, _EXACT_EFFORT = 200_000_000, 25
 # Threads may run far ahead of whoever uses their blocks, so only a search whose whole result is small gets them.
 _NEIGHBOURS_IN_MEMORY = 20_000_000
-_FEWEST_ROWS_TO_SCREEN = 40
+_FEWEST_ROWS_TO_ROUND = 40
 _ALL, _DISTINCT, _FIRST_OTHER = range(3)
 
 
@@ -47,7 +53,7 @@ class _Layout(NamedTuple):
     first_place: Ints  # [group], and then the number of rows
 
 
-class _Scratch(NamedTuple):
+class _SearchWorkspace(NamedTuple):
     sums: Ints  # [place]
     rough: Ints  # [place]
     keys: Floats  # [place]
@@ -71,40 +77,40 @@ class NeighbourIndex:
         n_rows, n_columns = self.columns.values.shape
         first_slot = np.append(0, np.cumsum(np.minimum(self._sizes, k)))
         n_slots = int(first_slot[-1])
-        worth_screening = n_columns and n_rows >= max(1.5 * n_slots, _FEWEST_ROWS_TO_SCREEN)
-        screen = screen_of(self.columns, self._layout.row_at) if worth_screening else no_screen()
-        effort = (n_columns + 20) * (n_rows + _EXACT_EFFORT * (n_slots if screen.unit else n_rows))
+        worth_rounding = n_columns and n_rows >= max(1.5 * n_slots, _FEWEST_ROWS_TO_ROUND)
+        rounded = rough_columns_of(self.columns, self._layout.row_at) if worth_rounding else no_rough_columns()
+        effort = (n_columns + 20) * (n_rows + _EXACT_EFFORT * (n_slots if rounded.unit else n_rows))
         per_job = max(1, _DIFFERENCES_PER_JOB // effort)
 
         def search_block(start: int) -> Neighbours:
             block = read_only(queries[start : start + per_job])
             rows, distances = np.zeros((len(block), n_slots), dtype=np.int64), np.zeros((len(block), n_slots))
             found = Neighbours(block, rows, distances, np.empty((len(block), len(self._sizes)), np.int64), first_slot)
-            _search(self.columns, screen, self._layout, int(among), found, _scratch(n_rows, n_columns))
+            _search(self.columns, rounded, self._layout, int(among), found, _scratch(n_rows, n_columns))
             return found
 
         threads = threads if self.fits_in_memory(len(queries), k) and len(queries) > per_job else 1
         return run_jobs(search_block, range(0, len(queries), per_job), threads=threads, unit="blocks", local=True)
 
 
-def _scratch(n_rows: int, n_columns: int) -> _Scratch:
+def _scratch(n_rows: int, n_columns: int) -> _SearchWorkspace:
     by_place = (np.zeros(n_rows, dtype) for dtype in (np.int16, np.int32, np.float64, np.int64))
-    return _Scratch._make([*by_place, np.empty(n_columns)])
+    return _SearchWorkspace._make([*by_place, np.empty(n_columns)])
 
 
 @kernel
 def _search(
-    columns: Columns, screen: Screen, layout: _Layout, among: int, found: Neighbours, scratch: _Scratch
+    columns: Columns, rounded: RoughColumns, layout: _Layout, among: int, found: Neighbours, scratch: _SearchWorkspace
 ) -> None:
     for i, query in enumerate(found.queries):
-        if screen.unit:
-            rough_distances(screen, columns, layout.row_at, layout.place_of[query], scratch.sums, scratch.rough)
+        if rounded.unit:
+            rough_distances(rounded, columns, layout.row_at, layout.place_of[query], scratch.sums, scratch.rough)
         for group in range(len(layout.first_place) - 1):
             start, end = layout.first_place[group], layout.first_place[group + 1]
             slot, k = found.first_slot[group], found.first_slot[group + 1] - found.first_slot[group]
             rough = scratch.rough[start:end]
             # One more than k, since the query may not count, and is not at distance 0 if it has missing values.
-            limit = passing_limit(screen, rough, k + 1) if screen.unit else 0
+            limit = passing_limit(rounded, rough, k + 1) if rounded.unit else 0
             size = _measure(columns, query, layout.row_at[start:end], rough, limit, among, scratch)
             found.counts[i, group] = count = min(k, size)
             _order(scratch.keys[:size], scratch.items[:size], count, among)
@@ -114,10 +120,12 @@ def _search(
 
 
 @routine
-def _measure(columns: Columns, query: int, rows: Ints, rough: Ints, limit: int, among: int, scratch: _Scratch) -> int:
+def _measure(
+    columns: Columns, query: int, rows: Ints, rough: Ints, limit: int, among: int, scratch: _SearchWorkspace
+) -> int:
     """List the rows that can be neighbours, and return their number.
 
-    Those that the screen rules out stay on the list, infinitely far, since ties are settled by places in the heap.
+    Rows ruled out by rough distance stay listed, infinitely far, since ties are settled by places in the heap.
     """
     keys, size, n_dropped = scratch.keys, len(rows), 0
     for i in range(size):

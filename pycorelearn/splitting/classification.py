@@ -11,14 +11,14 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.choices import first_best, first_divisions, sample_gaps
 from pycorelearn.estimators.class_costs import class_shares, shares_of_expected_cost
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.estimators.neighbours.differences import Columns, columns_of, nominal_ramps
-from pycorelearn.estimators.relief.recipes import Classes
+from pycorelearn.estimators.relief.recipes import ClassPriors
 from pycorelearn.estimators.relief.scorer import ReliefScorer
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.sampling import evaluation_sample, sample_by_class
+from pycorelearn.neighbours.differences import Columns, columns_of, nominal_ramps
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation import searches
-from pycorelearn.trees.estimation.candidates import (
+from pycorelearn.splitting import searches
+from pycorelearn.splitting.candidates import (
     Candidates,
     Cuts,
     Divisions,
@@ -26,11 +26,11 @@ from pycorelearn.trees.estimation.candidates import (
     count_by_level,
     parts,
 )
-from pycorelearn.trees.estimation.counting import random_division
-from pycorelearn.trees.estimation.estimation import Estimation
-from pycorelearn.trees.single import Split
+from pycorelearn.splitting.counting import random_division
+from pycorelearn.splitting.setup import ClassificationSetup
+from pycorelearn.splitting.split import Split
 
-__all__ = ["Choice", "Estimation", "Node"]
+__all__ = ["Choice", "ClassificationNode", "ClassificationSetup"]
 
 # The cut of an attribute that was scored without one. Every row lies left of it.
 NO_CUT = sys.float_info.max
@@ -42,10 +42,10 @@ class Choice(NamedTuple):
     cut: float
 
 
-class Node:
+class ClassificationNode:
     """Rows may repeat. Their weights enter only the class priors of Relief and of sampling by cost."""
 
-    def __init__(self, estimation: Estimation, rows: Ints, weights: Floats, stream: Stream) -> None:
+    def __init__(self, estimation: ClassificationSetup, rows: Ints, weights: Floats, stream: Stream) -> None:
         self._estimation, self._settings, self._table = estimation, estimation.settings, estimation.table
         self._recipe, self._stream = estimation.settings.recipe, stream
         sample = evaluation_sample(stream, len(rows), self._settings.n_evaluation_rows)
@@ -82,14 +82,14 @@ class Node:
         if self._estimation.trusts_scored_cuts:
             return Split(attribute, choice.cut)
         column, min_side = self._sorted(attribute), min(settings.min_side, len(self.rows))
-        cut = searches.sampled_cut(column, min_side, settings.n_sampled_cuts, self._judge, self._stream)
+        cut = searches.sampled_cut(column, min_side, settings.n_sampled_cuts, self.score_candidates, self._stream)
         return Split(attribute, cut)
 
     def greedy_cuts(self, attribute: int, max_bins: int = 0) -> tuple[float, Floats]:
         """The score and the ascending cuts of a numeric attribute's best discretization. 0 sets no limit."""
         column, settings = self._sorted(attribute), self._settings
         return searches.greedy_cuts(
-            column, max_bins, settings.lookahead, settings.n_sampled_cuts, self._judge, self._stream
+            column, max_bins, settings.lookahead, settings.n_sampled_cuts, self.score_candidates, self._stream
         )
 
     def _score_in_turn(self, attributes: Ints) -> Floats:
@@ -102,7 +102,7 @@ class Node:
         """[score or cut, attribute]"""
         settings, numeric = self._settings, self._table.n_levels[attributes] == 0
         if settings.is_plain(len(self.rows)):
-            return self._estimation.counter.score_attributes(self.rows, attributes, winner_only)
+            return self._estimation.count_scorer.score_attributes(self.rows, attributes, winner_only)
         outcomes = np.full((2, len(attributes)), NO_CUT)
         if self._recipe and settings.binary_evaluation:
             outcomes[0] = self._score_as_binary(attributes, overwrite)
@@ -112,28 +112,28 @@ class Node:
             if settings.binary_evaluation:
                 outcomes[0, ~numeric] = self._score_as_binary(attributes[~numeric], overwrite)
             elif not numeric.all():
-                outcomes[:, ~numeric] = self._estimation.counter.score_attributes(
+                outcomes[:, ~numeric] = self._estimation.count_scorer.score_attributes(
                     self.rows, attributes[~numeric], False
                 )
             outcomes[:, numeric] = self._score_numbers(attributes[numeric], winner_only)
         return outcomes
 
     def _score_numbers(self, attributes: Ints, winner_only: bool) -> Floats:
-        counter, settings = self._estimation.counter, self._settings
+        count_scorer, settings = self._estimation.count_scorer, self._settings
         if not (settings.binary_numeric or settings.binary_evaluation):
             return np.array([[self.greedy_cuts(each)[0] for each in attributes], [NO_CUT] * len(attributes)])
         if settings.estimator != SAMPLED_MDL or not len(attributes):
-            return counter.score_attributes(self.rows, attributes, winner_only)
+            return count_scorer.score_attributes(self.rows, attributes, winner_only)
         shares = shares_of_expected_cost(self._priors, self._estimation.costs)
         samples = (self.rows[sample_by_class(self._stream, self._target, shares, len(self.rows))] for _ in attributes)
         pairs = zip(samples, attributes[:, None], strict=True)
-        return np.hstack([counter.score_attributes(sample, alone, False) for sample, alone in pairs])
+        return np.hstack([count_scorer.score_attributes(sample, alone, False) for sample, alone in pairs])
 
     def _score_as_binary(self, attributes: Ints, overwrite: bool) -> Floats:
         """Each attribute's score is that of the best of a few of its two-way splits."""
         sets = [self._two_way_splits(attribute) for attribute in attributes.tolist()]
         overwritten = self._overwrite_after(attributes[0], sets[0]) if overwrite and sets else []
-        scores = self._judge(*sets)
+        scores = self.score_candidates(*sets)
         by_attribute = np.split(scores, np.cumsum([len(each) for each in sets]))[:-1]
         best = [np.fmax.reduce(own, initial=NO_SPLIT) for own in by_attribute]
         self._latest_scores |= zip([*attributes.tolist(), *overwritten], [*best, *scores], strict=False)
@@ -167,16 +167,16 @@ class Node:
             return np.arange(n_levels) < n_levels - 1
         counts = count_by_level(codes, n_levels, self._target, self._table.n_classes)
         if self._recipe is None:
-            return self._estimation.counter.divide(counts, self._stream)
+            return self._estimation.count_scorer.divide(counts, self._stream)
         if n_levels > settings.max_greedy_levels:
             return random_division(counts, settings.min_side, self._stream)
         few = n_levels <= settings.max_exhaustive_levels
         search = searches.best_of_all_divisions if few else searches.greedy_division
-        return search(codes, counts, settings.min_side, self._judge)
+        return search(codes, counts, settings.min_side, self.score_candidates)
 
-    def _judge(self, *sets: Candidates) -> Floats:
+    def score_candidates(self, *sets: Candidates) -> Floats:
         if self._recipe is None:
-            return np.concatenate([np.empty(0), *map(self._estimation.counter.score_candidates, sets)])
+            return np.concatenate([np.empty(0), *map(self._estimation.count_scorer.score_candidates, sets)])
         return self._relief.score(self._batches(sets), self._stream, keep=True)
 
     def _batches(self, sets: Sequence[Candidates]) -> Iterator[Columns]:
@@ -201,7 +201,7 @@ class Node:
         for attribute, codes in self._overwritten.items():
             values[attribute], ramps.n_levels[attribute] = codes, 2
         attributes = columns_of(values, ramps, self._target, self._table.n_classes)
-        classes = Classes(self._priors, estimation.table_priors, estimation.costs)
+        classes = ClassPriors(self._priors, estimation.table_priors, estimation.costs)
         return ReliefScorer(self._recipe, self._settings.relief, attributes, classes, estimation.threads)
 
     @functools.cached_property

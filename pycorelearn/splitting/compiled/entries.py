@@ -37,7 +37,7 @@ def key_of(entry: int, ranks: Ints) -> int:
     return (ranks[head_of(entry)] << 32) | (entry & 0xFFFFFFFF)
 
 
-class Tally(NamedTuple):
+class ClassTotals(NamedTuple):
     """The classes that occur in a node, in order. Deep nodes have few, however many the table has."""
 
     classes: Ints  # [slot]
@@ -46,31 +46,31 @@ class Tally(NamedTuple):
 
 
 @routine
-def take_tally(entries: Ints, tally: Tally) -> int:
-    """Fill in the tally, and return the number of classes in the node."""
+def count_classes(entries: Ints, totals: ClassTotals) -> int:
+    """Fill in the totals, and return the number of classes in the node."""
     n_classes = i = 0
     while i < len(entries):
         label, weight = class_of(entries[i]), 0
         while i < len(entries) and class_of(entries[i]) == label:
             weight += count_of(entries[i])
             i += 1
-        tally.classes[n_classes], tally.weights[n_classes], tally.slots[label] = label, weight, n_classes
+        totals.classes[n_classes], totals.weights[n_classes], totals.slots[label] = label, weight, n_classes
         n_classes += 1
     return n_classes
 
 
 @routine
-def fill_histogram(entries: Ints, tally: Tally, ranks: Ints, shift: int, cells: Ints, n_buckets: int) -> None:
+def fill_histogram(entries: Ints, totals: ClassTotals, ranks: Ints, shift: int, cells: Ints, n_buckets: int) -> None:
     """Count the node's rows into `cells`, flat as [slot, bucket].
 
     Bucket b holds the ranks up to b << shift that no earlier one holds, so bucket 0 has the missing values alone.
     """
     rounding = (1 << shift) - 1
-    for cell in range(len(tally.classes) * n_buckets):
+    for cell in range(len(totals.classes) * n_buckets):
         cells[cell] = 0
     for entry in entries:
         bucket = (ranks[head_of(entry)] + rounding) >> shift
-        cells[(tally.slots[class_of(entry)] * n_buckets + bucket) & 0x7FFFFFFF] += count_of(entry)
+        cells[(totals.slots[class_of(entry)] * n_buckets + bucket) & 0x7FFFFFFF] += count_of(entry)
 
 
 @inlined

@@ -42,11 +42,7 @@ def rank_columns(table: Table, threads: int) -> RankedColumns:
 
     worth_threads = n_rows >= 50_000
     list(run_jobs(rank, range(n_attributes), threads=threads if worth_threads else 1, unit="columns", local=True))
-    return RankedColumns(table.values, table.n_levels, ranks, top_rank, row_with_rank, running)
-
-
-def sealed(columns: RankedColumns) -> RankedColumns:
-    return RankedColumns(*map(read_only, columns))
+    return RankedColumns(*map(read_only, (table.values, table.n_levels, ranks, top_rank, row_with_rank, running)))
 
 
 @kernel
@@ -98,3 +94,16 @@ def fill_in_value(columns: RankedColumns, attribute: int, node_weight: int) -> f
     if known:
         return summed / known
     return (value_of_rank(columns, attribute, columns.top_rank[attribute]) + value_of_rank(columns, attribute, 1)) / 2.0
+
+
+@routine
+def place_threshold(columns: RankedColumns, attribute: int, below: int, above: int) -> tuple[float, int]:
+    """The midpoint of the values with these two ranks, and the last rank that goes left of it."""
+    # Below the smallest value CORElearn reads a neighbour from outside its array, and finds 0.
+    low = value_of_rank(columns, attribute, below) if below != MISSING_RANK else 0.0
+    high = value_of_rank(columns, attribute, above)
+    threshold = (high + low) / 2.0
+    if below != MISSING_RANK and low <= threshold < high:
+        return threshold, below
+    # The midpoint of neighbouring doubles can round up, and that of huge ones overflows.
+    return threshold, last_rank_up_to(columns, attribute, threshold)

@@ -10,7 +10,7 @@ from pycorelearn.estimators.choices import add_cuts_greedily, first_best, first_
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.sampling import draw_with_replacement
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.estimation.candidates import Candidates, Cuts, Divisions, SortedColumn
+from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, SortedColumn
 
 Judge = Callable[[Candidates], Floats]
 

@@ -8,24 +8,25 @@ import numpy as np
 
 from pycorelearn._jit import Floats, read_only
 from pycorelearn.data.table import Table
-from pycorelearn.estimators.neighbours.differences import Ramps, ramps_of
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.scoring import Scoring
-from pycorelearn.trees.estimation.counting import Counter
-from pycorelearn.trees.estimation.settings import EstimationSettings
-from pycorelearn.trees.grower import Grower
-from pycorelearn.trees.stopping import StopRules
+from pycorelearn.neighbours.differences import Ramps, ramps_of
+from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
+from pycorelearn.splitting.compiled.ranks import rank_columns
+from pycorelearn.splitting.compiled.search import SplitSearch
+from pycorelearn.splitting.counting import CountScorer
+from pycorelearn.splitting.settings import EstimationSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Estimation:
+class ClassificationSetup:
     """For one thread at a time; `dataclasses.replace` makes a copy with scratch space of its own."""
 
     table: Table
     costs: Floats
     settings: EstimationSettings
     threads: int
-    grower: Grower | None  # for its ranked columns; None for Relief
+    counting: tuple[Scoring, SplitSearch] | None  # None for Relief
     # Whether a numeric split takes the cut that came with the attribute's score, or searches a sample of cuts.
     trusts_scored_cuts: bool
     # Some estimators give no sensible score to an attribute with an empty level. In a tree that only shapes the model.
@@ -33,20 +34,20 @@ class Estimation:
 
     @classmethod
     def prepare(cls, table: Table, costs: Floats, settings: EstimationSettings, threads: int) -> Self:
-        recipe, grower = settings.recipe, None
+        recipe, counting = settings.recipe, None
         if recipe.without_unused_classes if recipe else settings.estimator == SAMPLED_MDL:
             table, costs = _without_unused_classes(table, costs)
         if recipe is None:
             scoring = Scoring.prepare(settings.estimator, table, costs, settings.multiclass)
             scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
-            never = StopRules(0.0, 0.0, 1.0, 1.0, 0.0)
-            grower = Grower.prepare(table, scoring, never, settings.division_rules(table.n_rows), 0, threads)
-        return cls(table, costs, settings, threads, grower, settings.finds_cuts_while_scoring())
+            columns, quick = rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
+            counting = scoring, SplitSearch(columns, quick, settings.division_rules(table.n_rows))
+        return cls(table, costs, settings, threads, counting, settings.finds_cuts_while_scoring())
 
     @functools.cached_property
-    def counter(self) -> Counter:
-        assert self.grower is not None
-        return Counter(self.grower, self.skip_empty_levels)
+    def count_scorer(self) -> CountScorer:
+        assert self.counting is not None
+        return CountScorer(self.table, *self.counting, self.skip_empty_levels)
 
     @functools.cached_property
     def ramps(self) -> Ramps:

@@ -3,21 +3,8 @@
 import math
 
 from pycorelearn._jit import Bools, Ints, routine
-from pycorelearn.trees.entries import count_of, head_of
-from pycorelearn.trees.ranks import MISSING_RANK, RankedColumns, last_rank_up_to, value_of_rank
-
-
-@routine
-def place_threshold(columns: RankedColumns, attribute: int, below: int, above: int) -> tuple[float, int]:
-    """The midpoint of the values with these two ranks, and the last rank that goes left of it."""
-    # Below the smallest value CORElearn reads a neighbour from outside its array, and finds 0.
-    low = value_of_rank(columns, attribute, below) if below != MISSING_RANK else 0.0
-    high = value_of_rank(columns, attribute, above)
-    threshold = (high + low) / 2.0
-    if below != MISSING_RANK and low <= threshold < high:
-        return threshold, below
-    # The midpoint of neighbouring doubles can round up, and that of huge ones overflows.
-    return threshold, last_rank_up_to(columns, attribute, threshold)
+from pycorelearn.splitting.compiled.entries import count_of, head_of
+from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
 
 @routine

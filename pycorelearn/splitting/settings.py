@@ -8,7 +8,7 @@ from pycorelearn.errors import OptionError
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, ReliefSettings
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.scoring import weighs_costs
-from pycorelearn.trees.search.nominal import DivisionRules
+from pycorelearn.splitting.compiled.nominal import DivisionRules
 
 MAX_EXHAUSTIVE_LEVELS = 22
 _MOST_MARKS = 50_000_000  # divisions times levels

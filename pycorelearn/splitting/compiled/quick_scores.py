@@ -1,4 +1,4 @@
-"""Quick scores for the cuts of a numeric column, which spare all but the near-winners the estimator itself.
+"""Quick scores for the cuts of a numeric column, so that only the best few need the estimator itself.
 
 InfGain, MDL and UniformInf all have the form (base - cost) / scale, where a cut's cost is a term for the size of each
 side, less a term for each class on each side. The terms come from tables, and moving a row changes only two of them.
@@ -19,15 +19,15 @@ from pycorelearn.estimators.uniform import uniform_entropy
 TOLERANCE = 1e-7
 
 
-class Screen(NamedTuple):
-    """An estimator with no such form has empty tables."""
+class QuickScores(NamedTuple):
+    """The tables of terms. They are empty for an estimator that has no such form."""
 
     class_terms: Floats  # [rows of one class on one side]
     size_terms: Floats  # [rows on one side]
     balanced: bool  # each class weighs 1 in all, so sizes are fractions and have no table
 
 
-def screen_for(scoring: Scoring, n_rows: int) -> Screen:
+def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
     n_classes = len(scoring.context.totals)
     class_terms = size_terms = np.empty(0)
     if scoring.function in (information_gain, uniform_entropy):
@@ -36,36 +36,36 @@ def screen_for(scoring: Scoring, n_rows: int) -> Screen:
     elif scoring.function is description_gain:
         class_terms = scoring.context.log2_factorials
         size_terms = class_terms[n_classes - 1 :] - class_terms[n_classes - 1]
-    return Screen(read_only(class_terms), read_only(size_terms), scoring.function is uniform_entropy)
+    return QuickScores(read_only(class_terms), read_only(size_terms), scoring.function is uniform_entropy)
 
 
 @inlined
-def row_weight(screen: Screen, class_rows: int) -> float:
+def row_weight(quick: QuickScores, class_rows: int) -> float:
     """What one row weighs in a class with this many."""
-    if screen.balanced:
+    if quick.balanced:
         return 1.0 / class_rows if class_rows else 0.0
     return 1.0
 
 
 @inlined
-def class_cost(screen: Screen, left: int, rows: int) -> float:
+def class_cost(quick: QuickScores, left: int, rows: int) -> float:
     """The terms of a class with `left` of its `rows` on the left. The masks rule out negative indices."""
-    return screen.class_terms[left & 0x7FFFFFFF] + screen.class_terms[(rows - left) & 0x7FFFFFFF]
+    return quick.class_terms[left & 0x7FFFFFFF] + quick.class_terms[(rows - left) & 0x7FFFFFFF]
 
 
 @inlined
-def size_cost(screen: Screen, left: int, rows: int, left_weight: float, weight: float) -> float:
-    if screen.balanced:
+def size_cost(quick: QuickScores, left: int, rows: int, left_weight: float, weight: float) -> float:
+    if quick.balanced:
         return _times_log2(left_weight) + _times_log2(weight - left_weight)
-    return screen.size_terms[left & 0x7FFFFFFF] + screen.size_terms[(rows - left) & 0x7FFFFFFF]
+    return quick.size_terms[left & 0x7FFFFFFF] + quick.size_terms[(rows - left) & 0x7FFFFFFF]
 
 
 @inlined
-def base_and_scale(screen: Screen, rows: int, class_terms: float, n_classes: int) -> tuple[float, float]:
+def base_and_scale(quick: QuickScores, rows: int, class_terms: float, n_classes: int) -> tuple[float, float]:
     """What turns a cost into a score, given the weighted sum of the class terms before the split."""
-    if screen.balanced:
+    if quick.balanced:
         return n_classes - class_terms, float(n_classes)
-    return screen.size_terms[rows] - class_terms, float(rows)
+    return quick.size_terms[rows] - class_terms, float(rows)
 
 
 @inlined

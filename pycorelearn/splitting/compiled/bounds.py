@@ -1,7 +1,7 @@
 """Ruling out most cuts of a large two-class node without sorting its rows.
 
 The rows are counted into buckets of neighbouring values. Any cut inside a bucket puts on the left all earlier rows and
-some of the bucket's, so its two class counts lie in a rectangle. A screen's cost is concave in those counts, so no such
+some of the bucket's, so its two class counts lie in a rectangle. A cut's cost is concave in those counts, so no such
 cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are lumped.
 Neighbouring buckets share a corner, so a cut that can win never touches a lump, and has its true neighbours.
 """
@@ -9,9 +9,16 @@ Neighbouring buckets share a corner, so a cut that can win never touches a lump,
 import math
 
 from pycorelearn._jit import Floats, Ints, inlined, routine
-from pycorelearn.trees.entries import Tally, append_keys, fill_histogram, head_of, key_of
-from pycorelearn.trees.search.screen import TOLERANCE, Screen, base_and_scale, class_cost, row_weight, size_cost
-from pycorelearn.trees.search.sorting import bit_length
+from pycorelearn.splitting.compiled.entries import ClassTotals, append_keys, fill_histogram, head_of, key_of
+from pycorelearn.splitting.compiled.quick_scores import (
+    TOLERANCE,
+    QuickScores,
+    base_and_scale,
+    class_cost,
+    row_weight,
+    size_cost,
+)
+from pycorelearn.splitting.compiled.sorting import bit_length
 
 MAX_BUCKET_BITS = 9
 MIN_ENTRIES = 48
@@ -28,10 +35,10 @@ def bucket_shift(n_entries: int, top_rank: int) -> int:
 @routine
 def promising_keys(
     entries: Ints,
-    tally: Tally,
+    totals: ClassTotals,
     ranks: Ints,
     top_rank: int,
-    screen: Screen,
+    quick: QuickScores,
     min_side: float,
     to_beat: float,
     cells: Ints,
@@ -44,17 +51,17 @@ def promising_keys(
     """
     shift = bucket_shift(len(entries), top_rank)
     n_buckets = (top_rank >> shift) + 2
-    fill_histogram(entries, tally, ranks, shift, cells, n_buckets)
+    fill_histogram(entries, totals, ranks, shift, cells, n_buckets)
     first, second = cells[:n_buckets], cells[n_buckets : 2 * n_buckets]
-    known = (tally.weights[0] - first[0], tally.weights[1] - second[0])
-    weights = (row_weight(screen, known[0]), row_weight(screen, known[1]))
-    limit = _bound_buckets(first, second, known, weights, screen, min_side, bounds)
+    known = (totals.weights[0] - first[0], totals.weights[1] - second[0])
+    weights = (row_weight(quick, known[0]), row_weight(quick, known[1]))
+    limit = _bound_buckets(first, second, known, weights, quick, min_side, bounds)
     has_valid_cut = limit < math.inf
     if has_valid_cut:
-        before = weights[0] * class_cost(screen, 0, known[0]) + weights[1] * class_cost(screen, 0, known[1])
-        base, scale = base_and_scale(screen, known[0] + known[1], before, len(tally.slots))
+        before = weights[0] * class_cost(quick, 0, known[0]) + weights[1] * class_cost(quick, 0, known[1])
+        base, scale = base_and_scale(quick, known[0] + known[1], before, len(totals.slots))
         limit = min(limit, base - to_beat * scale) + 2 * TOLERANCE * scale
-    n_keys, any_kept = _lump_the_rest(first, second, tally, shift, bounds, limit, keys)
+    n_keys, any_kept = _lump_the_rest(first, second, totals, shift, bounds, limit, keys)
     if not any_kept:
         return 0, has_valid_cut
     rounding = (1 << shift) - 1
@@ -65,11 +72,11 @@ def promising_keys(
 
 
 @inlined
-def _cost(screen: Screen, left: Pair, known: Pair, weights: tuple[float, float]) -> float:
+def _cost(quick: QuickScores, left: Pair, known: Pair, weights: tuple[float, float]) -> float:
     left_weight = left[0] * weights[0] + left[1] * weights[1]
     weight = known[0] * weights[0] + known[1] * weights[1]
-    classes = weights[0] * class_cost(screen, left[0], known[0]) + weights[1] * class_cost(screen, left[1], known[1])
-    return size_cost(screen, left[0] + left[1], known[0] + known[1], left_weight, weight) - classes
+    classes = weights[0] * class_cost(quick, left[0], known[0]) + weights[1] * class_cost(quick, left[1], known[1])
+    return size_cost(quick, left[0] + left[1], known[0] + known[1], left_weight, weight) - classes
 
 
 @inlined
@@ -78,23 +85,23 @@ def _bound_buckets(
     second: Ints,
     known: Pair,
     weights: tuple[float, float],
-    screen: Screen,
+    quick: QuickScores,
     min_side: float,
     bounds: Floats,
 ) -> float:
     """Put each bucket's least possible cost in `bounds`, and return the least cost of a valid cut between buckets."""
     too_many = int(known[0] + known[1] - min_side)
     cheapest, a, b = math.inf, 0, 0
-    edge = _cost(screen, (a, b), known, weights)
+    edge = _cost(quick, (a, b), known, weights)
     for bucket in range(1, len(first)):
         if first[bucket] + second[bucket] == 0:
             bounds[bucket] = math.nan  # compares false with every limit
             continue
         next_a, next_b, bound = a + first[bucket], b + second[bucket], edge
         if next_a > a and next_b > b:
-            bound = min(bound, _cost(screen, (next_a, b), known, weights), _cost(screen, (a, next_b), known, weights))
+            bound = min(bound, _cost(quick, (next_a, b), known, weights), _cost(quick, (a, next_b), known, weights))
         a, b = next_a, next_b
-        edge = _cost(screen, (a, b), known, weights)
+        edge = _cost(quick, (a, b), known, weights)
         bounds[bucket] = min(bound, edge)
         if min_side <= a + b < too_many:
             cheapest = min(cheapest, edge)
@@ -103,7 +110,7 @@ def _bound_buckets(
 
 @inlined
 def _lump_the_rest(
-    first: Ints, second: Ints, tally: Tally, shift: int, bounds: Floats, limit: float, keys: Ints
+    first: Ints, second: Ints, totals: ClassTotals, shift: int, bounds: Floats, limit: float, keys: Ints
 ) -> tuple[int, bool]:
     """Make keys for the missing rows and for each run of hopeless buckets. `first` becomes a mask of the others."""
     n_keys, any_kept, a, b = 0, False, 0, 0
@@ -113,8 +120,8 @@ def _lump_the_rest(
             a, b = a + first[bucket], b + second[bucket]
         if kept or bucket == 0 or bucket == len(first) - 1:
             rank = (bucket - kept) << shift
-            n_keys = append_keys(keys, n_keys, rank, tally.classes[0], a)
-            n_keys = append_keys(keys, n_keys, rank, tally.classes[1], b)
+            n_keys = append_keys(keys, n_keys, rank, totals.classes[0], a)
+            n_keys = append_keys(keys, n_keys, rank, totals.classes[1], b)
             a = b = 0
         first[bucket] = kept
         any_kept |= kept

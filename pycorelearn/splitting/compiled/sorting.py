@@ -1,7 +1,7 @@
 """Two ways to list a node's keys by rank: sorting them, or counting them where a column has few values."""
 
 from pycorelearn._jit import Ints, inlined, routine
-from pycorelearn.trees.entries import Tally, append_keys, fill_histogram, head_of, key_of
+from pycorelearn.splitting.compiled.entries import ClassTotals, append_keys, fill_histogram, head_of, key_of
 
 MAX_DIGIT_BITS = 11
 
@@ -24,13 +24,13 @@ def gather_keys(entries: Ints, ranks: Ints, keys: Ints) -> int:
 
 
 @routine
-def count_keys(entries: Ints, tally: Tally, ranks: Ints, top_rank: int, cells: Ints, keys: Ints) -> int:
+def count_keys(entries: Ints, totals: ClassTotals, ranks: Ints, top_rank: int, cells: Ints, keys: Ints) -> int:
     """One key for each rank and class that occur together, already in order."""
-    fill_histogram(entries, tally, ranks, 0, cells, top_rank + 1)
+    fill_histogram(entries, totals, ranks, 0, cells, top_rank + 1)
     n_keys = 0
     for rank in range(top_rank + 1):
-        for slot in range(len(tally.classes)):
-            n_keys = append_keys(keys, n_keys, rank, tally.classes[slot], cells[slot * (top_rank + 1) + rank])
+        for slot in range(len(totals.classes)):
+            n_keys = append_keys(keys, n_keys, rank, totals.classes[slot], cells[slot * (top_rank + 1) + rank])
     return n_keys
 
 

@@ -6,8 +6,8 @@ from pycorelearn._jit import Bools, Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.random.r_stream import Stream, next_between, next_uniform
-from pycorelearn.trees.entries import class_of, count_of, head_of
-from pycorelearn.trees.ranks import MISSING_RANK
+from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
+from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
 
 class DivisionRules(NamedTuple):
@@ -16,7 +16,7 @@ class DivisionRules(NamedTuple):
     max_greedy: int  # above this many levels, draw a subset at random
 
 
-class LevelSpace(NamedTuple):
+class LevelWorkspace(NamedTuple):
     """Scratch arrays, long enough for the column with the most levels."""
 
     counts: Floats  # [level, class]
@@ -59,19 +59,24 @@ def commonest_level(counts: Floats) -> int:
 
 @routine
 def divide_levels(
-    counts: Floats, rules: DivisionRules, estimator: Estimator, context: ScoreContext, stream: Stream, space: LevelSpace
+    counts: Floats,
+    rules: DivisionRules,
+    estimator: Estimator,
+    context: ScoreContext,
+    stream: Stream,
+    work: LevelWorkspace,
 ) -> None:
-    """Mark in `space.goes_left` the levels for the left branch. If no division will do, none is marked."""
+    """Mark in `work.goes_left` the levels for the left branch. If no division will do, none is marked."""
     for level in range(len(counts)):
-        space.goes_left[level] = space.trial[level] = False
+        work.goes_left[level] = work.trial[level] = False
     if len(counts) == 2:
-        space.goes_left[0] = True
+        work.goes_left[0] = True
     elif len(counts) > rules.max_greedy:
-        divide_at_random(counts, rules.min_side, stream, space)
+        divide_at_random(counts, rules.min_side, stream, work)
     elif len(counts) <= rules.max_exhaustive:
-        _try_every_subset(counts, rules.min_side, estimator, context, space)
+        _try_every_subset(counts, rules.min_side, estimator, context, work)
     else:
-        _move_levels_greedily(counts, rules.min_side, estimator, context, space)
+        _move_levels_greedily(counts, rules.min_side, estimator, context, work)
 
 
 @routine
@@ -84,9 +89,9 @@ def _count_sides(counts: Floats, on_left: Bools, sides: Floats) -> None:
 
 
 @inlined
-def _accept_trial(space: LevelSpace, n_levels: int) -> None:
+def _accept_trial(work: LevelWorkspace, n_levels: int) -> None:
     for level in range(n_levels):
-        space.goes_left[level] = space.trial[level]
+        work.goes_left[level] = work.trial[level]
 
 
 @routine
@@ -109,27 +114,27 @@ def next_subset(members: Ints, size: int, n_levels: int) -> int:
 
 @inlined
 def _try_every_subset(
-    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, space: LevelSpace
+    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, work: LevelWorkspace
 ) -> None:
     n_levels, best, n_allowed = len(counts), NO_SPLIT, 0
-    size = next_subset(space.order, 0, n_levels)
+    size = next_subset(work.order, 0, n_levels)
     while size:
         members_left = size <= n_levels // 2
         for level in range(n_levels):
-            space.trial[level] = not members_left
+            work.trial[level] = not members_left
         for place in range(size):
-            space.trial[space.order[place]] = members_left
-        _count_sides(counts, space.trial, space.sides)
-        if total(space.sides[0]) >= min_side and total(space.sides[1]) > min_side:
-            score = score_branches(space.sides, estimator, context)
+            work.trial[work.order[place]] = members_left
+        _count_sides(counts, work.trial, work.sides)
+        if total(work.sides[0]) >= min_side and total(work.sides[1]) > min_side:
+            score = score_branches(work.sides, estimator, context)
             n_allowed += 1
             if score > best or n_allowed == 1:  # a lone candidate is taken whatever it scores
-                _accept_trial(space, n_levels)
+                _accept_trial(work, n_levels)
             best = score if score > best else best
-        size = next_subset(space.order, size, n_levels)
+        size = next_subset(work.order, size, n_levels)
     if n_allowed > 1 and best == NO_SPLIT:
         for level in range(n_levels):
-            space.goes_left[level] = False
+            work.goes_left[level] = False
 
 
 @inlined
@@ -141,46 +146,46 @@ def _move_left(row: Floats, sides: Floats, sign: float) -> None:
 
 @inlined
 def _move_levels_greedily(
-    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, space: LevelSpace
+    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, work: LevelWorkspace
 ) -> None:
     """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
-    _count_sides(counts, space.trial, space.sides)
+    _count_sides(counts, work.trial, work.sides)
     best = NO_SPLIT
     for _ in range(len(counts) - 1):
         step_score, step_level = NO_SPLIT, -1
         for level in range(len(counts)):
-            if not space.trial[level]:
-                _move_left(counts[level], space.sides, 1.0)
-                score = score_branches(space.sides, estimator, context)
-                _move_left(counts[level], space.sides, -1.0)
+            if not work.trial[level]:
+                _move_left(counts[level], work.sides, 1.0)
+                score = score_branches(work.sides, estimator, context)
+                _move_left(counts[level], work.sides, -1.0)
                 if score > step_score:
                     step_score, step_level = score, level
         if step_level < 0:
             return
-        space.trial[step_level] = True
-        _move_left(counts[step_level], space.sides, 1.0)
-        large_enough = min(total(space.sides[0]), total(space.sides[1])) >= min_side
+        work.trial[step_level] = True
+        _move_left(counts[step_level], work.sides, 1.0)
+        large_enough = min(total(work.sides[0]), total(work.sides[1])) >= min_side
         if step_score > best and (large_enough or best == NO_SPLIT):
-            _accept_trial(space, len(counts))
+            _accept_trial(work, len(counts))
             best = step_score if large_enough else best
 
 
 @routine
-def divide_at_random(counts: Floats, min_side: float, stream: Stream, space: LevelSpace) -> None:
+def divide_at_random(counts: Floats, min_side: float, stream: Stream, work: LevelWorkspace) -> None:
     """Take levels in random order until a random number of rows is reached. The last level is never shuffled."""
     n_levels, rows = len(counts), 0.0
     for level in range(n_levels):
-        space.order[level] = level
+        work.order[level] = level
         rows += total(counts[level])
     wanted = min_side + next_uniform(stream) * (rows / 2.0 - min_side)
     for place in range(n_levels - 1):
         other = next_between(stream, place, n_levels - 1)
-        space.order[place], space.order[other] = space.order[other], space.order[place]
+        work.order[place], work.order[other] = work.order[other], work.order[place]
     taken = 0.0
-    for level in space.order[:n_levels]:
+    for level in work.order[:n_levels]:
         taken += total(counts[level])
         if taken == rows:
             return
-        space.goes_left[level] = True
+        work.goes_left[level] = True
         if taken >= wanted:
             return

@@ -14,22 +14,24 @@ from pycorelearn._jobs import Cancellation
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees import wheel as roulette
-from pycorelearn.trees.estimation.node import Estimation, Node
+from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.compiled.ranks import RankedColumns, fill_in_value
+from pycorelearn.splitting.setup import ClassificationSetup
+from pycorelearn.splitting.split import Split
 from pycorelearn.trees.flat import LEAF
-from pycorelearn.trees.grower import GrownTree
-from pycorelearn.trees.ranks import RankedColumns, fill_in_value
-from pycorelearn.trees.single import ROOT, Split, TreeBuilder
+from pycorelearn.trees.forest_growth import wheel as roulette
+from pycorelearn.trees.forest_growth.compiled import GrownTree
+from pycorelearn.trees.single import ROOT, TreeBuilder
 from pycorelearn.trees.stopping import StopRules, must_stop
 
 
 @dataclass(frozen=True, eq=False)
-class NodeGrower:
+class StepwiseGrower:
     """Grows any number of trees on one table, from any thread or process."""
 
     table: Table
     columns: RankedColumns
-    estimation: Estimation
+    estimation: ClassificationSetup
     n_tried: int
     stop: StopRules
     max_leaves: int  # 0 for no limit
@@ -43,10 +45,10 @@ class NodeGrower:
             growth.best_first(cancellation)
         else:
             growth.depth_first(cancellation)
-        return growth.harvest()
+        return growth.finish()
 
 
-class _Bud(NamedTuple):
+class _ChosenSplit(NamedTuple):
     """A leaf whose split has been chosen."""
 
     score: float
@@ -55,7 +57,7 @@ class _Bud(NamedTuple):
 
 
 class _Growth:
-    def __init__(self, grower: NodeGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
+    def __init__(self, grower: StepwiseGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
         self._grower, self._table, self._estimation = grower, grower.table, replace(grower.estimation)
         self._wheel, self._stream, self._n_drawn = wheel, stream, 0
         self._builder, self._ones = TreeBuilder(), np.ones(len(rows))
@@ -64,19 +66,19 @@ class _Growth:
     def depth_first(self, cancellation: Cancellation) -> None:
         pending = [ROOT]
         while pending and not cancellation.requested:
-            bud = self._bud(pending.pop(), self._grower.stop)
-            pending += reversed(self._open(bud)) if bud else ()
+            chosen = self._choose_split(pending.pop(), self._grower.stop)
+            pending += reversed(self._apply(chosen)) if chosen else ()
 
     def best_first(self, cancellation: Cancellation) -> None:
         """CORElearn stops one leaf short of the limit."""
-        root = self._bud(ROOT, self._grower.stop)
+        root = self._choose_split(ROOT, self._grower.stop)
         queue = [root] if root else []
         while queue and len(self._rows) < self._grower.max_leaves - 1 and not cancellation.requested:
-            for child in self._open(_pop_best(queue)):
-                if bud := self._bud(child, self._grower.limited_stop):
-                    _push(queue, bud)
+            for child in self._apply(_pop_best(queue)):
+                if chosen := self._choose_split(child, self._grower.limited_stop):
+                    _push(queue, chosen)
 
-    def harvest(self) -> GrownTree:
+    def finish(self) -> GrownTree:
         tree = self._builder.finish()
         missing_left = np.isin(np.arange(len(tree.link)), self._missing_left)
         leaves = np.flatnonzero(tree.attribute == LEAF).tolist()
@@ -86,11 +88,11 @@ class _Growth:
     def _class_counts(self, rows: Ints) -> Ints:
         return np.bincount(self._table.target[rows], minlength=self._table.n_classes)
 
-    def _bud(self, number: int, stop: StopRules) -> _Bud | None:
+    def _choose_split(self, number: int, stop: StopRules) -> _ChosenSplit | None:
         rows, n_tried = self._rows[number], self._grower.n_tried
         if must_stop(stop, len(rows), self._class_counts(rows).max()):
             return None
-        node = Node(self._estimation, rows, self._ones[: len(rows)], self._stream)
+        node = ClassificationNode(self._estimation, rows, self._ones[: len(rows)], self._stream)
         self._n_drawn = 0
         choice = node.best_of_some(self._draw_attributes, n_tried)
         if n_tried < self._table.n_attributes:
@@ -102,18 +104,18 @@ class _Growth:
             # CORElearn forgets the option at a two-level split, and such a tree's nodes share their options.
             self._estimation = replace(self._estimation, settings=replace(settings, binary_evaluation=False))
         # Under binary evaluation, a later attribute can take away the score that the winner had.
-        return None if choice.score == NO_SPLIT else _Bud(choice.score, number, split)
+        return None if choice.score == NO_SPLIT else _ChosenSplit(choice.score, number, split)
 
     def _draw_attributes(self, count: int) -> Ints:
         attributes = np.arange(self._n_drawn, min(self._n_drawn + count, self._table.n_attributes))
         if self._grower.n_tried < self._table.n_attributes:
-            _spin(self._wheel, self._n_drawn, attributes)
+            _draw_from_wheel(self._wheel, self._n_drawn, attributes)
         self._n_drawn += len(attributes)
         return attributes
 
-    def _open(self, bud: _Bud) -> tuple[int, ...]:
+    def _apply(self, chosen: _ChosenSplit) -> tuple[int, ...]:
         """Carry out the split and return the children, unless one of them would be too light."""
-        rows, (attribute, threshold, level_goes_left) = self._rows[bud.node], bud.split
+        rows, (attribute, threshold, level_goes_left) = self._rows[chosen.node], chosen.split
         values = self._table.values[attribute].take(rows)
         missing = np.isnan(values)
         if math.isnan(threshold):
@@ -128,15 +130,15 @@ class _Growth:
         sides = rows[goes_left], rows[~goes_left]
         if min(map(len, sides)) < max(self._grower.stop.min_weight, 1):
             return ()
-        left = self._builder.split(bud.node, bud.split)
-        del self._rows[bud.node]
+        left = self._builder.split(chosen.node, chosen.split)
+        del self._rows[chosen.node]
         self._rows[left], self._rows[left + 1] = sides
-        self._missing_left += [bud.node] if missing_left else []
+        self._missing_left += [chosen.node] if missing_left else []
         return left, left + 1
 
 
 @kernel
-def _spin(wheel: roulette.Wheel, n_drawn: int, attributes: Ints) -> None:
+def _draw_from_wheel(wheel: roulette.Wheel, n_drawn: int, attributes: Ints) -> None:
     if n_drawn == 0:
         roulette.refill(wheel)
     for i in range(len(attributes)):
@@ -148,15 +150,15 @@ def _discard_the_rest(wheel: roulette.Wheel, n_drawn: int) -> None:
     roulette.discard_the_rest(wheel, n_drawn)
 
 
-def _push(queue: list[_Bud], bud: _Bud) -> None:
+def _push(queue: list[_ChosenSplit], chosen: _ChosenSplit) -> None:
     """A binary heap with the best on top. Equal scores are common, and `heapq` would order them otherwise."""
     place = len(queue)
-    queue.append(bud)
-    while place and queue[parent := (place - 1) // 2].score < bud.score:
-        queue[place], queue[parent], place = queue[parent], bud, parent
+    queue.append(chosen)
+    while place and queue[parent := (place - 1) // 2].score < chosen.score:
+        queue[place], queue[parent], place = queue[parent], chosen, parent
 
 
-def _pop_best(queue: list[_Bud]) -> _Bud:
+def _pop_best(queue: list[_ChosenSplit]) -> _ChosenSplit:
     queue[0], queue[-1] = queue[-1], queue[0]
     best, place = queue.pop(), 0
     while (child := 2 * place + 1) < len(queue):

@@ -1,1 +1,0 @@
-"""Finding a node's best split on whole-number row counts, with CORElearn's answer at a fraction of its work."""
