@@ -8,6 +8,7 @@ from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.api.discretization import discretize
 from pycorelearn.api.equal_rows import noEqualRows
 from pycorelearn.api.factors import factor
+from pycorelearn.api.files import load, loadRF, paramCoreIO, read_table, saveRF
 from pycorelearn.api.folds import cvGen, cvGenStratified, gatherFromList
 from pycorelearn.api.forest_inspection import (
     classPrototypes,
@@ -23,12 +24,8 @@ from pycorelearn.api.generators import classDataGen, ordDataGen, regDataGen
 from pycorelearn.api.info import infoCore, versionCore
 from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.api.option_files import paramCoreIO
 from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
-from pycorelearn.api.r_forests import loadRF, saveRF
 from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
-from pycorelearn.api.saved_models import load
-from pycorelearn.api.tables import read_table
 from pycorelearn.api.unsupported import getRpartModel, ordEval, plotOrdEval, preparePlot, printOrdEval
 from pycorelearn.api.weka_trees import explain, rules
 from pycorelearn.datasets import example_data

@@ -10,7 +10,6 @@ from pycorelearn._jit import Floats
 from pycorelearn.api.estimator_call import EstimatorCall
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
-from pycorelearn.api.result import Result
 from pycorelearn.checks import BOOLEAN, integer, refuse
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import ColumnRules
@@ -19,6 +18,7 @@ from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.result import Result
 
 _KEEPING_CONSTANTS = ColumnRules(drop_constant=False)
 

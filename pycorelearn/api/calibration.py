@@ -8,14 +8,14 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.pictures import drawing
-from pycorelearn.api.predictions import check_same_rows
-from pycorelearn.api.result import Result
-from pycorelearn.api.scores import read_classes, read_numbers, scored_class
 from pycorelearn.checks import BOOLEAN, choose, integer
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError
 from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliability
+from pycorelearn.evaluation.given_predictions import check_same_rows
+from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 from pycorelearn.options.resolve import warn_idle
+from pycorelearn.result import Result
 
 
 def calibrate(

@@ -1,27 +1,25 @@
-"""`CoreModel`, which fits any registered model and speaks for it in the user's names and labels."""
+"""`CoreModel`, the face of a trained model, which takes and gives the user's tables, names and labels."""
 
 import copy
 import os
 from collections.abc import Hashable
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.result import Result
-from pycorelearn.checks import SEED, choose
-from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_new, encode_training
-from pycorelearn.data.frames import as_frame
-from pycorelearn.data.positive import positive_class
+from pycorelearn.checks import choose
+from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import OptionError, PluginError, warn
+from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.log_linear import Calibration
-from pycorelearn.models.contract import Model, Training, cheapest_classes
-from pycorelearn.options.resolve import build_settings, check_options, warn_idle
-from pycorelearn.options.table import options_of
+from pycorelearn.io.model_file.saving import save_model
+from pycorelearn.models.contract import Model
+from pycorelearn.result import Result
+from pycorelearn.trained.fitting import fit_model
+from pycorelearn.trained.forest_inspection import impurity_importances
+from pycorelearn.trained.kept_rows import with_rows, without_rows
+from pycorelearn.trained.model import TrainedModel
 
 
 class CoreModel:
@@ -37,15 +35,7 @@ class CoreModel:
         **options: The model's options. A prediction option given here becomes the model's default.
     """
 
-    model: str
-    options: dict[str, Any]  # those that were given, in their plain form
-    schema: Schema
-    fitted: Model
-    class_counts: Ints  # of the training rows; empty in regression
-    n_rows: int
-    avgTrainPrediction: float
-    decision_costs: Floats | None  # by which `predict` chooses classes when the call gives no costs
-    calibration: Calibration | None  # from the fitted model's scores, under its own options, to probabilities
+    trained: TrainedModel  # all of its state
 
     def __init__(
         self,
@@ -57,25 +47,14 @@ class CoreModel:
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        self.model, recipe = model_named(model)
-        subject = f"a {recipe.title}"
-        self.options = check_options(options, recipe.Settings, recipe.PredictionSettings, subject=subject)
-        settings: Any = build_settings(recipe.Settings, self.options)
-        seed = None if seed is None else SEED("seed", seed)
-        frame = as_frame(data)
-        self.schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
-        costs = encode_costs(None if recipe.regression else costMatrix, self.schema.classes)
+        self.trained = fit_model(formula, data, model, costMatrix, seed, options)
 
-        _warn_of_idle(self.options, recipe.Settings, recipe.idle_fields(settings), recipe.title)
-        if costMatrix is not None and not recipe.uses_costs(settings):
-            advice = "" if recipe.regression else " To choose classes by cost, give it to predict."
-            warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
-
-        self.fitted = recipe.fit(Training(table, self.schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
-        _warn_of_idle(self.options, recipe.PredictionSettings, self.fitted.idle_prediction_fields(), recipe.title)
-        self.n_rows, self.decision_costs, self.calibration = table.n_rows, None, None
-        self.class_counts = np.zeros(0, dtype=np.int64) if recipe.regression else table.class_counts()
-        self.avgTrainPrediction = float(table.target.mean()) if recipe.regression else 0.0
+    @classmethod
+    def from_trained(cls, trained: TrainedModel) -> Self:
+        """The model of a record that was loaded or put together from parts. Nothing is fitted."""
+        model = object.__new__(cls)
+        model.trained = trained
+        return model
 
     def predict(self, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Any) -> Any:
         """Predict new rows, whose columns are matched by name.
@@ -85,75 +64,33 @@ class CoreModel:
         one with the least expected cost. Options last for this call only.
         """
         wanted = choose("type", "probability" if type == "probabilities" else type, ("both", "class", "probability"))
-        settings, costs = self.prediction_settings(options), self._costs_for_deciding(costMatrix)
+        trained = self.trained.with_options(options).with_costs(costMatrix)
         values, index = encode_new(self.schema, newdata)
-        predicted = self.fitted.predict(values, settings)
-        self._check_shape(predicted, len(index))
+        predicted = trained.predict(values)
         if self.fitted.regression:
             return pd.Series(predicted, index=index, name=self.schema.target.name)
 
-        if (calibration := self.calibration_under(self.options | options)) is not None:
-            predicted = calibration.apply(predicted)
         probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
         if wanted == "probability":
             return probabilities
-        codes = self.choose_classes(predicted, costs)
+        codes = trained.choose_classes(predicted)
         classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
         return classes if wanted == "class" else Result({"class": classes, "probabilities": probabilities})
 
     def with_defaults(self, *, decision_costs: Any = None, **options: Any) -> Self:
         """A copy that shares the fitted model, and predicts by default with these options and these costs."""
-        other = copy.copy(self)
-        other.options, other.decision_costs = self._with_options(options), self._costs_for_deciding(decision_costs)
-        other.calibration = self.calibration_under(other.options)
-        return other
+        return self._holding(self.trained.with_options(options).with_costs(decision_costs))
 
     def with_training_rows(self, data: Any) -> Self:
         """A copy of a loaded or unpickled forest with its rows, once `data` has proved to be those it was fitted on."""
-        from pycorelearn.api import kept_rows
-
-        return kept_rows.with_rows(self, data)
-
-    def choose_classes(self, probabilities: Floats, costs: Floats | None) -> Ints:
-        """Each row's class, as a position among `classes`."""
-        return self.fitted.choose_classes(probabilities) if costs is None else cheapest_classes(probabilities, costs)
-
-    def calibration_under(self, options: dict[str, Any]) -> Calibration | None:
-        """The calibration, unless these options give other scores than those that it was fitted to."""
-        if self.calibration is None:
-            return None
-        changed = [
-            name
-            for name, option in options_of(self.fitted.PredictionSettings).items()
-            if name != "maxThreads"
-            and len({option.check(name, each.get(name, option.default)) for each in (options, self.options)}) > 1
-        ]
-        if changed:
-            warn(
-                f"The model was calibrated with another {' and '.join(changed)}. With this one its probabilities are "
-                f"not calibrated, and its decision rule may not suit them."
-            )
-        return None if changed else self.calibration
-
-    def prediction_settings(self, options: dict[str, Any]) -> Any:
-        """The typed settings for a prediction with these options, on top of the model's own."""
-        settings_type, chosen = self.fitted.PredictionSettings, self._with_options(options)
-        if (
-            chosen.get("smoothingValue")
-            and "smoothingType" not in chosen
-            and "smoothingType" in options_of(settings_type)
-        ):
-            warn("smoothingValue has no effect without a smoothingType.")
-        return build_settings(settings_type, chosen)
+        return self._holding(with_rows(self.trained, data))
 
     def save(self, path: str | os.PathLike[str], *, training_rows: bool = False) -> None:
         """Write the model to one file, from which `load` gives the same predictions.
 
         A forest's file holds its training rows only if asked. A model that predicts from neighbours always holds them.
         """
-        from pycorelearn.api import saved_models
-
-        saved_models.save(self, path, training_rows)
+        save_model(self.trained, path, training_rows)
 
     def plot(self, *args: Any, **keywords: Any) -> Any:
         """The same as `plot(model, ...)`."""
@@ -176,23 +113,52 @@ class CoreModel:
     @property
     def feature_importances_(self) -> pd.Series:
         """Each predictor's share of the decrease in Gini impurity over a forest's splits."""
-        from pycorelearn.api import forest_inspection
-
-        return forest_inspection.feature_importances(self)
+        return impurity_importances(self.trained)
 
     @property
-    def has_rule(self) -> bool:
-        """Whether costs or a calibration stand between the fitted model's scores and the classes."""
-        return self.decision_costs is not None or self.calibration is not None
+    def model(self) -> str:
+        """The kind of model, such as `"rf"`."""
+        return self.trained.model
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that were given, in their plain form."""
+        return self.trained.options
+
+    @property
+    def schema(self) -> Schema:
+        return self.trained.schema
+
+    @property
+    def fitted(self) -> Model:
+        return self.trained.fitted
+
+    @property
+    def class_counts(self) -> Ints:
+        """The training rows of each class; empty in regression."""
+        return self.trained.counts
+
+    @property
+    def n_rows(self) -> int:
+        return self.trained.n_rows
+
+    @property
+    def avgTrainPrediction(self) -> float:
+        return self.trained.mean_target
+
+    @property
+    def decision_costs(self) -> Floats | None:
+        """The costs by which `predict` chooses classes when the call gives none."""
+        return self.trained.costs
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return self.trained.calibration
 
     @property
     def classes(self) -> list[Hashable]:
         """The class labels, in the order of the columns of the probabilities: R's `class.lev`."""
-        return list(self.schema.classes)
-
-    def positive_position(self, positive: Any = None) -> int:
-        """Where among `classes` the label `positive` is, or by default the positive class of the training rows."""
-        return positive_class(self.schema.classes, self.class_counts, self.schema.classes_declared, positive)
+        return self.trained.classes
 
     @property
     def noClasses(self) -> int:
@@ -206,26 +172,28 @@ class CoreModel:
     @property
     def predictors(self) -> list[Hashable]:
         """The terms that the model uses, in the formula's order."""
-        return [attribute.name for attribute in sorted(self.schema.attributes, key=lambda each: each.position)]
+        return self.trained.predictors
+
+    def _holding(self, trained: TrainedModel) -> Self:
+        """A copy with another record, and with whatever else was set on this one."""
+        other = self.from_trained(trained)
+        vars(other).update(vars(self), trained=trained)
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no more rows than a saved file. A copy stays in the process, and keeps them."""
-        from pycorelearn.api import kept_rows
-
-        return vars(kept_rows.without_rows(self))
+        return vars(self._holding(without_rows(self.trained)))
 
     def __copy__(self) -> Self:
-        other = object.__new__(type(self))
-        vars(other).update(vars(self))
-        return other
+        return self._holding(self.trained)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        other = memo[id(self)] = object.__new__(type(self))
+        other = memo[id(self)] = self.from_trained(self.trained)
         vars(other).update(copy.deepcopy(vars(self), memo))
         return other
 
     def __getattr__(self, name: str) -> Any:
-        if "fitted" in vars(self) and name in self.fitted.exposed:
+        if "trained" in vars(self) and name in self.fitted.exposed:
             return getattr(self.fitted, name)
         raise AttributeError(f"This CoreModel has no attribute {name!r}.")
 
@@ -238,7 +206,7 @@ class CoreModel:
             "predictors": f"{len(self.schema.attributes) - n_nominal:,} numeric, {n_nominal:,} nominal",
             "options": ", ".join(f"{name}={value!r}" for name, value in self.options.items()) or "the defaults",
         }
-        if self.has_rule:
+        if self.trained.has_decision_rule:
             parts = {"calibrated probabilities": self.calibration, "classes by least cost": self.decision_costs}
             lines["predicts"] = ", ".join(text for text, part in parts.items() if part is not None)
         heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
@@ -249,41 +217,6 @@ class CoreModel:
         from pycorelearn.api import pictures
 
         return pictures.inline_svg(self)
-
-    def _with_options(self, options: dict[str, Any]) -> dict[str, Any]:
-        fitted = self.fitted
-        checked = check_options(options, fitted.PredictionSettings, subject=f"predicting with a {fitted.title}")
-        _warn_of_idle(checked, fitted.PredictionSettings, fitted.idle_prediction_fields(), fitted.title)
-        return self.options | checked
-
-    def _costs_for_deciding(self, given: Any) -> Floats | None:
-        if given is None:
-            return self.decision_costs
-        if self.fitted.regression:
-            warn_idle(["costMatrix"], "regression")
-            return None
-        return encode_costs(given, self.classes)
-
-    def _check_shape(self, predicted: object, n_rows: int) -> None:
-        shape = (n_rows,) if self.fitted.regression else (n_rows, self.noClasses)
-        if not isinstance(predicted, np.ndarray) or predicted.shape != shape:
-            raise PluginError(f"The model {self.model!r} must predict an array of shape {shape}.")
-
-
-def _warn_of_idle(options: dict[str, Any], settings_type: type, idle_fields: set[str], title: str) -> None:
-    known = options_of(settings_type)
-    idle = [name for name in options if name in known and known[name].field in idle_fields]
-    warn_idle(idle, f"a {title} with these options")
-
-
-def model_named(name: Any) -> tuple[str, type[Model]]:
-    """A registered model's full name and its class."""
-    if not (isinstance(name, str) and name in plugins.models):
-        name = choose("model", name, plugins.models.names())
-    recipe = plugins.models.get(name)
-    if not (isinstance(recipe, type) and issubclass(recipe, Model)):
-        raise PluginError(f"The model {name!r} must be a subclass of pycorelearn.extending.Model.")
-    return name, recipe
 
 
 def require_model(model: Any, function: str) -> CoreModel:

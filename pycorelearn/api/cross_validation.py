@@ -10,11 +10,10 @@ import pandas as pd
 
 from pycorelearn._jit import Ints
 from pycorelearn._jobs import progress, run_jobs
-from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.fold_figures import Fold, figures_of
 from pycorelearn.api.model_eval import modelEval
 from pycorelearn.api.random_numbers import checked_stream
-from pycorelearn.api.result import Result
 from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
@@ -27,6 +26,8 @@ from pycorelearn.evaluation.folds import random_folds, stratified_folds
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.random.r_stream import Stream, drawing_from
+from pycorelearn.result import Result
+from pycorelearn.trained.fitting import model_named
 
 _FIGURES = ("avgs", "stds", "evalList", "folds_used", "positive", "byClass")
 

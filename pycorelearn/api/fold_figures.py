@@ -8,8 +8,8 @@ import pandas as pd
 
 from pycorelearn.api.folds import gatherFromList
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.api.result import Result
 from pycorelearn.errors import warn
+from pycorelearn.result import Result
 
 # On one row these lose their meaning: kappa can only be 0, and the root of a mean square is an absolute error.
 _NEED_SEVERAL_ROWS = ["kappa", "Fmeasure", "MSE", "RMSE", "RMAE"]

@@ -8,12 +8,12 @@ import pandas as pd
 
 from pycorelearn._jit import Ints
 from pycorelearn.api.random_numbers import checked_stream
-from pycorelearn.api.result import Result
 from pycorelearn.checks import integer, refuse
 from pycorelearn.data.columns import kind_of, labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError, listing, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.result import Result
 
 _POSITIVE = integer(1)
 

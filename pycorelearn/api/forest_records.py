@@ -3,10 +3,10 @@
 import numpy as np
 
 from pycorelearn._jit import Ints
-from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.forests import require_ensemble
-from pycorelearn.api.result import Result
+from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.result import Result
+from pycorelearn.trained.forests import require_ensemble
 from pycorelearn.trees.flat import LEAF, left_levels
 
 
@@ -16,7 +16,10 @@ def getCoreModel(model: CoreModel) -> Result:
     The numbers are R's: `attr` counts from 1 among the numeric or among the nominal predictors, whose names are in
     `numAttrNames` and `discAttrNames`, and `leftValues` counts levels from 1.
     """
-    forest, attributes = require_ensemble(model, "getCoreModel"), model.schema.attributes
+    forest, attributes = (
+        require_ensemble(require_model(model, "getCoreModel").trained, "getCoreModel"),
+        model.schema.attributes,
+    )
     n_levels = model.schema.n_levels
     nominal = n_levels > 0
     nodes = _nested_nodes(forest, n_levels, np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)))

@@ -8,8 +8,6 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.predictions import ClassPredictions, check_same_rows, match_predictions
-from pycorelearn.api.result import Result
 from pycorelearn.checks import number
 from pycorelearn.data.costs import class_positions, encode_costs, finite_floats
 from pycorelearn.data.frames import as_series
@@ -17,9 +15,11 @@ from pycorelearn.data.positive import positive_class
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, warn
 from pycorelearn.evaluation import classification as measures
+from pycorelearn.evaluation.given_predictions import ClassPredictions, check_same_rows, match_predictions
 from pycorelearn.evaluation.regression import regression_errors
 from pycorelearn.models.contract import cheapest_classes
 from pycorelearn.options.resolve import warn_idle
+from pycorelearn.result import Result
 
 _BETA, _ANY_NUMBER = number(0, 1e100), number(-1e308)
 

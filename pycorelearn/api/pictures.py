@@ -9,10 +9,10 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.predictions import check_same_rows, match_predictions
-from pycorelearn.api.scores import read_classes, read_numbers, scored_class
 from pycorelearn.checks import integer
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
+from pycorelearn.evaluation.given_predictions import check_same_rows, match_predictions
+from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.options.resolve import warn_idle
 
@@ -55,7 +55,7 @@ def plot(
         from pycorelearn.api import forest_inspection
 
         _warn_changed(fitted.title, max_depth=max_depth != MAX_DEPTH, max_leaves=max_leaves != MAX_LEAVES)
-        return forest_inspection.plot_forest(x, trainSet, rfGraphType, clustering, ax)
+        return forest_inspection.plot_forest(x.trained, trainSet, rfGraphType, clustering, ax)
     _warn_changed(fitted.title, rfGraphType=rfGraphType != "attrEval", clustering=clustering is not None)
     return _tree_picture(x, *limits).draw(ax)
 

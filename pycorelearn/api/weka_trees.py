@@ -70,7 +70,7 @@ def _read(model: CoreModel, function: str) -> tuple[Wording, Verdicts]:
     fitted = require_model(model, function).fitted
     if not isinstance(fitted, WekaTree):
         raise NotSupportedError(f"{function} needs a model of the kind 'ctc' or 'c45', not a {fitted.title}.")
-    return fitted.wording(model.schema), fitted.verdicts(model.prediction_settings({}).laplace)
+    return fitted.wording(model.schema), fitted.verdicts(model.trained.prediction_settings().laplace)
 
 
 def _visits(tree: Wording, verdicts: Verdicts, values: Floats) -> Iterator[tuple[Place, float]]:

@@ -12,8 +12,7 @@ import pandas as pd
 
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.estimator_call import target_of
-from pycorelearn.api.r_forests import loadRF
-from pycorelearn.api.saved_models import load
+from pycorelearn.api.files import load, loadRF
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError

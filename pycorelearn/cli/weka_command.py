@@ -11,10 +11,10 @@ import pandas as pd
 
 from pycorelearn._jobs import progress
 from pycorelearn.api.core_model import CoreModel, display
-from pycorelearn.api.labelled_rows import labelled_rows
 from pycorelearn.checks import integer
 from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.columns import Kind, kind_of, labels_of
+from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.data.reading import Reading
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import Judged, report
@@ -114,8 +114,8 @@ def _class_column(flag: str, names: Sequence[Hashable]) -> Hashable:
 
 
 def _judge(model: CoreModel, data: pd.DataFrame) -> Judged:
-    rows = labelled_rows(model, data)
-    probabilities = model.fitted.predict(rows.values, model.prediction_settings({}))
+    rows = labelled_rows(model.schema, data)
+    probabilities = model.trained.scores(rows.values)
     baseline = np.broadcast_to(smoothing_priors(model.class_counts), probabilities.shape)
     return Judged(rows.classes, probabilities, baseline)
 

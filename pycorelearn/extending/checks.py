@@ -12,13 +12,14 @@ import pandas as pd
 from pycorelearn import plugins
 from pycorelearn._jit import Floats
 from pycorelearn.api.attributes import attrEval
-from pycorelearn.api.core_model import CoreModel, model_named
-from pycorelearn.api.saved_models import load
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.files import load
 from pycorelearn.data.encode import WEKA_RULES, encode_training
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.extending.trials import TARGET, Trial, awkward_table, plain_table, tables
 from pycorelearn.models.c45.samplers import draw_with
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
+from pycorelearn.trained.fitting import model_named
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
 
 _LEAVES = {

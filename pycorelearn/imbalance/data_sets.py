@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from pycorelearn._jit import Ints
-from pycorelearn.api.tables import read_table
+from pycorelearn.api.files import read_table
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import CoreLearnError, DataError, OptionError, listing
 from pycorelearn.imbalance.design import CLASSES, Design, class_sizes

@@ -9,7 +9,6 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.random_numbers import checked_stream
-from pycorelearn.api.result import Result
 from pycorelearn.checks import integer, is_number, refuse
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
@@ -18,6 +17,7 @@ from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR, MIN_CLASS_ROWS, Generator
 from pycorelearn.imbalance.rows import require_classes
 from pycorelearn.random.r_stream import uniforms
+from pycorelearn.result import Result
 
 DIRECTIONS = ("real to generated", "generated to real")
 

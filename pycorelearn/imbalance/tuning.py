@@ -1,7 +1,5 @@
 """`tune`, which finds the forest that ranks an imbalanced table best, and how to turn its scores into classes."""
 
-import copy
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,13 +9,13 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.forests import require_forest
 from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
-from pycorelearn.api.result import Result
-from pycorelearn.api.rules import HeldOut, best_rule, calibrated, describe_rule
 from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs
+from pycorelearn.data.encode import encode_training
+from pycorelearn.data.frames import as_frame
+from pycorelearn.data.positive import positive_class
 from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid
@@ -28,6 +26,10 @@ from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import Subsample
 from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.random.r_stream import Stream, skip
+from pycorelearn.result import Result
+from pycorelearn.trained.decision_rules import HeldOut, best_decision_rule, calibrated, describe_decision_rule
+from pycorelearn.trained.forests import require_forest
+from pycorelearn.trained.model import Description, TrainedModel
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 
@@ -121,17 +123,20 @@ def tune(
     n_folds = None if cv is None else integer(2)("cv", cv)
     ratio = None if subsample is None else number(1)("subsample", subsample)
     least, stream = integer(1)("min_class_rows", min_class_rows), checked_stream(seed)
-    # A forest of one leaf checks and encodes the table, and later lends its schema to the chosen forest.
-    blank = CoreModel(formula, data, "rf", seed=0, rfNoTrees=1, minNodeWeight=math.inf, maxThreads=1)
+    schema, table = encode_training(formula, as_frame(data), Forest.column_rules, regression=False)
+    counts, classes = table.class_counts(), schema.classes
     purpose = "tuning" if n_folds is None else f"tuning with cv={n_folds}"
-    rows.require_classes(blank.class_counts, blank.classes, max(least, n_folds or 0), purpose)
-    costs, leading = encode_costs(costMatrix, blank.classes), blank.classes[blank.positive_position(positive)]
+    rows.require_classes(counts, classes, max(least, n_folds or 0), purpose)
+    costs, leading = (
+        encode_costs(costMatrix, classes),
+        classes[positive_class(classes, counts, schema.classes_declared, positive)],
+    )
 
     # Every forest starts from the same state, so they share their bags and differ only by their options.
-    table, start = require_forest(blank, "tune").table, stream.copy()
+    start = stream.copy()
     chosen = None if ratio is None else Subsample(float(ratio), start.copy())
     table = table if chosen is None else table.take(chosen.rows(table.target))
-    training = Training(table, blank.schema, costs, start, groups=copy_groups(table))
+    training = Training(table, schema, costs, start, groups=copy_groups(table))
     _require_cases(training, max(least, n_folds or 0), purpose)
     if n_folds is None:
         found, method = search_out_of_bag(training, grid), "out-of-bag"
@@ -143,11 +148,12 @@ def tune(
     point = found.points.to_dict("records")[found.best]
     best = Result({axis: point[axis] for axis in AXES}, smoothingType=_as_in_r(grid.options["smoothingType"]))
     forest = replace(found.forest, subsample=chosen)
-    model = _chosen_model(blank, forest, grid.forest_options(best[ESTIMATOR], best[WEIGHT]))
-    model = model.with_defaults(smoothingValue=best[SMOOTHING])
-    model, rule = _with_rule(model, None if costMatrix is None else costs, blank.class_counts)
+    chosen_options = grid.forest_options(best[ESTIMATOR], best[WEIGHT])
+    model = Description.of_table("rf", chosen_options, schema, table).with_fitted(forest)
+    model = model.with_options({SMOOTHING: best[SMOOTHING]})
+    model, rule = _with_decision_rule(model, None if costMatrix is None else costs, counts)
     n_copies = table.n_rows - forest.bags.n_units
-    return Tuning(found.points, best, point["AUC"], model, rule, method, leading, n_copies)
+    return Tuning(found.points, best, point["AUC"], CoreModel.from_trained(model), rule, method, leading, n_copies)
 
 
 def _classes_of_groups(target: Ints, groups: Ints) -> Ints:
@@ -172,16 +178,9 @@ def _as_in_r(smoother: str) -> int | str:
     return BUILT_IN_SMOOTHERS.index(smoother) if smoother in BUILT_IN_SMOOTHERS else smoother
 
 
-def _chosen_model(blank: CoreModel, forest: Forest, options: dict[str, Any]) -> CoreModel:
-    model, table = copy.copy(blank), forest.table
-    model.fitted, model.options = forest, options
-    model.n_rows, model.class_counts = table.n_rows, table.class_counts()
-    return model
-
-
-def _with_rule(model: CoreModel, costs: Floats | None, counts: Ints) -> tuple[CoreModel, Result]:
+def _with_decision_rule(model: TrainedModel, costs: Floats | None, counts: Ints) -> tuple[TrainedModel, Result]:
     """`counts` are the classes' sizes before any subsampling, since those are the odds that new rows will have."""
-    target, (scores,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings({})])
+    target, (scores,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings()])
     model, held_out = calibrated(model, HeldOut(target, scores, counts))
-    rule = best_rule(held_out, costs)
-    return model.with_defaults(decision_costs=rule), describe_rule(rule, held_out, costs, model.classes)
+    rule = best_decision_rule(held_out, costs)
+    return model.with_costs(rule), describe_decision_rule(rule, held_out, costs, model.classes)

@@ -37,6 +37,13 @@ def warn_idle(names: list[str], subject: str) -> None:
         warn(f"{', '.join(dict.fromkeys(names))} {'have' if len(names) > 1 else 'has'} no effect on {subject}.")
 
 
+def warn_idle_fields(options: Mapping[str, Any], settings_type: type, idle_fields: set[str], title: str) -> None:
+    """Warn of the options that set these fields of a model's settings."""
+    known = options_of(settings_type)
+    idle = [name for name in options if name in known and known[name].field in idle_fields]
+    warn_idle(idle, f"a {title} with these options")
+
+
 def build_settings(settings_type: type[Settings], options: Mapping[str, Any]) -> Settings:
     """Settings from checked options, with defaults for the rest."""
     own_type: type = settings_type

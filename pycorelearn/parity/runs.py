@@ -8,7 +8,6 @@ import numba
 import numpy as np
 
 import pycorelearn
-from pycorelearn.api.core_model import model_named
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
@@ -16,6 +15,7 @@ from pycorelearn.parity.model_run import Answers, ModelRun, read_answers
 from pycorelearn.parity.r_session import shared_session
 from pycorelearn.parity.ranking_run import RankingRun, read_scores
 from pycorelearn.parity.report import TOLERANCE, Report, compare_answers
+from pycorelearn.trained.fitting import model_named
 
 ATTR_EVAL = "attrEval"
 # Trees, classes and the random stream must be identical; these are for probabilities, scores and predictions.

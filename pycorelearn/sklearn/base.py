@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.core_model import CoreModel, model_named
+from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.errors import PluginError
@@ -28,6 +28,7 @@ from pycorelearn.sklearn.parameters import (
     parameters_for,
     seed_from,
 )
+from pycorelearn.trained.fitting import model_named
 
 
 class TableEstimator(BaseEstimator):
@@ -93,7 +94,8 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         chosen = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) or classes.declared != sort_labels(
             classes.declared
         )
-        self.model_.schema = replace(self.model_.schema, categorical_target=chosen)
+        schema = replace(self.model_.schema, categorical_target=chosen)
+        self.model_.trained = replace(self.model_.trained, schema=schema)
         self.classes_, self._positions = classes.occurring, classes.positions
         return self
 

@@ -9,8 +9,8 @@ import pytest
 
 import pycorelearn as cl
 from pycorelearn import plugins
-from pycorelearn.api.core_model import model_named
 from pycorelearn.models.contract import Model
+from pycorelearn.trained.fitting import model_named
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 

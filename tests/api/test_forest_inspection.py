@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from pycorelearn.api.forest_inspection import GRAPH_TYPES, plot_forest
+from pycorelearn.api.forest_inspection import GRAPH_TYPES
 from pycorelearn.models.forest import importance, near, proximity
 from pycorelearn.models.forest.out_of_bag import margins_and_rivals, out_of_bag_votes
 from pycorelearn.random.r_stream import seeded_stream, uniforms
@@ -162,7 +162,7 @@ def test_one_cluster(model):
         (lambda model, data: cl.rfProximity(model, "maybe"), "True or False"),
         (lambda model, data: cl.rfAttrEval(model, seed="1"), "seed must be"),
         (lambda model, data: cl.rfAttrEval(data), "needs a fitted CoreModel"),
-        (lambda model, data: plot_forest(model, data, "outlyers"), "Did you mean 'outliers'"),
+        (lambda model, data: cl.plot(model, data, "outlyers"), "Did you mean 'outliers'"),
     ],
 )
 def test_bad_input_is_named(model, data, call, message):
@@ -172,7 +172,7 @@ def test_bad_input_is_named(model, data, call, message):
 
 def test_the_bars_are_the_importances(model, pyplot):
     cl.set_seed(1)
-    ax, scores = plot_forest(model), cl.rfAttrEval(model, seed=1).sort_values(ascending=False)
+    ax, scores = cl.plot(model), cl.rfAttrEval(model, seed=1).sort_values(ascending=False)
     assert [bar.get_width() for bar in ax.patches] == scores.tolist()
     assert {label.get_text() for label in ax.get_yticklabels()} == {"signal", "colour", r"noise \$x\$"}
 
@@ -180,7 +180,7 @@ def test_the_bars_are_the_importances(model, pyplot):
 @pytest.mark.parametrize("kind", GRAPH_TYPES[1:])
 def test_pictures_name_each_class(model, data, kind, pyplot):
     ax = pyplot.subplots()[1]
-    assert plot_forest(model, data, kind, ax=ax) is ax
+    assert cl.plot(model, data, kind, ax=ax) is ax
     ax.figure.canvas.draw()
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_high", "low", "mid"]
 
@@ -189,5 +189,5 @@ def test_pictures_name_each_class(model, data, kind, pyplot):
 @pytest.mark.parametrize("kind", GRAPH_TYPES)
 @pytest.mark.parametrize("columns", [{"x": [1.0], "y": ["a"]}, {"x": [1, 1, 1], "y": list("aab")}], ids=["row", "flat"])
 def test_pictures_of_forests_without_a_split(columns, kind, pyplot):
-    ax = plot_forest(cl.CoreModel("y", columns, rfNoTrees=2, seed=1), columns, kind)
+    ax = cl.plot(cl.CoreModel("y", columns, rfNoTrees=2, seed=1), columns, kind)
     assert ax.get_title()

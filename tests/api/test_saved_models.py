@@ -179,7 +179,7 @@ def test_a_plugin_needs_no_code_for_saving(path, own_registries):
 def test_a_model_that_could_not_be_loaded_is_not_saved(path, own_registries, either, message):
     plugins.model("kitchen")(Kitchen)
     model = cl.CoreModel("y", small_table(), "kitchen")
-    model.fitted = Kitchen((), either, (1, "", True))
+    model = cl.CoreModel.from_trained(model.trained.with_fitted(Kitchen((), either, (1, "", True))))
     with pytest.raises(DataError, match=f"cannot be saved: .*{message}"):
         model.save(path)
     assert not path.exists()

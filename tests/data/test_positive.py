@@ -45,7 +45,7 @@ def test_an_unknown_label(wanted):
 def test_a_model_remembers_whether_the_order_was_chosen(tmp_path, dtype, expected):
     data = pd.DataFrame({"x": range(10), "y": pd.Series(["no"] * 8 + ["yes"] * 2, dtype=dtype)})
     cl.CoreModel("y", data, "c45").save(tmp_path / "m.pcl")
-    assert cl.load(tmp_path / "m.pcl").positive_position() == expected
+    assert cl.load(tmp_path / "m.pcl").trained.positive_position() == expected
 
 
 def test_a_model_of_format_1_with_sorted_classes_counts_as_plain():

@@ -11,9 +11,9 @@ import scipy.sparse
 from numpy.testing import assert_array_equal
 
 import pycorelearn as cl
-from pycorelearn.api.labelled_rows import labelled_rows
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import CORELEARN_RULES, WEKA_RULES, encode_new, encode_training
+from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.errors import CoreLearnWarning, DataError
 from pycorelearn.sklearn import CoreForestClassifier
 
@@ -97,7 +97,7 @@ def test_what_cannot_be_matched(trained, new, message):
 
 def test_true_classes_and_costs_match_by_value():
     model = cl.CoreModel("y", {"x": [1, 2], "y": pd.Categorical(["2", "1"], ["2", "1"])}, "c45")
-    assert labelled_rows(model, {"x": [1, 2, 3], "y": [1.0, NAN, 2.0]}).classes.tolist() == [1, 0]
+    assert labelled_rows(model.schema, {"x": [1, 2, 3], "y": [1.0, NAN, 2.0]}).classes.tolist() == [1, 0]
     costs = pd.DataFrame([[0, 5], [1, 0]], index=[1, 2], columns=[1, 2])
     assert encode_costs(costs, model.classes).tolist() == [[0, 1], [5, 0]]
 

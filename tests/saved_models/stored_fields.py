@@ -9,10 +9,10 @@ import enum
 import typing
 
 from pycorelearn import plugins
-from pycorelearn.api.saved_models import Description
 from pycorelearn.io.model_file.records import _family, _fields, _is_record
 from pycorelearn.io.model_file.upgrades import VERSION
 from pycorelearn.models.forest.r_format import ForestFromR
+from pycorelearn.trained.model import Description, TrainedModel
 from tests.saved_models.generate import FOLDER, MODELS
 
 
@@ -21,7 +21,7 @@ def stored_types():
     while pending:
         kind = pending.pop()
         pending += typing.get_args(kind)
-        ours = isinstance(kind, type) and kind.__module__.startswith("pycorelearn.")
+        ours = isinstance(kind, type) and kind.__module__.startswith("pycorelearn.") and kind is not TrainedModel
         if ours and kind not in found and (_is_record(kind) or issubclass(kind, enum.Enum)):
             found.add(kind)
             pending += [*_family(kind), *(_fields(kind).values() if _is_record(kind) else ())]

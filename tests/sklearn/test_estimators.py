@@ -192,4 +192,4 @@ def test_no_random_state_follows_numpys_seed(mixed_table):
 @pytest.mark.parametrize(("dtype", "position"), [(object, 1), ("category", 0)])
 def test_only_a_categorical_y_chooses_the_positive_class(dtype, position):
     y = pd.Series(["no"] * 8 + ["yes"] * 2, dtype=dtype)
-    assert C45Classifier().fit(np.arange(10.0)[:, None], y).model_.positive_position() == position
+    assert C45Classifier().fit(np.arange(10.0)[:, None], y).model_.trained.positive_position() == position

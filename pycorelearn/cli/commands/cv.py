@@ -12,10 +12,10 @@ from typing import Any
 
 import pandas as pd
 
-from pycorelearn.api.core_model import model_named
 from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.cli import arguments
 from pycorelearn.errors import OptionError
+from pycorelearn.trained.fitting import model_named
 
 _OWN_ARGUMENTS = ("folds", "stratified", "returnModel", "positive")
 _FIGURE = "{:.4f}".format

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.scores import read_classes
 from pycorelearn.data.columns import labels_of, sort_labels
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
+from pycorelearn.evaluation.given_scores import read_classes
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """Giving any classifier a calibration and a decision rule, from scores of rows that it was not fitted on."""
 
-import copy
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.result import Result
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.evaluation.classification import confusion_matrix
 from pycorelearn.evaluation.decision import decision_costs, threshold_of
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.models.contract import cheapest_classes
+from pycorelearn.result import Result
+from pycorelearn.trained.model import TrainedModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +34,13 @@ class HeldOut:
         return replace(self, probabilities=calibration.apply(self.probabilities))
 
 
-def calibrated(model: CoreModel, scores: HeldOut) -> tuple[CoreModel, HeldOut]:
+def calibrated(model: TrainedModel, scores: HeldOut) -> tuple[TrainedModel, HeldOut]:
     """A copy of the model that is calibrated on these uncalibrated scores, and the scores as it would give them."""
-    other = copy.copy(model)
-    other.calibration = calibration = Calibration.fit(scores.target, scores.probabilities, scores.weights)
-    return other, scores.under(calibration)
+    calibration = Calibration.fit(scores.target, scores.probabilities, scores.weights)
+    return replace(model, calibration=calibration), scores.under(calibration)
 
 
-def best_rule(rows: HeldOut, costs: Floats | None) -> Floats:
+def best_decision_rule(rows: HeldOut, costs: Floats | None) -> Floats:
     """The decision costs that give the least of the real `costs`, or without them the best balanced accuracy."""
     counts = rows.counts
     if costs is not None:
@@ -52,7 +50,7 @@ def best_rule(rows: HeldOut, costs: Floats | None) -> Floats:
     return decision_costs(rows.target, rows.probabilities, uniform_costs(len(counts)), (counts > 0).astype(np.float64))
 
 
-def describe_rule(rule: Floats, rows: HeldOut, costs: Floats | None, classes: Sequence[Hashable]) -> Result:
+def describe_decision_rule(rule: Floats, rows: HeldOut, costs: Floats | None, classes: Sequence[Hashable]) -> Result:
     """The rule, and how it does in the population. `recall`, `precision` and `flagged` are by class."""
     counts, present = rows.counts, np.flatnonzero(rows.counts)
     confusion = confusion_matrix(rows.target, cheapest_classes(rows.probabilities, rule), len(classes))[present]

@@ -1,4 +1,4 @@
-"""`saveRF` and `loadRF`: forests in the files of R's functions of these names."""
+"""Forests in the files of R's `saveRF` and `loadRF`."""
 
 import dataclasses
 import os
@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.forests import require_ensemble
-from pycorelearn.api.r_companion import companion_of, read_companion
-from pycorelearn.api.saved_models import Description
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import DataError, OptionError, warn
 from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, reading, replacing
+from pycorelearn.io.model_file.saving import assembled
+from pycorelearn.io.r.companion import companion_of, read_companion
 from pycorelearn.io.r.writer import source_of
 from pycorelearn.models.forest.r_format import ForestFromR, ForestReader, Sizes, forest_text
 from pycorelearn.options.table import OPTIONS
+from pycorelearn.trained.forests import require_ensemble
+from pycorelearn.trained.model import Description, TrainedModel
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.printing import r_label
 from pycorelearn.trees.smoothing import smoothing_priors
@@ -27,26 +27,22 @@ _AS_IN_R = dataclasses.replace(CORELEARN_RULES, drop_ids=False)
 _EVERY_COLUMN = dataclasses.replace(_AS_IN_R, drop_empty=False, drop_constant=False)
 
 
-def saveRF(model: CoreModel, fileName: FilePath) -> None:
-    """Write a forest's trees to `fileName`, and its names to `fileName.Rda`, for R's loadRF or ours.
-
-    The training rows are not written. To keep a model for use in Python, prefer `model.save`.
-    """
+def write_r_forest(model: TrainedModel, path: FilePath) -> None:
     forest = require_ensemble(model, "saveRF")
     if model.model != "rf":
         raise OptionError(f"saveRF writes only the model 'rf', not {model.model!r}. Use model.save.")
     sizes, companion = _sizes(model.schema), companion_of(model)
-    with replacing(fileName) as trees_file:
+    with replacing(path) as trees_file:
         trees_file.writelines(part.encode() for part in forest_text(forest, sizes))
         # Both are on the disk before either replaces a file, so that a full disk cannot leave an odd pair.
         trees_file.flush()
         os.fsync(trees_file.fileno())
-        with replacing(_companion_path(fileName)) as companion_file:
+        with replacing(_companion_path(path)) as companion_file:
             companion_file.write(companion)
     _warn_about_r(model, sizes)
 
 
-def _warn_about_r(model: CoreModel, sizes: Sizes) -> None:
+def _warn_about_r(model: TrainedModel, sizes: Sizes) -> None:
     if len(sizes.n_levels) > 1:
         warn("R's loadRF cannot read a forest with more than one nominal predictor, not even its own; ours can.")
     names = ("rfPredictClass", "smoothingType", "smoothingValue")
@@ -58,32 +54,24 @@ def _warn_about_r(model: CoreModel, sizes: Sizes) -> None:
         )
 
 
-def loadRF(fileName: FilePath, *, data: Any = None, formula: Hashable = None) -> CoreModel:
-    """The forest that saveRF wrote, in R or here. It has no training rows, so it has no out-of-bag figures.
-
-    Args:
-        data: A table like the training data. It supplies what R does not save: which predictors are ordered, logical
-            or dates, the levels of the ordered ones, and whether labels are text or numbers.
-        formula: Take the names from this formula or target and from `data`, which must then be the training data,
-            instead of from `fileName.Rda`.
-    """
+def read_r_forest(path: FilePath, data: Any, formula: Hashable) -> TrainedModel:
     if formula is not None and data is None:
         raise OptionError("With a formula, loadRF needs the training data too.")
-    with reading(fileName) as file:
+    with reading(path) as file:
         reader = ForestReader(as_text(content_of(file), "latin-1"))
         trees, leaf_counts = reader.trees()
     if formula is None:
         first_tree = np.count_nonzero(trees.attribute[: trees.roots[1]] == LEAF)
-        description = _saved_description(_companion_path(fileName), int(leaf_counts[:first_tree].sum()), data)
+        description = _saved_description(_companion_path(path), int(leaf_counts[:first_tree].sum()), data)
     else:
         schema, table = encode_training(formula, data, _AS_IN_R, regression=False)
-        description = Description("rf", {}, schema, tuple(table.class_counts().tolist()), table.n_rows)
+        description = Description.of_table("rf", {}, schema, table)
     if (named := _sizes(description.schema)) != reader.sizes:
         source = "the .Rda file" if formula is None else "the formula"
         raise DataError(f"The trees are for {_in_words(reader.sizes)}, but {source} gives {_in_words(named)}.")
     options = description.options | {"rfNoTrees": len(trees.roots) - 1}
-    forest = ForestFromR(trees, leaf_counts, smoothing_priors(np.array(description.class_counts)))
-    return dataclasses.replace(description, model="rf", options=options).with_fitted(forest)
+    forest = ForestFromR(trees, leaf_counts, smoothing_priors(description.counts))
+    return assembled(dataclasses.replace(description, model="rf", options=options), forest)
 
 
 def _companion_path(path: FilePath) -> Path:

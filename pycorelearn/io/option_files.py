@@ -1,4 +1,4 @@
-"""`paramCoreIO`: CORElearn's option files, which have a line `name=value  # comment` for each option."""
+"""CORElearn's option files, which have a line `name=value  # comment` for each option."""
 
 import contextlib
 import math
@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pycorelearn.api.core_model import CoreModel, model_named, require_model
-from pycorelearn.checks import choose
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError, OptionError, suggestion, warn
 from pycorelearn.io.disk import FilePath, as_text, content_of, reading, replacing
 from pycorelearn.models.contract import Model
@@ -15,6 +13,7 @@ from pycorelearn.options import corelearn
 from pycorelearn.options.option import Option
 from pycorelearn.options.resolve import check_options
 from pycorelearn.options.table import options_of
+from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 _R_OPTIONS = {option.name: option for option in (*corelearn.OPTIONS, *corelearn.UNSUPPORTED)}
@@ -38,21 +37,11 @@ _NOT_FOR_MODELS = {
 _TWO_DECIMALS = re.compile("min.*Weight")
 
 
-def paramCoreIO(model: CoreModel | str, fileName: FilePath, io: str = "read") -> dict[str, Any]:
-    """Read or write an option file. Returns the file's options that the model takes and that are not at their defaults.
-
-    Reading makes the file's prediction options those of `model`, as in R. To fit with the file's options, give the
-    name of a model, such as `"rf"`, and pass the result on to CoreModel.
-    """
-    if choose("io", io, ("read", "write")) == "write":
-        return _write(require_model(model, "paramCoreIO(io='write')"), fileName)
-    recipe = model_named(model)[1] if isinstance(model, str) else type(require_model(model, "paramCoreIO").fitted)
+def read_option_file(path: FilePath, recipe: type[Model]) -> dict[str, Any]:
+    """The file's options that this kind of model takes, checked."""
     applicable = _applicable(recipe)
-    with reading(fileName) as file:
-        found = dict(_parse(as_text(content_of(file), "latin-1"), applicable))
-    if isinstance(model, CoreModel):
-        _apply(model, found, applicable)
-    return _changed(found, applicable)
+    with reading(path) as file:
+        return dict(_parse(as_text(content_of(file), "latin-1"), applicable))
 
 
 def _applicable(recipe: type[Model]) -> dict[str, Option]:
@@ -63,15 +52,20 @@ def _applicable(recipe: type[Model]) -> dict[str, Option]:
     return applicable
 
 
-def _changed(values: dict[str, Any], applicable: dict[str, Option]) -> dict[str, Any]:
+def without_defaults(values: dict[str, Any], recipe: type[Model]) -> dict[str, Any]:
+    applicable = _applicable(recipe)
     return {name: value for name, value in values.items() if value != applicable[name].default}
 
 
-def _apply(model: CoreModel, found: dict[str, Any], applicable: dict[str, Option]) -> None:
-    for_prediction = {name: found[name] for name in options_of(model.fitted.PredictionSettings) if name in found}
+def with_file_options(model: TrainedModel, found: dict[str, Any]) -> TrainedModel:
+    """A copy that predicts with the options that were read, with a warning of those that only a fit could use."""
+    recipe = type(model.fitted)
+    for_prediction = {name: found[name] for name in options_of(recipe.PredictionSettings) if name in found}
     kept = {name: value for name, value in model.options.items() if name not in for_prediction}
-    options = kept | _changed(for_prediction, applicable)
-    model.calibration, model.options = model.calibration_under(options), options
+    model, applicable = (
+        model.with_options_replaced(kept | without_defaults(for_prediction, recipe)),
+        _applicable(recipe),
+    )
     too_late = [
         name
         for name, value in found.items()
@@ -79,6 +73,7 @@ def _apply(model: CoreModel, found: dict[str, Any], applicable: dict[str, Option
     ]
     if too_late:
         warn(f"{', '.join(too_late)} cannot change a fitted model. Pass the returned options to CoreModel.")
+    return model
 
 
 def _differs(name: str, read: Any, own: Any) -> bool:
@@ -116,7 +111,7 @@ def _plain_value(name: str, equals: str, text: str) -> Any:
     return _NUMBERED.get(name, {}).get(value, value)
 
 
-def _write(model: CoreModel, path: FilePath) -> dict[str, Any]:
+def write_option_file(model: TrainedModel, path: FilePath) -> dict[str, Any]:
     applicable = _applicable(type(model.fitted))
     values = {name: model.options.get(name, option.default) for name, option in applicable.items()}
     if left_out := [name for name in model.options if name not in applicable]:
@@ -124,7 +119,7 @@ def _write(model: CoreModel, path: FilePath) -> dict[str, Any]:
     lines = [f"{name}={_spelled(name, value)}  # {applicable[name].summary}\n" for name, value in values.items()]
     with replacing(path) as file:
         file.write("".join(["# Options for CORElearn and pycorelearn, one name=value a line.\n", *lines]).encode())
-    return _changed(values, applicable)
+    return without_defaults(values, type(model.fitted))
 
 
 def _spelled(name: str, value: Any) -> str:

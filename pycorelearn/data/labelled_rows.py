@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints, read_only
-from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.columns import kind_of, labels_seen
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.data.labels import match_labels
-from pycorelearn.data.table import Table
+from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, listing
 
 
@@ -24,33 +23,33 @@ class LabelledRows(NamedTuple):
     index: pd.Index
 
 
-def labelled_rows(model: CoreModel, dataset: Any) -> LabelledRows:
-    frame, target = as_frame(dataset), model.schema.target
+def labelled_rows(schema: Schema, dataset: Any) -> LabelledRows:
+    frame, target = as_frame(dataset), schema.target
     require_columns(frame, target.sources())
     kind_of(column := target.evaluate(frame))  # refuses cells that cannot be labels
     codes, labels = labels_seen(column)
-    places = match_labels(labels, model.classes, f"The target {target.name!r}")
+    places = match_labels(labels, schema.classes, f"The target {target.name!r}")
     if unknown := [labels[i] for i in np.flatnonzero(places < 0)]:
         raise DataError(f"The target {target.name!r} has classes that the model does not know: {listing(unknown)}.")
     positions = np.flatnonzero(codes >= 0)
-    values, index = encode_new(model.schema, frame.iloc[positions])
+    values, index = encode_new(schema, frame.iloc[positions])
     return LabelledRows(read_only(values), places[codes[positions]], positions, index)
 
 
-def training_rows(model: CoreModel, table: Table, dataset: Any) -> LabelledRows:
+def training_rows(schema: Schema, table: Table, dataset: Any) -> LabelledRows:
     """The rows that the model was fitted on, under the classes and the index that `dataset` gives them, if any.
 
     Results are paired with `dataset` by position, so other rows, or the same in another order, are refused.
     """
     if dataset is None:
         return LabelledRows(table.values, table.target, np.arange(table.n_rows), pd.RangeIndex(table.n_rows))
-    rows = labelled_rows(model, dataset)
+    rows = labelled_rows(schema, dataset)
     if len(rows.index) != table.n_rows:
         raise DataError(
             f"The data must be those that the forest was fitted on: {table.n_rows:,} rows with a class, "
             f"not {len(rows.index):,}."
         )
-    for attribute, given, trained in zip(model.schema.attributes, rows.values, table.values, strict=True):
+    for attribute, given, trained in zip(schema.attributes, rows.values, table.values, strict=True):
         # Near enough allows for a table that has been through a text file.
         if not np.allclose(given, trained, rtol=1e-6, atol=0, equal_nan=True):
             raise DataError(

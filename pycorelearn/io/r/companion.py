@@ -7,8 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.saved_models import Description
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.expression import Expression, column_named
 from pycorelearn.data.formula import resolve_formula
@@ -16,30 +14,32 @@ from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import CoreLearnError, DataError
 from pycorelearn.io.model_file.archive import FORMAT, VERSION, current_document
 from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.model_file.saving import stored_description
 from pycorelearn.io.r import writer
 from pycorelearn.io.r.objects import RValue, parse_r_file
 from pycorelearn.io.tables.csv.numbers import read_number
+from pycorelearn.trained.model import Description, TrainedModel
 from pycorelearn.trees.printing import r_label
 
 # A field that R passes over. It holds what R's own fields lose, such as the levels of ordered columns.
 _OWN_FIELD = "pycorelearn"
 
 
-def companion_of(model: CoreModel) -> bytes:
+def companion_of(model: TrainedModel) -> bytes:
     schema = model.schema
     nominal = [each for each in schema.attributes if each.nominal]
     numeric = [each for each in schema.attributes if not each.nominal]
     classes = _as_r_labels(schema.classes)
     # R's predict parses the names of the formula's symbols as code. Given the terms' code, it evaluates them rightly.
     terms = [writer.source_of(each.term) for each in sorted(schema.attributes, key=lambda each: each.position)]
-    own = {"format": FORMAT, "version": VERSION, "description": Encoder().encode(Description.of(model))}
+    own = {"format": FORMAT, "version": VERSION, "description": Encoder().encode(stored_description(model))}
     fields = {
         "modelID": writer.integers([-1]),
         "class.lev": writer.strings(classes),
         "model": writer.strings(["rf"]),
         "formula": writer.formula(writer.source_of(schema.target), terms),
         "noClasses": writer.integers([len(classes)]),
-        "priorClassProb": writer.doubles(model.priorClassProb.tolist(), classes),
+        "priorClassProb": writer.doubles((model.counts / model.n_rows).tolist(), classes),
         "avgTrainPrediction": writer.doubles([0.0]),
         "noNumeric": writer.integers([len(numeric)]),
         "noDiscrete": writer.integers([len(nominal) + 1]),

@@ -1,0 +1,119 @@
+"""Saving and loading any registered model. docs/saved-models.md describes the format."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pycorelearn import plugins
+from pycorelearn.checks import BOOLEAN
+from pycorelearn.data.table import Table
+from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact, warn
+from pycorelearn.io.disk import FilePath, reading, replacing
+from pycorelearn.io.model_file.archive import read_archive, write_archive
+from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.model_file.schema_checks import check_schema
+from pycorelearn.models.contract import Model
+from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.forest.r_format import ForestFromR
+from pycorelearn.options.resolve import check_options
+from pycorelearn.options.table import options_of
+from pycorelearn.trained.fitting import model_named
+from pycorelearn.trained.forests import require_forest
+from pycorelearn.trained.kept_rows import without_rows
+from pycorelearn.trained.model import Description, TrainedModel
+
+
+def stored_description(model: TrainedModel) -> Description:
+    options = {name: _plain_option(value) for name, value in model.options.items()}
+    return replace(model.without_fitted(), options=options)
+
+
+def assembled(description: Description, fitted: Model) -> TrainedModel:
+    """The model of parts from a file, once it is certain that they fit each other."""
+    _check_parts(description, fitted)
+    # Only prediction options are acted on again. The others are a record, and may name a plugin that is gone.
+    options, known = description.options, options_of(fitted.PredictionSettings)
+    given = {name: value for name, value in options.items() if name in known}
+    checked = check_options(given, fitted.PredictionSettings, subject=f"a {fitted.title}")
+    model = replace(description, options=options | checked).with_fitted(fitted)
+    return model.with_costs(description.decision_costs)
+
+
+def _check_parts(description: Description, fitted: Model) -> None:
+    check_schema(description.schema)
+    n_classes, counts = len(description.classes), description.class_counts
+    require_intact(fitted.regression == (n_classes == 0) and len(counts) == n_classes, "its classes")
+    require_intact(description.n_rows > 0 and min(counts, default=0) >= 0, "its counts of rows")
+    require_intact(n_classes or description.decision_costs is None, "its decision costs")
+    if description.calibration is not None:
+        description.calibration.check(n_classes)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fitted.check(description.schema)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        if isinstance(error, CoreLearnError):
+            raise
+        # An array of the wrong rank or type can trip a check before it comes to a verdict.
+        raise DataError(f"The model is damaged: its arrays do not fit each other ({error}).") from error
+
+
+def _plain_option(value: Any) -> Any:
+    """A function or an object, such as a sampler, did its work in the fit. Only its name is noted."""
+    if value is None or isinstance(value, str | int | float | tuple | list | dict | np.generic):
+        return value
+    return f"<{getattr(value, '__name__', type(value).__name__)}>"
+
+
+class _ModelEncoder(Encoder):
+    def encode(self, value: Any) -> Any:
+        if isinstance(value, Table):  # the rows without a target matter only while fitting, so they stay private
+            value = replace(value, unlabelled=value.unlabelled[:, :0])
+        return super().encode(value)
+
+
+def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False) -> None:
+    """Write a model to one file. An existing file is replaced only once the new one is complete."""
+    if not BOOLEAN("training_rows", training_rows):
+        model = without_rows(model)
+    elif isinstance(model.fitted, Ensemble):
+        require_forest(model, "training_rows=True")
+    else:
+        warn(f"training_rows has no effect on a {model.fitted.title}, which keeps only what it predicts from.")
+    encoder = _ModelEncoder()
+    try:
+        content = {"description": encoder.encode(stored_description(model)), "fitted": encoder.encode(model.fitted)}
+        _restore(content, encoder.arrays)  # never write a file that cannot be loaded
+    except DataError as error:
+        raise DataError(f"This {model.model!r} model cannot be saved: {error}") from error
+    with replacing(path) as file:
+        write_archive(file, content, encoder.arrays)
+
+
+def load_model(path: FilePath) -> TrainedModel:
+    with reading(path) as file:
+        return _restore(*read_archive(file))
+
+
+def _restore(content: dict[str, Any], arrays: Sequence[NDArray[Any]]) -> TrainedModel:
+    decoder = Decoder(arrays)
+    try:
+        description = decoder.decode(content.get("description"), Description, "its description")
+        fitted = decoder.decode(content.get("fitted"), _fitted_type(description.model), "its fitted part")
+    except RecursionError as error:
+        raise DataError("The model is damaged: its parts are nested too deeply.") from error
+    return assembled(description, fitted)
+
+
+def _fitted_type(name: str) -> Any:
+    if name not in plugins.models:
+        raise PluginError(
+            f"The saved model is of the kind {name[:60]!r}, which is not registered. "
+            f"Install or import the plugin that defines it, or upgrade pycorelearn."
+        )
+    recipe = model_named(name)[1]
+    return recipe | ForestFromR if recipe is Forest else recipe

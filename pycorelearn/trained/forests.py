@@ -1,0 +1,77 @@
+"""What needs a forest: the refusal of other models, and out-of-bag figures under the decision rule."""
+
+import json
+from dataclasses import astuple
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.errors import OptionError
+from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.absent_rows import OutOfBag
+from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.forest.model import HOW_TO_GET_ROWS
+from pycorelearn.models.forest.out_of_bag import Voting, out_of_bag_figures, out_of_bag_sums, out_of_bag_votes
+from pycorelearn.trained.model import TrainedModel
+
+
+def require_ensemble(model: TrainedModel, function: str) -> Ensemble:
+    fitted = model.fitted
+    if not isinstance(fitted, Ensemble):
+        raise OptionError(f"{function} needs a random forest, but this model is a {fitted.title}.")
+    return fitted
+
+
+def require_forest(model: TrainedModel, function: str) -> Forest:
+    """A forest that has its training rows."""
+    forest = require_bags(model, function)
+    if forest.rows is None:
+        raise OptionError(f"{function} needs the training rows. {HOW_TO_GET_ROWS}")
+    return forest
+
+
+def require_bags(model: TrainedModel, function: str) -> Forest:
+    """A forest that knows which rows each tree saw."""
+    fitted = require_ensemble(model, function)
+    if not isinstance(fitted, Forest):
+        raise OptionError(
+            f"{function} needs the training rows, and a forest from loadRF does not have them. "
+            f"Fit it again here, with the same seed."
+        )
+    return fitted
+
+
+def figures_out_of_bag(model: TrainedModel) -> OutOfBag:
+    absent = require_bags(model, "rfOOB").absent
+    if absent is not None and absent.rule == decision_rule_text(model):
+        return absent.out_of_bag
+    forest = require_forest(model, "Under another decision rule than it was saved with, rfOOB")
+    leaf_classes = voting_of(model, forest).leaf_classes
+    votes = out_of_bag_votes(forest, forest.table.values, leaf_classes)
+    figures = out_of_bag_figures(forest, leaf_classes, votes, votes.sum(axis=1) > 0)
+    if not (model.has_decision_rule and votes.any()):
+        return figures
+    scored, sums = out_of_bag_sums(forest, forest.leaf_values(model.prediction_settings()))
+    return figures._replace(accuracy=float(np.mean(_decided_classes(model, sums) == forest.table.target[scored])))
+
+
+def voting_of(model: TrainedModel, forest: Forest) -> Voting:
+    """Under a decision rule a leaf votes as the rule would, and a row counts by what a mistake on it costs."""
+    if not model.has_decision_rule:
+        return Voting.by_majority(forest)
+    stakes = np.zeros(len(model.classes)) if model.costs is None else np.ptp(model.costs, axis=1)
+    leaf_classes = _decided_classes(model, forest.leaf_values(model.prediction_settings()))
+    return Voting(leaf_classes, stakes if stakes @ model.counts else np.ones(len(model.classes)))
+
+
+def decision_rule_text(model: TrainedModel) -> str:
+    """All besides the trees and the rows that the out-of-bag figures depend on."""
+    if not model.has_decision_rule:
+        return ""
+    settings, costs, calibration = model.prediction_settings(), model.costs, model.calibration
+    scoring = settings.vote_by_class, settings.smoothing.smoother, float(settings.smoothing.smoothing_value)
+    return json.dumps([scoring, None if costs is None else costs.tolist(), calibration and astuple(calibration)])
+
+
+def _decided_classes(model: TrainedModel, sums: Floats) -> Ints:
+    return model.choose_classes(model.calibrated(sums / sums.sum(axis=1, keepdims=True)))
