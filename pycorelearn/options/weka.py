@@ -24,9 +24,6 @@ def _as_sampler(value: Any) -> Any:
 
 
 _CONFIDENCE = Check("a number between 0 and 1", _as_confidence)
-_COVERAGE = Check("a share from 0 to below 1", settings.checked_coverage)
-_DISTRIBUTION = Check("'balanced', 'stratified', 'free', a share, or a share per class", settings.checked_distribution)
-_SIZE = Check("'max', 'minority' or a share", settings.checked_sample_size)
 _SAMPLER = Check("the name of a registered sampler, a function, or an imbalanced-learn sampler", _as_sampler)
 
 # fmt: off
@@ -34,7 +31,7 @@ OPTIONS = (
     # C4.5
     Option("confidenceFactor", "confidence", _CONFIDENCE, settings.DEFAULT_CONFIDENCE,
            "The confidence of error-based pruning; smaller values prune more (-C)."),
-    Option("minNumObj", "min_leaf", integer(0), 2,
+    Option("minNumObj", "min_leaf", settings.MIN_LEAF, 2,
            "The least weight that two branches of a test must have (-M)."),
     Option("unpruned", "unpruned", BOOLEAN, False,
            "Do not prune (-U)."),
@@ -59,13 +56,13 @@ OPTIONS = (
     Option("wekaSeed", "weka_seed", integer(-R_INTEGER_MAX - 1), None,
            "What -Q in a Weka option string sets. It is the same as seed."),
     # Consolidation
-    Option("coverage", "coverage", _COVERAGE, None,
+    Option("coverage", "coverage", settings.COVERAGE, None,
            "Draw enough samples to hold this share of every class; 0.99 unless noSamples is given (-RM-C -RM-N)."),
-    Option("noSamples", "fixed_samples", integer(1, settings.MAX_SAMPLES), None,
+    Option("noSamples", "fixed_samples", settings.N_SAMPLES, None,
            "A fixed number of samples, in place of a coverage (-RM-N)."),
-    Option("classDistribution", "class_distribution", _DISTRIBUTION, None,
+    Option("classDistribution", "class_distribution", settings.DISTRIBUTION, None,
            "The classes' shares in a sample; 'balanced' unless given (-RM-D)."),
-    Option("sampleSize", "sample_size", _SIZE, None,
+    Option("sampleSize", "sample_size", settings.SAMPLE_SIZE, None,
            "The size of a sample: the largest that the distribution allows, which is the default, the size of the "
            "minority, or a share of the rows (-RM-B)."),
     Option("replacement", "with_replacement", BOOLEAN, False,

@@ -12,9 +12,9 @@ from pycorelearn.models.c45.folds import stratified_folds
 from pycorelearn.models.c45.growth.grower import grow
 from pycorelearn.models.c45.pruning import collapse, prune_by_estimate, prune_by_held_out
 from pycorelearn.models.c45.sampling.samples import Samples
-from pycorelearn.models.c45.settings import TreeSettings
+from pycorelearn.models.c45.settings import C45Settings
 from pycorelearn.models.c45.tree import THRESHOLD, Counts, Tests, compacted
-from pycorelearn.models.c45.walk import AS_COUNTED, AS_THE_OTHERS, DROPPED, count_rows, start_walk
+from pycorelearn.models.c45.walk import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_ROWS, count_rows, start_walk
 from pycorelearn.random.java import JavaRandom
 
 
@@ -23,7 +23,7 @@ class RowRoles(NamedTuple):
     held_out: Ints  # for reduced-error pruning
 
 
-def assign_roles(table: Table, settings: TreeSettings, seed: int) -> RowRoles:
+def assign_roles(table: Table, settings: C45Settings, seed: int) -> RowRoles:
     if not settings.reduced_error:
         return RowRoles(np.arange(table.n_rows), np.arange(0))
     if settings.pruning_folds > table.n_rows:
@@ -32,31 +32,27 @@ def assign_roles(table: Table, settings: TreeSettings, seed: int) -> RowRoles:
     return RowRoles(JavaRandom(seed).shuffled(np.concatenate(others)), last)
 
 
-def fit_c45(table: Table, shifts: Sequence[int], roles: RowRoles, settings: TreeSettings) -> tuple[Tests, Counts]:
+def fit_c45(table: Table, shifts: Sequence[int], roles: RowRoles, settings: C45Settings) -> tuple[Tests, Counts]:
     everything = Samples.of([roles.growing])
-    tests = grow(table, shifts, everything, settings, n_rows_given=_n_rows_given(table), share_missing=True)
+    tests = grow(table, shifts, everything, settings, n_real=table.n_rows, share_missing=True)
     weights = everything.multiplicity(table.n_rows)
-    counts = count_rows(tests, start_walk(tests, table.values, table.target, weights), table.n_classes, AS_THE_OTHERS)
-    return _finished(tests, counts, table, 1.0 - weights if settings.reduced_error else weights, settings)
+    counts = count_rows(tests, start_walk(tests, table.values, table.target, weights), table.n_classes, SHARE_BY_ROWS)
+    return _pruned(tests, counts, table, 1.0 - weights if settings.reduced_error else weights, settings)
 
 
 def fit_consolidated(
-    table: Table, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: TreeSettings
+    table: Table, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: C45Settings
 ) -> tuple[Tests, Counts]:
-    """Rows of `table` beyond those with a role were made by a sampler."""
+    """`table` ends in the rows that a sampler made, if any; `roles` lists only the user's rows."""
     n_real = len(roles.growing) + len(roles.held_out)
-    tests = grow(table, shifts, samples, settings, n_rows_given=n_real + table.unlabelled.shape[1], share_missing=False)
+    tests = grow(table, shifts, samples, settings, n_real=n_real, share_missing=False)
     drawn, n_samples = samples.multiplicity(table.n_rows), len(samples.ends)
-    counts = count_rows(tests, start_walk(tests, table.values, table.target, drawn), table.n_classes, DROPPED)
+    counts = count_rows(tests, start_walk(tests, table.values, table.target, drawn), table.n_classes, DROP_MISSING)
     for weights in counts:
         weights /= n_samples
     if settings.reduced_error:
-        return _finished(tests, counts, table, _held_out_weights(table, roles, drawn / n_samples), settings)
-    return _finished(tests, counts, table, np.where(np.arange(table.n_rows) < n_real, 1, drawn / n_samples), settings)
-
-
-def _n_rows_given(table: Table) -> int:
-    return table.n_rows + table.unlabelled.shape[1]
+        return _pruned(tests, counts, table, _held_out_weights(table, roles, drawn / n_samples), settings)
+    return _pruned(tests, counts, table, np.where(np.arange(table.n_rows) < n_real, 1, drawn / n_samples), settings)
 
 
 def _held_out_weights(table: Table, roles: RowRoles, mean_drawn: Floats) -> Floats:
@@ -68,13 +64,11 @@ def _held_out_weights(table: Table, roles: RowRoles, mean_drawn: Floats) -> Floa
     return weights
 
 
-def _finished(
-    tests: Tests, counts: Counts, table: Table, weights: Floats, settings: TreeSettings
-) -> tuple[Tests, Counts]:
-    """`weights` are those of the rows that pruning looks at."""
+def _pruned(tests: Tests, counts: Counts, table: Table, weights: Floats, settings: C45Settings) -> tuple[Tests, Counts]:
+    """The finished tree. `weights` are those of the rows that pruning looks at."""
     if settings.reduced_error:
         walk = start_walk(tests, table.values, table.target, weights)
-        prune_by_held_out(tests, counts, count_rows(tests, walk, table.n_classes, AS_COUNTED, counts))
+        prune_by_held_out(tests, counts, count_rows(tests, walk, table.n_classes, SHARE_BY_COUNTS, counts))
     elif settings.collapse:
         collapse(tests, counts)
     if not (settings.reduced_error or settings.unpruned):
@@ -90,7 +84,7 @@ def _finished(
 
 
 def _lower_thresholds(tests: Tests, table: Table) -> None:
-    """To the nearest value in the whole table. No training row changes sides, so this can wait until the end."""
+    """Lower each threshold to a value in the table. No training row changes sides, so this can wait until the end."""
     numeric = np.flatnonzero(tests.kind == THRESHOLD)
     for attribute in np.unique(tests.attribute[numeric]):
         nodes = numeric[tests.attribute[numeric] == attribute]

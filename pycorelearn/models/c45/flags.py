@@ -15,8 +15,8 @@ from pycorelearn.models.c45.settings import (
     LARGEST,
     MINORITY,
     STRATIFIED,
+    C45Settings,
     Sampling,
-    TreeSettings,
     percent,
 )
 
@@ -57,7 +57,7 @@ def read_flags(words: Sequence[str], consolidated: bool) -> dict[str, Any]:
     return fields | _sampling_fields(given) if consolidated else fields
 
 
-def write_flags(tree: TreeSettings, seed: int, sampling: Sampling | None = None, n_classes: int = 2) -> str | None:
+def write_flags(tree: C45Settings, seed: int, sampling: Sampling | None = None, n_classes: int = 2) -> str | None:
     """The string as Weka writes it, or None if its flags cannot express the sampling."""
     words = [flag for flag, (field, value) in TREE_SWITCHES.items() if getattr(tree, field) == value]
     if tree.reduced_error:

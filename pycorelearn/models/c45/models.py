@@ -18,7 +18,7 @@ from pycorelearn.models.c45.samplers import sample_by_plugin, sampler_name
 from pycorelearn.models.c45.sampling.drawing import draw_samples
 from pycorelearn.models.c45.sampling.plan import plan_samples
 from pycorelearn.models.c45.sampling.samples import require_within_limits
-from pycorelearn.models.c45.settings import DEFAULT_SEED, ConsolidationSettings, TreePrediction, TreeSettings
+from pycorelearn.models.c45.settings import DEFAULT_SEED, C45Prediction, C45Settings, ConsolidationSettings
 from pycorelearn.models.c45.tree import LEAF, Counts, Tests, check_tree
 from pycorelearn.models.c45.units import MOST_SHIFT, decimal_shifts
 from pycorelearn.models.contract import Model, Training
@@ -29,7 +29,7 @@ from pycorelearn.trees.outline import OutlineNode
 class WekaTree(Model):
     """What the two have in common once they are fitted."""
 
-    PredictionSettings = TreePrediction
+    PredictionSettings = C45Prediction
     column_rules = WEKA_RULES
     exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes", "weka_options")
 
@@ -48,7 +48,7 @@ class WekaTree(Model):
     def n_leaves(self) -> int:
         return int(np.count_nonzero(self.tests.kind == LEAF))
 
-    def predict(self, values: Floats, settings: TreePrediction) -> Floats:
+    def predict(self, values: Floats, settings: C45Prediction) -> Floats:
         return predict_rows(self.tests, self.verdicts(settings.laplace), values, settings.threads)
 
     def verdicts(self, laplace: bool) -> Verdicts:
@@ -82,17 +82,17 @@ class C45Tree(WekaTree):
     """Quinlan's C4.5, as Weka's J48 grows it."""
 
     title = "C4.5 tree"
-    Settings = TreeSettings
+    Settings = C45Settings
 
     @classmethod
-    def fit(cls, training: Training, settings: TreeSettings) -> Self:
+    def fit(cls, training: Training, settings: C45Settings) -> Self:
         seed, shifts = _seed(training, settings), decimal_shifts(training.table, training.schema)
         tests, counts = fit_c45(training.table, shifts, assign_roles(training.table, settings, seed), settings)
         heading, flags = text.c45_heading(settings.unpruned), write_flags(settings, seed)
         return cls(tests, counts, settings.binary_splits, heading, flags, shifts=shifts)
 
     @classmethod
-    def idle_fields(cls, settings: TreeSettings) -> set[str]:
+    def idle_fields(cls, settings: C45Settings) -> set[str]:
         return _idle_tree_fields(settings)
 
 
@@ -139,14 +139,14 @@ class ConsolidatedTree(WekaTree):
         return f"{super().summary()}, from {self.n_samples:,} samples that cover {self.true_coverage:.2%} of the rows"
 
 
-def _seed(training: Training, settings: TreeSettings) -> int:
+def _seed(training: Training, settings: C45Settings) -> int:
     given = {seed for seed in (training.seed, settings.weka_seed) if isinstance(seed, int)}
     if len(given) > 1:
         raise OptionError(f"seed is {training.seed}, but Weka's -Q is {settings.weka_seed}; give only one of them.")
     return given.pop() if given else DEFAULT_SEED
 
 
-def _idle_tree_fields(settings: TreeSettings) -> set[str]:
+def _idle_tree_fields(settings: C45Settings) -> set[str]:
     idle = {
         "save_instances": settings.save_instances,
         "collapse": settings.reduced_error and not settings.collapse,

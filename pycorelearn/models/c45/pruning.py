@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, kernel, routine
-from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, largest_class, misclassified
-from pycorelearn.models.c45.walk import AS_COUNTED, AS_THE_OTHERS, Walk, count_subtree, enter, leave, open_node
+from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, end_of_children, largest_class, misclassified
+from pycorelearn.models.c45.walk import SHARE_BY_COUNTS, SHARE_BY_ROWS, Walk, count_subtree, enter, leave, open_node
 
 _COLLAPSE_MARGIN = 1e-3
 _PRUNING_MARGIN = 0.1  # in errors; it favours the simpler tree
@@ -51,7 +51,7 @@ def prune_by_held_out(tests: Tests, counts: Counts, held_out: Counts) -> None:
         if tests.kind[node] == LEAF:
             continue
         below = 0.0
-        for child in range(tests.first_child[node], tests.first_child[node] + tests.n_children[node]):
+        for child in range(tests.first_child[node], end_of_children(tests, node)):
             is_empty = counts.branch[child, TOTAL] < SMALL
             below += held_out.branch[child, TOTAL] - held_out.branch[child, majority] if is_empty else errors[child]
         if errors[node] - below < SMALL:
@@ -67,7 +67,7 @@ def prune_by_estimate(tests: Tests, counts: Counts, walk: Walk, confidence: floa
     """
     level = np.float32(confidence)  # Weka keeps it, and subtracts it from 1, in 32 bits
     z = NormalDist().inv_cdf(float(np.float32(1) - level))
-    trial = Counts(np.zeros_like(counts.branch), np.zeros_like(counts.own))
+    trial = Counts(*map(np.zeros_like, counts))
     pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(tests.kind)), trial)
     node, descending = 0, True
     while node != _FINISHED:  # Python sees Ctrl-C between the calls
@@ -78,38 +78,39 @@ def prune_by_estimate(tests: Tests, counts: Counts, walk: Walk, confidence: floa
 def _prune_further(
     tests: Tests, counts: Counts, walk: Walk, pruning: _Pruning, node: int, descending: bool
 ) -> tuple[int, bool]:
+    """Continue the depth-first pass for a bounded number of rows. Returns the `node` and `descending` to resume at."""
     n_rows = 0
     while n_rows < _ROWS_PER_CALL:
-        stretch = walk.stretches[node]
-        n_rows += 1 + stretch["end"] - stretch["first"]
+        span = walk.spans[node]
+        n_rows += 1 + span["end"] - span["first"]
         if tests.kind[node] == LEAF:
             pruning.errors[node] = _estimate(counts.own[node], pruning.confidence)
         elif descending:
-            open_node(tests, walk, node, AS_COUNTED, counts)
+            open_node(tests, walk, node, SHARE_BY_COUNTS, counts)
             node = tests.first_child[node]
             enter(walk, node)
             continue
         else:
             heaviest, if_raised = _heaviest_child(tests, counts, node), np.inf
             if pruning.raising:
-                walk.stretches[heaviest]["first"], walk.stretches[heaviest]["end"] = stretch["first"], stretch["end"]
-                count_subtree(tests, walk, heaviest, int(AS_THE_OTHERS), counts, pruning.trial)
+                walk.spans[heaviest]["first"], walk.spans[heaviest]["end"] = span["first"], span["end"]
+                count_subtree(tests, walk, heaviest, int(SHARE_BY_ROWS), counts, pruning.trial)
                 if_raised = _estimate_trial(tests, walk, heaviest, pruning)
-            if _settle(tests, counts, node, pruning, if_raised):
-                _raise(tests, counts, walk, node, heaviest, pruning.trial)
+            if _keep_or_prune(tests, counts, node, pruning, if_raised):
+                _raise_subtree(tests, counts, walk, node, heaviest, pruning.trial)
                 descending = True
                 continue
         if node == 0:
             return _FINISHED, False
         node = leave(tests, walk, node)
-        descending = node != stretch["parent"]
+        descending = node != span["parent"]
         if descending:
             enter(walk, node)
     return node, descending
 
 
 @routine
-def _settle(tests: Tests, counts: Counts, node: int, pruning: _Pruning, if_raised: float) -> bool:
+def _keep_or_prune(tests: Tests, counts: Counts, node: int, pruning: _Pruning, if_raised: float) -> bool:
     """Keep the node or make it a leaf, or else return True for it to be replaced by its heaviest branch."""
     as_leaf = _estimate(counts.own[node], pruning.confidence)
     as_it_is = pruning.errors[node] = _sum_over_children(tests, node, pruning.errors)
@@ -120,7 +121,7 @@ def _settle(tests: Tests, counts: Counts, node: int, pruning: _Pruning, if_raise
 
 
 @routine
-def _raise(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, trial: Counts) -> None:
+def _raise_subtree(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, trial: Counts) -> None:
     below = child
     while below != _FINISHED:
         for label in range(counts.own.shape[1]):
@@ -128,11 +129,8 @@ def _raise(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, tria
         below = _next_below(tests, walk, below, child)
     for label in range(counts.own.shape[1]):
         counts.own[node, label] = trial.own[child, label]
-    tests.kind[node], tests.attribute[node], tests.cut[node] = (
-        tests.kind[child],
-        tests.attribute[child],
-        tests.cut[child],
-    )
+    tests.kind[node], tests.cut[node] = tests.kind[child], tests.cut[child]
+    tests.attribute[node] = tests.attribute[child]
     tests.first_child[node], tests.n_children[node] = tests.first_child[child], tests.n_children[child]
 
 
@@ -152,8 +150,8 @@ def _next_below(tests: Tests, walk: Walk, node: int, top: int) -> int:
     if tests.kind[node] != LEAF:
         return tests.first_child[node]
     while node != top:
-        parent = walk.stretches[node]["parent"]
-        if node + 1 < tests.first_child[parent] + tests.n_children[parent]:
+        parent = walk.spans[node]["parent"]
+        if node + 1 < end_of_children(tests, parent):
             return node + 1
         node = parent
     return _FINISHED
@@ -162,7 +160,7 @@ def _next_below(tests: Tests, walk: Walk, node: int, top: int) -> int:
 @routine
 def _sum_over_children(tests: Tests, node: int, errors: Floats) -> float:
     total = 0.0
-    for child in range(tests.first_child[node], tests.first_child[node] + tests.n_children[node]):
+    for child in range(tests.first_child[node], end_of_children(tests, node)):
         total += errors[child]
     return total
 
@@ -171,7 +169,7 @@ def _sum_over_children(tests: Tests, node: int, errors: Floats) -> float:
 def _heaviest_child(tests: Tests, counts: Counts, node: int) -> int:
     """Among equals, the last."""
     heaviest, most = 0, 0.0
-    for child in range(tests.first_child[node], tests.first_child[node] + tests.n_children[node]):
+    for child in range(tests.first_child[node], end_of_children(tests, node)):
         if most - counts.branch[child, TOTAL] < SMALL:
             heaviest, most = child, counts.branch[child, TOTAL]
     return heaviest
@@ -179,7 +177,7 @@ def _heaviest_child(tests: Tests, counts: Counts, node: int) -> int:
 
 @routine
 def _estimate(weights: Floats, confidence: _Confidence) -> float:
-    """The upper confidence limit of a leaf's errors. Below one error it runs straight from the exact limit for none."""
+    """The upper confidence limit of a leaf's errors. Between 0 errors and 1 it is interpolated."""
     total, errors = weights[TOTAL], misclassified(weights)
     if total < SMALL:
         return 0.0

@@ -25,22 +25,25 @@ from pycorelearn.models.c45.settings import Sampling
 @plugins.sampler("undersample")
 def undersample(X: Floats, y: Ints, rng: np.random.Generator) -> Ints:
     """As many rows of each class as the smallest has."""
-    groups = [np.flatnonzero(y == label) for label in np.unique(y)]
+    groups = _rows_of_each_class(y)
     return np.concatenate([rng.choice(group, min(map(len, groups)), replace=False) for group in groups])
 
 
 @plugins.sampler("oversample")
 def oversample(X: Floats, y: Ints, rng: np.random.Generator) -> Ints:
     """All rows, and random copies that make each class as large as the largest."""
-    groups = [np.flatnonzero(y == label) for label in np.unique(y)]
+    groups = _rows_of_each_class(y)
     return np.concatenate([*groups, *(rng.choice(group, max(map(len, groups)) - len(group)) for group in groups)])
 
 
 @plugins.sampler("bootstrap")
 def bootstrap(X: Floats, y: Ints, rng: np.random.Generator) -> Ints:
     """A bootstrap sample of each class."""
-    groups = [np.flatnonzero(y == label) for label in np.unique(y)]
-    return np.concatenate([rng.choice(group, len(group)) for group in groups])
+    return np.concatenate([rng.choice(group, len(group)) for group in _rows_of_each_class(y)])
+
+
+def _rows_of_each_class(y: Ints) -> list[Ints]:
+    return [np.flatnonzero(y == label) for label in np.unique(y)]
 
 
 class Drawn(NamedTuple):
@@ -105,7 +108,7 @@ def sample_by_plugin(
 
 
 def _samples_needed(first: Drawn, table: Table, classes: Sequence[Hashable], sampling: Sampling) -> int:
-    """Going by the class of which the first sample holds the smallest share."""
+    """The number of samples for the coverage, from the class of which the first sample holds the smallest share."""
     held, counts = np.bincount(table.target[np.unique(first.rows)], minlength=table.n_classes), table.class_counts()
     rate, label = min((held[label] / counts[label], label) for label in np.flatnonzero(counts).tolist())
     if not rate:
@@ -151,7 +154,7 @@ def _from_pair(answer: tuple[Any, ...], table: Table, positions: Callable[[], di
                 f"SMOTENC(categorical_features={np.flatnonzero(table.n_levels).tolist()})."
             )
     target, n_rows = target.astype(np.int32), table.n_rows
-    # Oversamplers put the table first, and this tells its rows apart even where they are alike.
+    # Oversamplers return the table's rows first. Matching those by position also tells duplicate rows apart.
     if np.array_equal(target[:n_rows], table.target) and np.array_equal(
         values[:n_rows], table.values.T, equal_nan=True
     ):
@@ -162,7 +165,7 @@ def _from_pair(answer: tuple[Any, ...], table: Table, positions: Callable[[], di
 
 
 def _as_array(value: Any, dtype: Any) -> np.ndarray:
-    """Anything that is no regular array becomes one that fails every check of shape."""
+    """The value as an array, or else a scalar NaN, which the callers' checks of shape refuse."""
     try:
         return np.asarray(value, dtype=dtype)
     except (TypeError, ValueError):

@@ -1,12 +1,12 @@
-"""What C4.5 and consolidated trees can be told."""
+"""The settings of C4.5 and of consolidated trees, and the checks that the table of options and `plan` share."""
 
-import numbers
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from pycorelearn.checks import Check, integer, is_number, refuse
 from pycorelearn.errors import OptionError, suggestion
 
 DEFAULT_CONFIDENCE, DEFAULT_FOLDS, DEFAULT_COVERAGE, DEFAULT_SEED = 0.25, 3, 0.99, 1
@@ -20,7 +20,7 @@ Distribution = str | float | tuple[float, ...] | tuple[tuple[Hashable, float], .
 
 
 @dataclass(frozen=True)
-class TreeSettings:
+class C45Settings:
     confidence: float
     min_leaf: int
     unpruned: bool
@@ -86,41 +86,28 @@ class Sampling:
 
 @dataclass(frozen=True)
 class ConsolidationSettings:
-    tree: TreeSettings
+    tree: C45Settings
     sampling: Sampling
 
 
 @dataclass(frozen=True)
-class TreePrediction:
+class C45Prediction:
     laplace: bool
     threads: int
 
 
 def percent(share: float) -> float:
-    """Without the noise that makes 29% of 100 rows 28."""
+    """The share times 100, rounded: 100 * 0.29 is just below 29, which would cost a sample a row."""
     return float(f"{100 * share:.14g}")
 
 
-# The checks below serve both the table of options and `plan`.
+def _as_sample_size(value: Any) -> str | float | None:
+    if isinstance(value, str):
+        return value if value in (LARGEST, MINORITY) else None
+    return float(value) if _is_share(value) and value > 0 else None
 
 
-def checked_coverage(value: Any) -> float:
-    if not _is_share(value):
-        raise OptionError(f"coverage must be a share from 0 to below 1, such as 0.99, but it is {_shown(value)}.")
-    return float(value)
-
-
-def checked_sample_size(value: Any) -> str | float:
-    if isinstance(value, str) and value in (LARGEST, MINORITY):
-        return value
-    if not (_is_share(value) and value > 0):
-        raise OptionError(
-            f"sampleSize must be 'max', 'minority' or a share above 0 and up to 1, but it is {_shown(value)}."
-        )
-    return float(value)
-
-
-def checked_distribution(value: Any) -> Distribution:
+def _as_distribution(value: Any) -> Distribution:
     words = (BALANCED, STRATIFIED, FREE)
     if isinstance(value, str) and value in words:
         return value
@@ -129,10 +116,7 @@ def checked_distribution(value: Any) -> Distribution:
     if isinstance(value, Mapping | list | tuple) or getattr(value, "ndim", 0) == 1:
         return _checked_shares(value)
     hint = " For bootstrap samples use 'free' with replacement=True." if str(value) == "bootstrap" else ""
-    raise OptionError(
-        f"classDistribution must be 'balanced', 'stratified', 'free', the minority's share between 0 and 1, or a share "
-        f"for each class, but it is {_shown(value)}.{hint or suggestion(value, words)}"
-    )
+    refuse("classDistribution", value, DISTRIBUTION.describe, hint or suggestion(value, words))
 
 
 def _checked_shares(value: Any) -> Distribution:
@@ -147,8 +131,12 @@ def _checked_shares(value: Any) -> Distribution:
 
 
 def _is_share(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= value <= 1  # type: ignore[operator]
+    return is_number(value) and 0 <= value <= 1
 
 
-def _shown(value: Any) -> str:
-    return repr(value)[:60] if isinstance(value, str | int | float | None) else f"a {type(value).__name__}"
+COVERAGE = Check("a share from 0 to below 1, such as 0.99", lambda value: float(value) if _is_share(value) else None)
+DISTRIBUTION = Check(
+    "'balanced', 'stratified', 'free', the minority's share between 0 and 1, or a share per class", _as_distribution
+)
+SAMPLE_SIZE = Check("'max', 'minority' or a share above 0 and up to 1", _as_sample_size)
+N_SAMPLES, MIN_LEAF = integer(1, MAX_SAMPLES), integer(0)

@@ -34,12 +34,13 @@ class Counts(NamedTuple):
     subtree is counted on other rows than its parent.
     """
 
-    branch: Floats  # as the parent sees the node; this is printed
-    own: Floats  # as the node sees itself; this predicts
+    branch: Floats  # the rows that the parent sends to the node; this is printed
+    own: Floats  # the rows that the node passes on, or keeps as a leaf; this predicts
 
 
-def empty_counts(n_nodes: int, n_classes: int) -> Counts:
-    return Counts(np.zeros((n_nodes, n_classes + 1)), np.zeros((n_nodes, n_classes + 1)))
+@inlined
+def end_of_children(tests: Tests, node: int) -> int:
+    return tests.first_child[node] + tests.n_children[node]
 
 
 @inlined
@@ -54,11 +55,11 @@ def branch_of(kind: int, cut: float, value: float) -> int:
 @routine
 def largest_class(weights: Floats) -> int:
     """Of one row of `Counts`: the first class that no later one clearly exceeds."""
-    leader, most = 0, 0.0
+    largest, most = 0, 0.0
     for label in range(len(weights) - 1):
         if weights[label] - most > SMALL:
-            leader, most = label, weights[label]
-    return leader
+            largest, most = label, weights[label]
+    return largest
 
 
 @routine

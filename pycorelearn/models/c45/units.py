@@ -17,13 +17,13 @@ WEKA_GAP = 1e-5
 MOST_SHIFT = 324  # takes the smallest double above 1
 
 _SMALL_SPREAD = 2e-3  # of the middle half of the distinct values
-_LEAST_USUAL_SPREAD = 0.4  # up to ten times this: standardised columns, and those from 0 to 1
+_LEAST_USUAL_SPREAD = 0.4  # a shift brings the spread to between this and ten times this
 _LONG_RUN_SHARE, _LEAST_LONG_RUN = 0.25, 50  # of distinct values with no cut between them
 _ROUNDING_STEPS = 4  # doubles that are this near each other are one value with rounding errors
 
 
 def least_gap(shift: int) -> float:
-    """Between two values that a cut may separate."""
+    """The least distance between two values that a cut may separate."""
     return shifted(WEKA_GAP, -shift)
 
 
@@ -67,12 +67,12 @@ def _shift_of(column: Floats) -> int:
 
 
 def _too_narrow(gaps: Floats, shift: int) -> Bools:
-    """With those that equal the least gap, which rounding decides."""
+    """The gaps that no cut may use, counting those so near the least gap that rounding would decide."""
     return gaps <= least_gap(shift) * 1.001
 
 
 def _has_long_run(gaps: Floats, shift: int) -> bool:
-    """As in a very long column, or in one with tight clusters far apart."""
+    """Whether many values in a row allow no cut, as in a very long column or one with tight clusters far apart."""
     cuts = np.flatnonzero(~_too_narrow(gaps, shift))
     return bool(np.diff(cuts, prepend=-1, append=len(gaps)).max() >= max(_LONG_RUN_SHARE * len(gaps), _LEAST_LONG_RUN))
 

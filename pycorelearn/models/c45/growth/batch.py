@@ -1,7 +1,6 @@
 """A batch of nodes that wait for their tests.
 
-A node's voters are those samples that are large and mixed enough there to propose a test. A sample that abstains
-does so in all descendants too, so its rows are no longer carried along.
+A sample that is no voter in a node is none in its descendants either, so its rows are no longer carried along.
 """
 
 from typing import NamedTuple
@@ -13,16 +12,16 @@ from pycorelearn.models.c45.sampling.samples import Samples
 
 NONE = -1
 
-# A row in a node. Classes and voters are numbered within the node, and a cell is `class * n_voters + voter`.
+# Classes and voters are numbered within each node.
 ENTRY = np.dtype(
     [
         ("weight", np.float64),
         ("row", np.uint32),
-        ("first", np.uint32),  # its voters are members[first:end]
+        ("first", np.uint32),  # its voters are draws[first:end]
         ("end", np.uint32),
         ("cell", np.uint32),  # of its class and voter 0
         ("node", np.uint32),
-        ("twin", np.int32),  # the entry of the same row in a sibling, if a missing value sent it to several
+        ("next_copy", np.int32),  # the entry of the same row in a sibling, if a missing value sent it to several
     ]
 )
 NODE = np.dtype(
@@ -30,48 +29,50 @@ NODE = np.dtype(
         ("number", np.int64),  # in the tree
         ("first", np.int64),  # its entries are entries[first:end]
         ("end", np.int64),
-        ("n_members", np.int64),
+        ("n_draws", np.int64),
         ("first_voter", np.int64),  # among the voters of the whole batch
         ("n_voters", np.int64),
         ("first_cell", np.int64),
         ("n_classes", np.int64),
-        ("whole", np.int64),  # whether every weight is 1
+        ("unit_weights", np.int64),  # whether every weight is 1
     ]
 )
 
 
-class Batch(NamedTuple):
+class NodeBatch(NamedTuple):
     nodes: np.ndarray
     entries: np.ndarray
-    members: Ints  # a voter is listed as often as its sample holds the row
+    draws: Ints  # the voter of each draw, entry by entry
     cells: Floats  # the weight of each cell of each node
     order: Ints  # [attribute, position]: each node's entries by rising value, with the missing values last
 
 
-def above_the_root(samples: Samples, n_rows: int, n_classes: int) -> Batch:
+def root_parent(samples: Samples, n_rows: int, n_classes: int) -> NodeBatch:
     """A node of all rows, in which every sample votes. The root is made from it as any child is from its parent."""
     ends = np.cumsum(samples.multiplicity(n_rows))
     entries = np.zeros(n_rows, dtype=ENTRY)
     entries["weight"], entries["row"], entries["end"], entries["first"][1:] = 1.0, np.arange(n_rows), ends, ends[:-1]
-    members = _samples_by_row(read_only(samples.rows), read_only(samples.ends), entries["first"].astype(np.int64))
-    nodes = np.array([(NONE, 0, n_rows, len(members), 0, len(samples.ends), 0, n_classes, 1)], dtype=NODE)
-    return Batch(nodes, entries, members, np.zeros(0), np.zeros((0, n_rows), dtype=np.uint32))
+    draws = _samples_by_row(read_only(samples.rows), read_only(samples.ends), entries["first"].astype(np.int64))
+    nodes = np.array([(NONE, 0, n_rows, len(draws), 0, len(samples.ends), 0, n_classes, 1)], dtype=NODE)
+    return NodeBatch(nodes, entries, draws, np.zeros(0), np.zeros((0, n_rows), dtype=np.uint32))
 
 
 @kernel
 def _samples_by_row(rows: Ints, ends: Ints, next_place: Ints) -> Ints:
-    members, first = np.empty(len(rows), dtype=np.uint16), 0
+    draws, first = np.empty(len(rows), dtype=np.uint16), 0
     for sample, end in enumerate(ends):
         for row in rows[first:end]:
-            members[next_place[row]] = sample
+            draws[next_place[row]] = sample
             next_place[row] += 1
         first = end
-    return members
+    return draws
 
 
 @kernel
-def inherit_order(parent: Batch, parent_nodes: Ints, heirs: Ints, batch: Batch, attributes: tuple[int, int]) -> None:
-    """Fill in `batch.order` without sorting. `heirs` gives each of the parent's entries its first one in `batch`."""
+def inherit_order(
+    parent: NodeBatch, parent_nodes: Ints, first_copy: Ints, batch: NodeBatch, attributes: tuple[int, int]
+) -> None:
+    """Fill in `batch.order` without sorting. `first_copy` leads from each of the parent's entries into `batch`."""
     next_place = np.empty(len(batch.nodes), dtype=np.uint32)
     for attribute in range(attributes[0], attributes[1]):
         order = batch.order[attribute]
@@ -79,9 +80,9 @@ def inherit_order(parent: Batch, parent_nodes: Ints, heirs: Ints, batch: Batch, 
             next_place[node] = batch.nodes[node]["first"]
         for node in parent_nodes:
             for inherited in parent.order[attribute, parent.nodes[node]["first"] : parent.nodes[node]["end"]]:
-                heir = heirs[inherited]
-                while heir >= 0:
-                    entry = batch.entries[heir]
-                    order[next_place[entry["node"]]] = heir
+                copy = first_copy[inherited]
+                while copy >= 0:
+                    entry = batch.entries[copy]
+                    order[next_place[entry["node"]]] = copy
                     next_place[entry["node"]] += 1
-                    heir = entry["twin"]
+                    copy = entry["next_copy"]

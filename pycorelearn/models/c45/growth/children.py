@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, routine
-from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, Batch
+from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, Tests, branch_of
 
 # A bucket holds the entries that take one branch. After a node's branches comes a bucket for its missing values.
-BUCKET = np.dtype([("first", np.int64), ("end", np.int64), ("n_members", np.int64), ("weight", np.float64)])
+BUCKET = np.dtype([("first", np.int64), ("end", np.int64), ("n_draws", np.int64), ("weight", np.float64)])
 CHILD = np.dtype(
     [
         ("number", np.int64),  # in the tree
@@ -26,7 +26,7 @@ class Division(NamedTuple):
     entries: Ints  # of the parent's batch, bucket by bucket
 
 
-def divide(values: Floats, batch: Batch, tests: Tests, share_missing: bool) -> tuple[Division, np.ndarray]:
+def divide(values: Floats, batch: NodeBatch, tests: Tests, share_missing: bool) -> tuple[Division, np.ndarray]:
     """The buckets of a batch whose nodes have these tests, and the children that get any rows."""
     n_buckets = tests.n_children + 1
     first_bucket = np.cumsum(n_buckets) - n_buckets
@@ -46,62 +46,65 @@ def divide(values: Floats, batch: Batch, tests: Tests, share_missing: bool) -> t
     return division, children
 
 
-def undivided(batch: Batch) -> tuple[Division, np.ndarray]:
-    """The one node of this batch as its own only child, with the number 0."""
+def undivided(batch: NodeBatch) -> tuple[Division, np.ndarray]:
+    """A division that sends all entries of `root_parent` to one child, the root."""
     n_entries = len(batch.entries)
-    buckets = np.array([(0, n_entries, len(batch.members), n_entries), (0, 0, 0, 0)], dtype=BUCKET)
+    buckets = np.array([(0, n_entries, len(batch.draws), n_entries), (0, 0, 0, 0)], dtype=BUCKET)
     return Division(buckets, np.arange(n_entries, dtype=np.uint32)), np.array([(0, 0, 0, 1, 0.0)], dtype=CHILD)
 
 
-class Room(NamedTuple):
+class Capacity(NamedTuple):
     """The most that each child can need."""
 
     entries: Ints
-    members: Ints
+    draws: Ints
     voters: Ints
     cells: Ints
 
 
-def room_for(children: np.ndarray, parent: Batch, division: Division) -> Room:
+def capacity_for(children: np.ndarray, parent: NodeBatch, division: Division) -> Capacity:
     own, missing = division.buckets[children["bucket"]], division.buckets[children["missing"]]
     shares, above = children["share"] > 0, parent.nodes[children["parent"]]
     entries = own["end"] - own["first"] + shares * (missing["end"] - missing["first"])
-    members = own["n_members"] + shares * missing["n_members"]
-    voters = np.minimum(above["n_voters"], members // 2)
-    return Room(entries, members, voters, np.minimum(above["n_classes"], entries) * above["n_voters"])
+    draws = own["n_draws"] + shares * missing["n_draws"]
+    voters = np.minimum(above["n_voters"], draws // 2)
+    return Capacity(entries, draws, voters, np.minimum(above["n_classes"], entries) * above["n_voters"])
 
 
 def make_batch(
-    children: np.ndarray, parent: Batch, division: Division, target: Ints, n_attributes: int, min_leaf: float
-) -> tuple[Batch, Ints]:
-    """The children that have a voter, with their `order` still to be filled in, and the heirs to do that with."""
-    room = room_for(children, parent, division)
-    nodes, entries = np.empty(len(children), dtype=NODE), np.empty(room.entries.sum(), dtype=ENTRY)
-    batch = Batch(nodes, entries, np.empty(room.members.sum(), np.uint16), np.empty(room.cells.sum()), parent.order)
-    heirs = np.full(len(parent.entries), NONE, dtype=np.int32)
-    scratch = _Scratch(
-        np.empty(room.entries.max(), dtype=np.uint32),
-        np.empty(room.entries.max(), dtype=np.uint32),
+    children: np.ndarray, parent: NodeBatch, division: Division, target: Ints, n_attributes: int, min_leaf: float
+) -> tuple[NodeBatch, Ints]:
+    """The children that have a voter, and the `first_copy` with which `inherit_order` fills in their order."""
+    capacity = capacity_for(children, parent, division)
+    nodes, entries = np.empty(len(children), dtype=NODE), np.empty(capacity.entries.sum(), dtype=ENTRY)
+    draws, cells = np.empty(capacity.draws.sum(), dtype=np.uint16), np.empty(capacity.cells.sum())
+    batch = NodeBatch(nodes, entries, draws, cells, parent.order)
+    first_copy = np.full(len(parent.entries), NONE, dtype=np.int32)
+    scratch = _ChildScratch(
+        np.empty(capacity.entries.max(), dtype=np.uint32),
+        np.empty(capacity.entries.max(), dtype=np.uint32),
+        np.empty(capacity.entries.max()),
         np.full(int(target.max()) + 1, NONE, dtype=np.int64),
-        np.empty(room.cells.max()),
+        np.empty(capacity.cells.max()),
         np.empty(parent.nodes["n_voters"].max(), dtype=np.int64),
     )
-    n_nodes, n_entries = _fill_batch(children, parent, division, target, min_leaf, scratch, batch, heirs)
+    n_nodes, n_entries = _fill_batch(children, parent, division, target, min_leaf, scratch, batch, first_copy)
     order = np.empty((n_attributes, n_entries), dtype=np.uint32)
-    return batch._replace(nodes=nodes[:n_nodes], entries=entries[:n_entries], order=order), heirs
+    return batch._replace(nodes=nodes[:n_nodes], entries=entries[:n_entries], order=order), first_copy
 
 
-class _Scratch(NamedTuple):
+class _ChildScratch(NamedTuple):
     sources: Ints  # the parent's entries that reach the child
     classes: Ints  # the number of each one's class within the child
+    weights: Floats  # and its weight there
     class_numbers: Ints  # [class of the table]
     cells: Floats  # by the child's classes and the parent's voters
     voter_numbers: Ints  # [parent's voter]: its number in the child, or NONE
 
 
 @kernel
-def _fill_buckets(values: Floats, batch: Batch, tests: Tests, first_bucket: Ints, buckets: np.ndarray) -> Ints:
-    bucketed, homes = np.empty(len(batch.entries), dtype=np.uint32), np.empty(len(batch.entries), dtype=np.uint32)
+def _fill_buckets(values: Floats, batch: NodeBatch, tests: Tests, first_bucket: Ints, buckets: np.ndarray) -> Ints:
+    bucketed, bucket_of = np.empty(len(batch.entries), dtype=np.uint32), np.empty(len(batch.entries), dtype=np.uint32)
     for i in range(len(batch.nodes)):
         if tests.kind[i] == LEAF:
             continue
@@ -109,66 +112,64 @@ def _fill_buckets(values: Floats, batch: Batch, tests: Tests, first_bucket: Ints
         for position in range(first, end):
             entry = batch.entries[position]
             branch = branch_of(tests.kind[i], tests.cut[i], values[tests.attribute[i], entry["row"]])
-            homes[position] = first_bucket[i] + (tests.n_children[i] if branch == MISSING else branch)
-            bucket = buckets[homes[position]]
+            bucket_of[position] = first_bucket[i] + (tests.n_children[i] if branch == MISSING else branch)
+            bucket = buckets[bucket_of[position]]
             bucket["end"] += 1
-            bucket["n_members"] += entry["end"] - entry["first"]
+            bucket["n_draws"] += entry["end"] - entry["first"]
             bucket["weight"] += entry["weight"]
         place = first
-        for home in range(first_bucket[i], first_bucket[i] + tests.n_children[i] + 1):
-            size = buckets[home]["end"]
-            buckets[home]["first"] = buckets[home]["end"] = place
+        for number in range(first_bucket[i], first_bucket[i] + tests.n_children[i] + 1):
+            size = buckets[number]["end"]
+            buckets[number]["first"] = buckets[number]["end"] = place
             place += size
         for position in range(first, end):
-            bucketed[buckets[homes[position]]["end"]] = position
-            buckets[homes[position]]["end"] += 1
+            bucketed[buckets[bucket_of[position]]["end"]] = position
+            buckets[bucket_of[position]]["end"] += 1
     return bucketed
 
 
 @kernel
 def _fill_batch(
     children: np.ndarray,
-    parent: Batch,
+    parent: NodeBatch,
     division: Division,
     target: Ints,
     min_leaf: float,
-    scratch: _Scratch,
-    batch: Batch,
-    heirs: Ints,
+    scratch: _ChildScratch,
+    batch: NodeBatch,
+    first_copy: Ints,
 ) -> tuple[int, int]:
-    n_nodes = n_entries = n_members = n_voters = n_cells = 0
+    n_nodes = n_entries = n_draws = n_voters = n_cells = 0
     for child in children:
         node, n_candidates = batch.nodes[n_nodes], parent.nodes[child["parent"]]["n_voters"]
-        n_own, n_sources = _list_sources(child, division, scratch.sources)
+        n_sources = _list_sources(child, division, parent.entries, scratch)
         node["n_classes"] = _number_classes(parent.entries, target, n_sources, scratch)
-        _weigh_cells(parent, n_own, n_sources, child["share"], node["n_classes"], n_candidates, scratch)
-        node["n_voters"] = _enrol_voters(node["n_classes"], n_candidates, min_leaf, scratch, batch.cells[n_cells:])
+        _weigh_cells(parent, n_sources, node["n_classes"], n_candidates, scratch)
+        node["n_voters"] = _select_voters(node["n_classes"], n_candidates, min_leaf, scratch, batch.cells[n_cells:])
         if node["n_voters"] == 0:
             continue
         node["number"], node["first_voter"], node["first_cell"] = child["number"], n_voters, n_cells
         node["first"] = node["end"] = n_entries
-        node["n_members"] = _copy_entries(
-            parent, n_own, n_sources, child["share"], scratch, batch, n_nodes, n_members, heirs
-        )
-        n_nodes, n_entries, n_members = n_nodes + 1, node["end"], n_members + node["n_members"]
+        node["n_draws"] = _copy_entries(parent, n_sources, scratch, batch, n_nodes, n_draws, first_copy)
+        n_nodes, n_entries, n_draws = n_nodes + 1, node["end"], n_draws + node["n_draws"]
         n_voters, n_cells = n_voters + node["n_voters"], n_cells + node["n_voters"] * node["n_classes"]
     return n_nodes, n_entries
 
 
 @routine
-def _list_sources(child: np.void, division: Division, sources: Ints) -> tuple[int, int]:
-    """The child's own entries, then those that it has a share of. Returns where each of the two ends."""
+def _list_sources(child: np.void, division: Division, entries: np.ndarray, scratch: _ChildScratch) -> int:
+    """List the entries that take the child's branch, then those that it has a share of. Returns their number."""
     own, missing = division.buckets[child["bucket"]], division.buckets[child["missing"]]
     n_own, n_shared = own["end"] - own["first"], (missing["end"] - missing["first"]) * (child["share"] > 0)
-    for i in range(n_own):
-        sources[i] = division.entries[own["first"] + i]
-    for i in range(n_shared):
-        sources[n_own + i] = division.entries[missing["first"] + i]
-    return n_own, n_own + n_shared
+    for i in range(n_own + n_shared):
+        source = division.entries[own["first"] + i if i < n_own else missing["first"] + i - n_own]
+        scratch.sources[i] = source
+        scratch.weights[i] = entries[source]["weight"] * (1.0 if i < n_own else child["share"])
+    return n_own + n_shared
 
 
 @routine
-def _number_classes(entries: np.ndarray, target: Ints, n_sources: int, scratch: _Scratch) -> int:
+def _number_classes(entries: np.ndarray, target: Ints, n_sources: int, scratch: _ChildScratch) -> int:
     n_classes, numbers = 0, scratch.class_numbers
     for label in range(len(numbers)):
         numbers[label] = NONE
@@ -181,20 +182,18 @@ def _number_classes(entries: np.ndarray, target: Ints, n_sources: int, scratch: 
 
 
 @routine
-def _weigh_cells(
-    parent: Batch, n_own: int, n_sources: int, share: float, n_classes: int, n_candidates: int, scratch: _Scratch
-) -> None:
+def _weigh_cells(parent: NodeBatch, n_sources: int, n_classes: int, n_candidates: int, scratch: _ChildScratch) -> None:
     for cell in range(n_classes * n_candidates):
         scratch.cells[cell] = 0.0
     for i in range(n_sources):
         entry, cells = parent.entries[scratch.sources[i]], scratch.cells[scratch.classes[i] * n_candidates :]
-        weight = entry["weight"] * (1.0 if i < n_own else share)
-        for member in range(entry["first"], entry["end"]):
-            cells[parent.members[member]] += weight
+        weight = scratch.weights[i]
+        for draw in range(entry["first"], entry["end"]):
+            cells[parent.draws[draw]] += weight
 
 
 @routine
-def _enrol_voters(n_classes: int, n_candidates: int, min_leaf: float, scratch: _Scratch, cells: Floats) -> int:
+def _select_voters(n_classes: int, n_candidates: int, min_leaf: float, scratch: _ChildScratch, cells: Floats) -> int:
     """Number the samples that can fill two leaves and hold more than one class, and copy their cells."""
     n_voters = 0
     for candidate in range(n_candidates):
@@ -215,31 +214,29 @@ def _enrol_voters(n_classes: int, n_candidates: int, min_leaf: float, scratch: _
 
 @routine
 def _copy_entries(
-    parent: Batch,
-    n_own: int,
+    parent: NodeBatch,
     n_sources: int,
-    share: float,
-    scratch: _Scratch,
-    batch: Batch,
+    scratch: _ChildScratch,
+    batch: NodeBatch,
     node_number: int,
-    first_member: int,
-    heirs: Ints,
+    first_draw: int,
+    first_copy: Ints,
 ) -> int:
-    """Append the entries that any voter holds to the node. Returns their number of members."""
-    node, end = batch.nodes[node_number], first_member
-    node["whole"] = 1
+    """Append the entries that any voter holds to the node. Returns their number of draws."""
+    node, end = batch.nodes[node_number], first_draw
+    node["unit_weights"] = 1
     for i in range(n_sources):
         source, first = parent.entries[scratch.sources[i]], end
-        for member in range(source["first"], source["end"]):
-            voter = scratch.voter_numbers[parent.members[member]]
-            batch.members[end] = voter
+        for draw in range(source["first"], source["end"]):
+            voter = scratch.voter_numbers[parent.draws[draw]]
+            batch.draws[end] = voter
             end += voter != NONE
         if end > first:
             entry = batch.entries[node["end"]]
-            entry["row"], entry["weight"] = source["row"], source["weight"] * (1.0 if i < n_own else share)
+            entry["row"], entry["weight"] = source["row"], scratch.weights[i]
             entry["first"], entry["end"], entry["cell"] = first, end, scratch.classes[i] * node["n_voters"]
-            entry["node"], entry["twin"] = node_number, heirs[scratch.sources[i]]
-            heirs[scratch.sources[i]] = node["end"]
+            entry["node"], entry["next_copy"] = node_number, first_copy[scratch.sources[i]]
+            first_copy[scratch.sources[i]] = node["end"]
             node["end"] += 1
-            node["whole"] &= entry["weight"] == 1.0
-    return end - first_member
+            node["unit_weights"] &= entry["weight"] == 1.0
+    return end - first_draw

@@ -21,11 +21,12 @@ def count_tables(largest: int) -> tuple[Floats, Floats]:
 
 
 @inlined
-def x_ln_x(table: Floats, weight: float) -> float:
+def x_ln_x(logs: Floats, weight: float) -> float:
+    """`logs` is the first result of `count_tables`, which saves the logarithm for whole numbers."""
     if weight < SMALL:
         return 0.0
     count = np.uint32(weight)
-    return table[count] if count == weight else weight * math.log(weight)
+    return logs[count] if count == weight else weight * math.log(weight)
 
 
 @inlined
@@ -36,7 +37,7 @@ def gain_of(drop: float, known: float, total: float) -> float:
 
 
 @inlined
-def ratio_of(table: Floats, gain: float, branches: float, known: float, total: float) -> float:
+def ratio_of(logs: Floats, gain: float, branches: float, known: float, total: float) -> float:
     """`branches` is the sum of x ln x over the branches' weights. The missing values count as one more branch."""
-    information = (x_ln_x(table, total) - branches - x_ln_x(table, total - known)) / LN_2
+    information = (x_ln_x(logs, total) - branches - x_ln_x(logs, total - known)) / LN_2
     return gain / (information / total) if abs(information) >= SMALL and known > SMALL else 0.0

@@ -3,22 +3,23 @@
 import itertools
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn._jobs import thread_count
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
-from pycorelearn.models.c45.growth.batch import NONE, Batch, above_the_root, inherit_order
-from pycorelearn.models.c45.growth.children import Division, divide, make_batch, room_for, undivided
+from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, inherit_order, root_parent
+from pycorelearn.models.c45.growth.children import Division, capacity_for, divide, make_batch, undivided
+from pycorelearn.models.c45.growth.column import PROPOSAL, SearchRules
 from pycorelearn.models.c45.growth.entropy import count_tables
-from pycorelearn.models.c45.growth.lineup import PROPOSAL, SearchRules
-from pycorelearn.models.c45.growth.search import Search, propose
-from pycorelearn.models.c45.growth.votes import averaged_attributes, elect
+from pycorelearn.models.c45.growth.search import SearchInput, propose
+from pycorelearn.models.c45.growth.votes import averaged_attributes, count_votes
 from pycorelearn.models.c45.sampling.samples import Samples
-from pycorelearn.models.c45.settings import TreeSettings
+from pycorelearn.models.c45.settings import C45Settings
 from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, Tests
 from pycorelearn.models.c45.units import least_gap
 
@@ -29,77 +30,67 @@ _BATCH_BYTES = 2**25
 _LEAST_TASK, _MOST_TASK = 50_000, 50_000_000
 
 
-class _Waiting(NamedTuple):
+class _PendingChildren(NamedTuple):
     """Children that have not been made yet."""
 
     children: np.ndarray
-    parent: Batch
+    parent: NodeBatch
     division: Division
 
 
 def grow(
-    table: Table,
-    shifts: Sequence[int],
-    samples: Samples,
-    settings: TreeSettings,
-    *,
-    n_rows_given: int,
-    share_missing: bool,
+    table: Table, shifts: Sequence[int], samples: Samples, settings: C45Settings, *, n_real: int, share_missing: bool
 ) -> Tests:
     """The unpruned tree, with thresholds halfway between two values.
 
-    Rows that lack a test's attribute are shared between its branches, or else left out from there on.
+    Rows that lack a test's attribute are shared between its branches, or else left out from there on. The first
+    `n_real` rows of the table are the user's; a sampler made the others.
     """
+    rules = SearchRules(float(settings.min_leaf), table.n_classes, settings.mdl_correction, settings.binary_splits)
+    lookups = count_tables(int(np.diff(samples.ends, prepend=0).max()) + 1)
+    least_gaps = np.array([least_gap(shift) for shift in shifts])
+    search = SearchInput(table.values, table.n_levels, least_gaps, rules, *map(read_only, lookups))
+    averaged = averaged_attributes(table.n_levels, n_real + table.unlabelled.shape[1])
     threads = thread_count(settings.threads)
     # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
     with ThreadPoolExecutor(threads) as pool:
-        return _Grower(table, shifts, samples, settings, n_rows_given, pool, threads).grow(share_missing)
+        return _BatchGrower(table, search, averaged, pool, threads).grow(samples, share_missing)
 
 
-class _Grower:
-    def __init__(
-        self,
-        table: Table,
-        shifts: Sequence[int],
-        samples: Samples,
-        settings: TreeSettings,
-        n_rows_given: int,
-        pool: Executor,
-        threads: int,
-    ) -> None:
-        self._table, self._samples, self._pool, self._threads = table, samples, pool, threads
-        rules = SearchRules(float(settings.min_leaf), table.n_classes, settings.mdl_correction, settings.binary_splits)
-        tables = count_tables(int(np.diff(samples.ends, prepend=0).max()) + 1)
-        least_gaps = np.array([least_gap(shift) for shift in shifts])
-        self._search = Search(table.values, table.n_levels, least_gaps, rules, *map(read_only, tables))
-        self._averaged = averaged_attributes(table.n_levels, n_rows_given)
-        self._n_nodes = 1
+@dataclass
+class _BatchGrower:
+    table: Table
+    search: SearchInput
+    averaged: Bools  # [attribute]: whether its gain counts towards the mean gain
+    pool: Executor
+    threads: int
+    n_nodes: int = 1
 
-    def grow(self, share_missing: bool) -> Tests:
+    def grow(self, samples: Samples, share_missing: bool) -> Tests:
         decided = []
-        waiting = [self._root()] if self._table.n_attributes else []
+        waiting = [self._root(samples)] if self.table.n_attributes else []
         while waiting:
             if (searched := self._make_and_search(waiting.pop())) is not None:
                 batch, tests = searched
                 decided.append((batch.nodes["number"].copy(), tests))
-                division, children = divide(self._table.values, batch, tests, share_missing)
-                waiting += self._in_portions(_Waiting(children, batch, division))
+                division, children = divide(self.table.values, batch, tests, share_missing)
+                waiting += self._in_portions(_PendingChildren(children, batch, division))
         tree = Tests._make(
-            np.zeros(self._n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields
+            np.zeros(self.n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields
         )
         for numbers, tests in decided:
             for whole, part in zip(tree, tests, strict=True):
                 whole[numbers] = part
         return tree
 
-    def _root(self) -> _Waiting:
-        everything = above_the_root(self._samples, self._table.n_rows, self._table.n_classes)
+    def _root(self, samples: Samples) -> _PendingChildren:
+        everything = root_parent(samples, self.table.n_rows, self.table.n_classes)
         division, root = undivided(everything)
-        return _Waiting(root, everything, division)
+        return _PendingChildren(root, everything, division)
 
-    def _make_and_search(self, waiting: _Waiting) -> tuple[Batch, Tests] | None:
-        table, parent = self._table, waiting.parent
-        batch, heirs = make_batch(*waiting, table.target, table.n_attributes, self._search.rules.min_leaf)
+    def _make_and_search(self, waiting: _PendingChildren) -> tuple[NodeBatch, Tests] | None:
+        table, parent = self.table, waiting.parent
+        batch, first_copy = make_batch(*waiting, table.target, table.n_attributes, self.search.rules.min_leaf)
         if not len(batch.nodes):
             return None
         proposals = np.empty((table.n_attributes, batch.nodes["n_voters"].sum()), dtype=PROPOSAL)
@@ -112,39 +103,40 @@ class _Grower:
                 for attribute in range(*attributes):
                     batch.order[attribute] = np.argsort(table.values[attribute].take(rows))
             else:
-                inherit_order(parent, parent_nodes, heirs, batch, attributes)
-            propose(self._search, batch, attributes, proposals)
+                inherit_order(parent, parent_nodes, first_copy, batch, attributes)
+            propose(self.search, batch, attributes, proposals)
 
-        self._over_attributes(search, work=int(batch.nodes["n_members"].sum()) * table.n_attributes)
-        return batch, self._tests(*elect(batch.nodes, proposals, self._averaged, table.n_levels))
+        self._over_attributes(search, work=int(batch.nodes["n_draws"].sum()) * table.n_attributes)
+        return batch, self._tests(*count_votes(batch.nodes, proposals, self.averaged, table.n_levels))
 
     def _over_attributes(self, task: Callable[[tuple[int, int]], None], work: int) -> None:
-        n_threads = max(1, min(self._threads, work // _LEAST_TASK))
-        n_tasks = min(self._table.n_attributes, n_threads * (1 + work // (n_threads * _MOST_TASK)))
-        ranges = itertools.pairwise(self._table.n_attributes * i // n_tasks for i in range(n_tasks + 1))
-        list(self._pool.map(task, ranges) if n_threads > 1 else map(task, ranges))
+        n_threads = max(1, min(self.threads, work // _LEAST_TASK))
+        n_tasks = min(self.table.n_attributes, n_threads * (1 + work // (n_threads * _MOST_TASK)))
+        ranges = itertools.pairwise(self.table.n_attributes * i // n_tasks for i in range(n_tasks + 1))
+        list(self.pool.map(task, ranges) if n_threads > 1 else map(task, ranges))
 
     def _tests(self, attributes: Ints, cuts: Floats) -> Tests:
-        n_levels = self._table.n_levels[attributes]
-        kinds = np.where(n_levels == 0, THRESHOLD, ONE_LEVEL if self._search.rules.binary else EACH_LEVEL)
+        n_levels = self.table.n_levels[attributes]
+        kinds = np.where(n_levels == 0, THRESHOLD, ONE_LEVEL if self.search.rules.binary else EACH_LEVEL)
         kinds[attributes == NONE] = LEAF
         n_children = np.where(kinds == EACH_LEVEL, n_levels, 2 * (kinds != LEAF))
-        first_child = self._n_nodes + np.cumsum(n_children) - n_children
-        self._n_nodes += int(n_children.sum())
-        if self._n_nodes * self._table.n_classes > MAX_TREE_CELLS:
+        first_child = self.n_nodes + np.cumsum(n_children) - n_children
+        self.n_nodes += int(n_children.sum())
+        if self.n_nodes * self.table.n_classes > MAX_TREE_CELLS:
             raise DataError(
-                f"The tree has grown to {self._n_nodes:,} nodes of {self._table.n_classes:,} classes, past the limit "
+                f"The tree has grown to {self.n_nodes:,} nodes of {self.table.n_classes:,} classes, past the limit "
                 f"of {MAX_TREE_CELLS:,} cells. Raise minNumObj, or set binarySplits=True if a column has many levels."
             )
         return Tests(kinds, np.maximum(attributes, 0), cuts, first_child, n_children)
 
-    def _in_portions(self, waiting: _Waiting) -> list[_Waiting]:
-        """Few enough children at a time to bound the memory, however many copies of rows they get between them."""
+    def _in_portions(self, waiting: _PendingChildren) -> list[_PendingChildren]:
+        """Split the children into batches of bounded memory. Missing values can multiply the rows between them."""
         if not len(waiting.children):
             return []
-        room = room_for(*waiting)
-        needs = (4 * room.entries + PROPOSAL.itemsize * room.voters) * self._table.n_attributes + 8 * room.cells
-        portions = np.cumsum(needs) // _BATCH_BYTES
+        capacity = capacity_for(*waiting)
+        by_attribute = 4 * capacity.entries + PROPOSAL.itemsize * capacity.voters
+        n_bytes = by_attribute * self.table.n_attributes + 8 * capacity.cells
+        portions = np.cumsum(n_bytes) // _BATCH_BYTES
         return [
             waiting._replace(children=children)
             for children in np.split(waiting.children, 1 + np.flatnonzero(np.diff(portions)))

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.models.c45.growth.column import SearchRules, SortedColumn
 from pycorelearn.models.c45.growth.entropy import LN_2, gain_of, ratio_of, x_ln_x
-from pycorelearn.models.c45.growth.lineup import Lineup, SearchRules
 from pycorelearn.models.c45.tree import SMALL
 from pycorelearn.models.c45.units import WEKA_GAP
 
 _LARGEST_MIN_SIDE = 25.0
 _NUDGE = 1e-9
 
-# One voter's way up the sorted values. A drop is the fall in summed entropy, in nats, that a cut brings.
+# The state of one voter's pass over the sorted values.
 SWEEP = np.dtype(
     [
         ("previous", np.float64),  # the value of its last row
@@ -32,22 +32,22 @@ SWEEP = np.dtype(
 
 
 @routine
-def sweep_counts(lineup: Lineup, rules: SearchRules, steps: Floats, sweeps: np.ndarray, sides: Ints) -> None:
-    """For rows of weight 1. Each row moves its voters' drops by four entries of a table, whatever the classes."""
+def sweep_counts(column: SortedColumn, rules: SearchRules, steps: Floats, sweeps: np.ndarray, sides: Ints) -> None:
+    """For rows of weight 1. Moving a row to the left changes four counts, so four `steps` update the drop."""
     for voter in range(len(sweeps)):
         sweep = sweeps[voter]
-        _start(sweep, lineup.total[voter])
-        sweep["n_left"], sweep["n_right"] = 0, lineup.known[voter]
-        sweep["min_side"] = max(1, math.ceil(_min_side(lineup.known[voter], rules) - SMALL))
-    for cell in range(len(lineup.known_cells)):
-        sides[2 * cell], sides[2 * cell + 1] = 0, lineup.known_cells[cell]
-    for item in lineup.items:
+        _start(sweep, column.total[voter])
+        sweep["n_left"], sweep["n_right"] = 0, column.known[voter]
+        sweep["min_side"] = max(1, math.ceil(_min_side(column.known[voter], rules) - SMALL))
+    for cell in range(len(column.known_cells)):
+        sides[2 * cell], sides[2 * cell + 1] = 0, column.known_cells[cell]
+    for item in column.items:
         value, first_cell = item["value"], np.uint64(item["cell"])
-        for member in range(np.uint64(item["first"]), np.uint64(item["end"])):
-            voter = lineup.members[member]
+        for draw in range(np.uint64(item["first"]), np.uint64(item["end"])):
+            voter = column.draws[draw]
             sweep = sweeps[voter]
             n_left, n_right, drop = sweep["n_left"], sweep["n_right"], sweep["drop"]
-            is_cut = (sweep["previous"] + lineup.least_gap < value) & (min(n_left, n_right) >= sweep["min_side"])
+            is_cut = (sweep["previous"] + column.least_gap < value) & (min(n_left, n_right) >= sweep["min_side"])
             sweep["n_cuts"] += np.uint32(is_cut)
             if is_cut & (drop - sweep["best"] > sweep["margin"]):
                 _note_best(sweep, drop, value, n_left)
@@ -60,20 +60,20 @@ def sweep_counts(lineup: Lineup, rules: SearchRules, steps: Floats, sweeps: np.n
 
 
 @routine
-def sweep_weights(lineup: Lineup, rules: SearchRules, table: Floats, sweep: np.void, left_cells: Floats) -> None:
+def sweep_weights(column: SortedColumn, rules: SearchRules, logs: Floats, sweep: np.void, left_cells: Floats) -> None:
     """For fractions of rows, which only plain C4.5 has: one voter, whose cells are the classes."""
-    known, left = lineup.known[0], 0.0
-    min_side, unsplit = _min_side(known, rules), x_ln_x(table, known)
-    _start(sweep, lineup.total[0])
-    for label in range(len(lineup.known_cells)):
-        left_cells[label], unsplit = 0.0, unsplit - x_ln_x(table, lineup.known_cells[label])
-    for item in lineup.items:
-        if sweep["previous"] + lineup.least_gap < item["value"] and min_side - min(left, known - left) < SMALL:
+    known, left = column.known[0], 0.0
+    min_side, unsplit = _min_side(known, rules), x_ln_x(logs, known)
+    _start(sweep, column.total[0])
+    for label in range(len(column.known_cells)):
+        left_cells[label], unsplit = 0.0, unsplit - x_ln_x(logs, column.known_cells[label])
+    for item in column.items:
+        if sweep["previous"] + column.least_gap < item["value"] and min_side - min(left, known - left) < SMALL:
             sweep["n_cuts"] += 1
-            drop = unsplit - x_ln_x(table, left) - x_ln_x(table, known - left)
-            for label in range(len(lineup.known_cells)):
-                drop += x_ln_x(table, left_cells[label]) + x_ln_x(table, lineup.known_cells[label] - left_cells[label])
-            if drop - sweep["best"] > sweep["margin"] and gain_of(drop, known, lineup.total[0]) > 0:
+            drop = unsplit - x_ln_x(logs, left) - x_ln_x(logs, known - left)
+            for label in range(len(column.known_cells)):
+                drop += x_ln_x(logs, left_cells[label]) + x_ln_x(logs, column.known_cells[label] - left_cells[label])
+            if drop - sweep["best"] > sweep["margin"] and gain_of(drop, known, column.total[0]) > 0:
                 _note_best(sweep, drop, item["value"], left)
         left_cells[item["cell"]] += item["weight"]
         sweep["previous"], left = item["value"], left + item["weight"]
@@ -81,19 +81,20 @@ def sweep_weights(lineup: Lineup, rules: SearchRules, table: Floats, sweep: np.v
 
 @routine
 def propose_thresholds(
-    lineup: Lineup, rules: SearchRules, table: Floats, sweeps: np.ndarray, proposals: np.ndarray
+    column: SortedColumn, rules: SearchRules, logs: Floats, sweeps: np.ndarray, proposals: np.ndarray
 ) -> None:
     for voter in range(len(sweeps)):
-        sweep, proposal, known, total = sweeps[voter], proposals[voter], lineup.known[voter], lineup.total[voter]
+        sweep, proposal, known, total = sweeps[voter], proposals[voter], column.known[voter], column.total[voter]
         proposal["gain"] = np.nan
         if sweep["best"] == 0:
             continue
-        cost_of_choosing = table[sweep["n_cuts"]] / sweep["n_cuts"] if rules.mdl_correction else 0.0
+        # MDL charges ln(n_cuts) for the choice of the cut.
+        cost_of_choosing = logs[sweep["n_cuts"]] / sweep["n_cuts"] if rules.mdl_correction else 0.0
         gain = (sweep["best"] - cost_of_choosing) / (total * LN_2)
         if gain >= SMALL:
-            branches = x_ln_x(table, sweep["left"]) + x_ln_x(table, known - sweep["left"])
-            proposal["gain"], proposal["ratio"] = gain, ratio_of(table, gain, branches, known, total)
-            proposal["cut"] = _midpoint(sweep["low"], sweep["high"], lineup.least_gap < WEKA_GAP)
+            branches = x_ln_x(logs, sweep["left"]) + x_ln_x(logs, known - sweep["left"])
+            proposal["gain"], proposal["ratio"] = gain, ratio_of(logs, gain, branches, known, total)
+            proposal["cut"] = _midpoint(sweep["low"], sweep["high"], column.least_gap < WEKA_GAP)
 
 
 @inlined

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel
-from pycorelearn.models.c45.growth.batch import Batch
-from pycorelearn.models.c45.growth.lineup import ITEM, Lineup, SearchRules, line_up, weigh_known
+from pycorelearn.models.c45.growth.batch import NodeBatch
+from pycorelearn.models.c45.growth.column import ITEM, SearchRules, SortedColumn, gather_sorted, weigh_known
 from pycorelearn.models.c45.growth.nominal import TALLY, LevelScratch, propose_levels
 from pycorelearn.models.c45.growth.numeric import SWEEP, propose_thresholds, sweep_counts, sweep_weights
 
 
-class Search(NamedTuple):
+class SearchInput(NamedTuple):
     """What stays the same for a whole tree."""
 
     values: Floats  # [attribute, row]
@@ -22,7 +22,7 @@ class Search(NamedTuple):
     steps: Floats  # [count]
 
 
-class _Scratch(NamedTuple):
+class _SearchScratch(NamedTuple):
     items: np.ndarray
     by_cell: Floats  # [known or left, cell]
     by_voter: Floats  # [known or total, voter]
@@ -31,12 +31,12 @@ class _Scratch(NamedTuple):
     levels: LevelScratch
 
 
-def propose(search: Search, batch: Batch, attributes: tuple[int, int], proposals: np.ndarray) -> None:
+def propose(search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], proposals: np.ndarray) -> None:
     """Fill in `proposals[attribute, voter]` for this range of attributes."""
     nodes = batch.nodes
     n_voters, n_cells = nodes["n_voters"].max(), (nodes["n_voters"] * nodes["n_classes"]).max()
     lists = (np.empty(size + 1, dtype=np.uint32) for size in (n_cells, n_cells, n_voters))
-    scratch = _Scratch(
+    scratch = _SearchScratch(
         np.empty((nodes["end"] - nodes["first"]).max(), dtype=ITEM),
         np.empty((2, n_cells)),
         np.empty((2, n_voters)),
@@ -49,7 +49,7 @@ def propose(search: Search, batch: Batch, attributes: tuple[int, int], proposals
 
 @kernel
 def _propose(
-    search: Search, batch: Batch, attributes: tuple[int, int], scratch: _Scratch, proposals: np.ndarray
+    search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], scratch: _SearchScratch, proposals: np.ndarray
 ) -> None:
     for node in batch.nodes:
         n_voters, n_cells = node["n_voters"], node["n_voters"] * node["n_classes"]
@@ -61,16 +61,16 @@ def _propose(
                 total[voter] += cells[cell]
         for attribute in range(attributes[0], attributes[1]):
             order = batch.order[attribute][node["first"] : node["end"]]
-            n_known = line_up(search.values[attribute], batch.entries, order, scratch.items)
+            n_known = gather_sorted(search.values[attribute], batch.entries, order, scratch.items)
             items, least_gap = scratch.items[:n_known], search.least_gaps[attribute]
-            lineup = Lineup(items, batch.members, scratch.by_cell[0][:n_cells], known, total, least_gap)
-            weigh_known(cells, scratch.items[n_known : len(order)], lineup)
+            column = SortedColumn(items, batch.draws, scratch.by_cell[0][:n_cells], known, total, least_gap)
+            weigh_known(cells, scratch.items[n_known : len(order)], column)
             own = proposals[attribute][node["first_voter"] : node["first_voter"] + n_voters]
             if search.n_levels[attribute]:
-                propose_levels(lineup, search.rules, search.n_levels[attribute], search.x_ln_x, scratch.levels, own)
+                propose_levels(column, search.rules, search.n_levels[attribute], search.x_ln_x, scratch.levels, own)
                 continue
-            if node["whole"]:
-                sweep_counts(lineup, search.rules, search.steps, sweeps, scratch.sides)
+            if node["unit_weights"]:
+                sweep_counts(column, search.rules, search.steps, sweeps, scratch.sides)
             else:
-                sweep_weights(lineup, search.rules, search.x_ln_x, sweeps[0], scratch.by_cell[1])
-            propose_thresholds(lineup, search.rules, search.x_ln_x, sweeps, own)
+                sweep_weights(column, search.rules, search.x_ln_x, sweeps[0], scratch.by_cell[1])
+            propose_thresholds(column, search.rules, search.x_ln_x, sweeps, own)

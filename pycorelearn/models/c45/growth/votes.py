@@ -16,29 +16,29 @@ def averaged_attributes(n_levels: Ints, n_rows: int) -> Bools:
     return few_levels | ~few_levels.any()
 
 
-def elect(nodes: np.ndarray, proposals: np.ndarray, averaged: Bools, n_levels: Ints) -> tuple[Ints, Floats]:
+def count_votes(nodes: np.ndarray, proposals: np.ndarray, averaged: Bools, n_levels: Ints) -> tuple[Ints, Floats]:
     """Each node's attribute, or NONE if all its voters abstain, and its cut.
 
     The cut is the lower median of the winners' thresholds, or the level that most of them name.
     """
     choices = _choose_attributes(proposals, averaged)
     voters = np.flatnonzero(choices != NONE)
-    homes, choices = np.repeat(np.arange(len(nodes)), nodes["n_voters"])[voters], choices[voters]
+    node_of, choices = np.repeat(np.arange(len(nodes)), nodes["n_voters"])[voters], choices[voters]
     attributes, cuts = np.full(len(nodes), NONE), np.zeros(len(nodes))
-    _fill_with_modes(attributes, homes, choices)
+    _fill_with_modes(attributes, node_of, choices)
 
-    won = choices == attributes[homes]
-    homes, proposed = homes[won], proposals["cut"][choices[won], voters[won]]
-    decided, first, n_winners = np.unique(homes, return_index=True, return_counts=True)
-    cuts[decided] = proposed[np.lexsort((proposed, homes))[first + (n_winners - 1) // 2]]
-    if (nominal := n_levels[attributes[homes]] > 0).any():
-        _fill_with_modes(cuts, homes[nominal], proposed[nominal].astype(np.int64))
+    won = choices == attributes[node_of]
+    node_of, proposed = node_of[won], proposals["cut"][choices[won], voters[won]]
+    decided, first, n_winners = np.unique(node_of, return_index=True, return_counts=True)
+    cuts[decided] = proposed[np.lexsort((proposed, node_of))[first + (n_winners - 1) // 2]]
+    if (nominal := n_levels[attributes[node_of]] > 0).any():
+        _fill_with_modes(cuts, node_of[nominal], proposed[nominal].astype(np.int64))
     return attributes, cuts
 
 
-def _fill_with_modes(modes: np.ndarray, homes: Ints, votes: Ints) -> None:
-    """Set `modes[home]` to the commonest of its votes, and among equals the lowest."""
-    keys, counts = np.unique((homes << 32) + votes, return_counts=True)
+def _fill_with_modes(modes: np.ndarray, node_of: Ints, votes: Ints) -> None:
+    """Set `modes[node]` to the commonest of its votes, and among equals the lowest."""
+    keys, counts = np.unique((node_of << 32) + votes, return_counts=True)
     ranked = keys[np.lexsort((-counts, keys >> 32))]
     winners = ranked[np.diff(ranked >> 32, prepend=-1) > 0]
     modes[winners >> 32] = winners & (2**32 - 1)

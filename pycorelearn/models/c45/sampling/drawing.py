@@ -21,7 +21,7 @@ from pycorelearn.random.java import JavaRandom, string_hash
 def draw_samples(
     training: Training, shifts: Sequence[int], rows: Ints, plan: Plan, sampling: Sampling, seed: int
 ) -> Samples:
-    """Samples of these rows of the training table. Weka shuffles far more than it keeps, and so must this."""
+    """Samples of these rows of the training table. Whole classes are shuffled, to keep in step with Weka."""
     first_drawn = rows[JavaRandom(seed).integers(len(rows), 1)[0]]
     random = JavaRandom(string_hash(row_text(training, shifts, first_drawn)) + seed)
     if plan.quotas is None:

@@ -1,26 +1,15 @@
 """What CTC will draw from given class counts: the quotas, the number of samples, and the coverage that they reach."""
 
 import math
-import numbers
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
+from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.errors import DataError, OptionError
+from pycorelearn.models.c45 import settings
 from pycorelearn.models.c45.sampling.quotas import Quotas, quotas_for
-from pycorelearn.models.c45.settings import (
-    BALANCED,
-    FREE,
-    LARGEST,
-    MAX_SAMPLES,
-    STRATIFIED,
-    Sampling,
-    checked_coverage,
-    checked_distribution,
-    checked_sample_size,
-)
+from pycorelearn.models.c45.settings import BALANCED, FREE, LARGEST, STRATIFIED, Sampling
 
 LEAST_SAMPLES = 3  # when their number comes from a coverage
 
@@ -57,23 +46,18 @@ def plan(
     if isinstance(class_counts, str) or not isinstance(class_counts, Iterable) or getattr(class_counts, "ndim", 1) != 1:
         raise DataError("class_counts must be a sequence of counts, or a mapping from class to count.")
     by_label = dict(class_counts.items() if hasattr(class_counts, "items") else enumerate(class_counts))
-    if not (all(_is_whole(count, 0) for count in by_label.values()) and any(by_label.values())):
+    counts = [integer(0).convert(count) for count in by_label.values()]
+    if None in counts or not any(counts):
         raise DataError("class_counts must be whole numbers of 0 or more, and not all 0.")
-    if noSamples is not None and not _is_whole(noSamples, 1, MAX_SAMPLES):
-        raise OptionError(f"noSamples must be a whole number from 1 to {MAX_SAMPLES:,}.")
-    if not _is_whole(minNumObj, 0):
-        raise OptionError("minNumObj must be a whole number from 0.")
-    if not isinstance(replacement, bool | np.bool_):
-        raise OptionError("replacement must be True or False.")
     sampling = Sampling(
-        None if coverage is None else checked_coverage(coverage),
-        None if noSamples is None else int(noSamples),
-        None if classDistribution is None else checked_distribution(classDistribution),
-        None if sampleSize is None else checked_sample_size(sampleSize),
-        bool(replacement),
+        None if coverage is None else settings.COVERAGE("coverage", coverage),
+        None if noSamples is None else settings.N_SAMPLES("noSamples", noSamples),
+        None if classDistribution is None else settings.DISTRIBUTION("classDistribution", classDistribution),
+        None if sampleSize is None else settings.SAMPLE_SIZE("sampleSize", sampleSize),
+        BOOLEAN("replacement", replacement),
         sampler=None,
     )
-    return plan_samples([int(count) for count in by_label.values()], list(by_label), sampling, int(minNumObj))
+    return plan_samples(counts, list(by_label), sampling, settings.MIN_LEAF("minNumObj", minNumObj))
 
 
 def plan_samples(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> Plan:
@@ -146,7 +130,3 @@ def _alternatives(sampling: Sampling) -> Iterator[tuple[str, Sampling]]:
         yield f"sampleSize={share}", replace(sampling, sample_size=share)
     balanced = replace(sampling, class_distribution=BALANCED, sample_size=LARGEST)
     yield "classDistribution='balanced' and sampleSize='max'", balanced
-
-
-def _is_whole(value: Any, low: int, high: int = 2**31 - 1) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool) and low <= value <= high and value % 1 == 0  # type: ignore[operator]

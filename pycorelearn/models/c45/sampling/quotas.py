@@ -29,7 +29,7 @@ class Quotas(NamedTuple):
 
 def quotas_for(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> Quotas:
     if sampling.distribution not in (STRATIFIED, FREE):
-        return _changed_quotas(counts, labels, sampling, min_leaf)
+        return _rebalanced_quotas(counts, labels, sampling, min_leaf)
     size_percent = percent(float(sampling.size))
     reduced = size_percent == 100 and not sampling.with_replacement
     size_percent = _REDUCED_PERCENT if reduced else size_percent
@@ -42,7 +42,7 @@ def quotas_for(counts: list[int], labels: Sequence[Hashable], sampling: Sampling
     return Quotas(counts, [quota if count else 0 for quota, count in zip(drawn, counts, strict=True)], reduced)
 
 
-def _changed_quotas(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> Quotas:
+def _rebalanced_quotas(counts: list[int], labels: Sequence[Hashable], sampling: Sampling, min_leaf: int) -> Quotas:
     if min_leaf > max(sum(counts), _MOST_COPIES // len(counts)):
         raise OptionError(f"Every class would be filled up to minNumObj={min_leaf:,} rows with copies; lower it.")
     floor = max(math.ceil(float(_f32(sum(counts)) * _FLOOR_PERCENT) / 100), min_leaf)
@@ -78,7 +78,7 @@ def _two_class_quotas(
 
 
 def _equal_quotas(counts: list[int], available: list[int], minority: int, sampling: Sampling) -> Quotas:
-    """Here a share is one of the minority, not of all rows."""
+    """Equal quotas for any number of classes. Weka takes `sampleSize` as a share of the minority here."""
     reduced = _needs_reducing(counts, available, sampling, unchanged=counts[minority] == max(counts))
     if sampling.size == LARGEST and not reduced:
         quota = available[minority]

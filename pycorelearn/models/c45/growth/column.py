@@ -1,4 +1,4 @@
-"""What the search for one attribute in one node works on, and what it gives."""
+"""One attribute's values in one node, sorted for the search, and the proposals that the search returns."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, routine
 
-# An entry with its value, copied out in sorted order: scattered reads overlap there, but not inside a search.
+# An entry with its value. Copying these out first lets the processor overlap the cache misses, as a search could not.
 ITEM = np.dtype(
     [("value", np.float64), ("weight", np.float64), ("first", np.uint32), ("end", np.uint32), ("cell", np.uint32)],
     align=True,
@@ -22,9 +22,9 @@ class SearchRules(NamedTuple):
     binary: bool
 
 
-class Lineup(NamedTuple):
+class SortedColumn(NamedTuple):
     items: np.ndarray  # the entries whose value is known, by rising value
-    members: Ints
+    draws: Ints
     known_cells: Floats  # their weight by cell
     known: Floats  # and by voter
     total: Floats  # [voter]: with the missing values
@@ -32,8 +32,8 @@ class Lineup(NamedTuple):
 
 
 @routine
-def line_up(values: Floats, entries: np.ndarray, order: Ints, items: np.ndarray) -> int:
-    """Returns the number of known values."""
+def gather_sorted(values: Floats, entries: np.ndarray, order: Ints, items: np.ndarray) -> int:
+    """Copy the entries into `items` in this order. Returns the number of known values, which come first."""
     for position in range(len(order)):
         entry, item = entries[order[position]], items[position]
         item["value"], item["weight"] = values[entry["row"]], entry["weight"]
@@ -45,13 +45,13 @@ def line_up(values: Floats, entries: np.ndarray, order: Ints, items: np.ndarray)
 
 
 @routine
-def weigh_known(cells: Floats, missing: np.ndarray, lineup: Lineup) -> None:
+def weigh_known(cells: Floats, missing: np.ndarray, column: SortedColumn) -> None:
     """Fill in `known_cells` and `known`, by taking the `missing` items off the node's cells."""
     for cell in range(len(cells)):
-        lineup.known_cells[cell] = cells[cell]
-    for voter in range(len(lineup.total)):
-        lineup.known[voter] = lineup.total[voter]
+        column.known_cells[cell] = cells[cell]
+    for voter in range(len(column.total)):
+        column.known[voter] = column.total[voter]
     for item in missing:
-        for member in range(item["first"], item["end"]):
-            lineup.known_cells[item["cell"] + lineup.members[member]] -= item["weight"]
-            lineup.known[lineup.members[member]] -= item["weight"]
+        for draw in range(item["first"], item["end"]):
+            column.known_cells[item["cell"] + column.draws[draw]] -= item["weight"]
+            column.known[column.draws[draw]] -= item["weight"]
