@@ -1,34 +1,36 @@
-"""A median-of-three quicksort that leaves equal keys in the order in which CORElearn's leaves them.
+"""A sort that leaves equal keys in the order in which CORElearn's leaves them.
 
-That order is the order of its running sums, whose rounding decides between splits that are equally good.
+That order is the order of its running sums, whose rounding decides between splits that are equally good. It follows
+from three rules:
+
+1. A range of more than seven keys is split around the median of its first, middle and last keys.
+2. To split it, the k-th key from the left that is not below the pivot trades places with the k-th key from the right
+   that is not above it, for as long as the former lies left of the latter. The pivot then moves to the border.
+3. Equal keys within the short ranges that remain keep their order.
 """
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 
-_LONGEST_INSERTION = 7
-_MOST_PENDING = 64  # the shorter side is always sorted first
+_LONGEST_UNSPLIT = 7
 
 
 @kernel
 def sort_pairs(keys: Floats, items: Ints) -> None:
     """Sort `keys`, which hold no NaN, in place, and move `items` along with them."""
-    pending = np.empty((_MOST_PENDING, 2), dtype=np.int64)
-    n_pending, first, last = 0, 0, len(keys) - 1
-    while True:
-        while last - first >= _LONGEST_INSERTION:
-            low_end, high_start = _partition(keys, items, first, last)
-            if low_end - first < last - high_start:
-                pending[n_pending, 0], pending[n_pending, 1], last = high_start, last, low_end
-            else:
-                pending[n_pending, 0], pending[n_pending, 1], first = first, low_end, high_start
-            n_pending += 1
-        _insertion_sort(keys, items, first, last)
-        if not n_pending:
-            return
-        n_pending -= 1
-        first, last = pending[n_pending, 0], pending[n_pending, 1]
+    places = np.empty((3, len(keys) + 1), dtype=np.int64)
+    range_end, start = places[0], 0  # the ranges lie end to end, and each notes its end at its start
+    range_end[0] = len(keys)
+    while start < len(keys):
+        end = range_end[start]
+        if end - start <= _LONGEST_UNSPLIT:
+            start = end
+            continue
+        _choose_pivot(keys, items, start, end)
+        left_end, right_start = _split(keys, items, start, end, places[1], places[2])
+        range_end[start], range_end[left_end], range_end[right_start] = left_end, right_start, end
+    _sort_stably(keys, items)
 
 
 def quicksorted(keys: Floats) -> Ints:
@@ -44,39 +46,42 @@ def _swap(keys: Floats, items: Ints, one: int, other: int) -> None:
     items[one], items[other] = items[other], items[one]
 
 
-@inlined
-def _put_in_order(keys: Floats, items: Ints, smaller: int, larger: int) -> None:
-    if keys[smaller] > keys[larger]:
-        _swap(keys, items, smaller, larger)
+@routine
+def _choose_pivot(keys: Floats, items: Ints, start: int, end: int) -> None:
+    """Put the median of the three keys first, the smallest second and the largest last."""
+    median, smallest, largest = start, start + 1, end - 1
+    _swap(keys, items, (start + largest) // 2, smallest)
+    for lower, upper in ((smallest, largest), (median, largest), (smallest, median)):
+        if keys[lower] > keys[upper]:
+            _swap(keys, items, lower, upper)
 
 
 @routine
-def _partition(keys: Floats, items: Ints, first: int, last: int) -> tuple[int, int]:
-    """Returns where the keys up to the pivot end, and where those from the pivot on start."""
-    low, high = first + 1, last
-    # The median of three becomes the pivot, at the front; the other two stop the scans at either end.
-    _swap(keys, items, (first + last) // 2, low)
-    _put_in_order(keys, items, low, high)
-    _put_in_order(keys, items, first, high)
-    _put_in_order(keys, items, low, first)
-    pivot = keys[first]
-    while True:
-        low, high = low + 1, high - 1
-        while keys[low] < pivot:
-            low += 1
-        while keys[high] > pivot:
-            high -= 1
-        if high < low:
-            _swap(keys, items, first, high)
-            return high - 1, low
-        _swap(keys, items, low, high)
+def _split(keys: Floats, items: Ints, start: int, end: int, large: Ints, small: Ints) -> tuple[int, int]:
+    """Returns the end of the left part and the start of the right part. Between them lie keys equal to the pivot."""
+    # Listing both kinds of key first needs no jump that depends on a key. Each list ends in one of the three keys.
+    pivot, n_large, n_small = keys[start], np.uint64(0), np.uint64(0)
+    for step in range(end - start - 2):
+        from_left, from_right = np.uint64(start + 2 + step), np.uint64(end - 2 - step)
+        large[n_large], small[n_small] = from_left, from_right
+        n_large += np.uint64(keys[from_left] >= pivot)
+        n_small += np.uint64(keys[from_right] <= pivot)
+    k, last_traded = 0, start
+    while large[k] < small[k]:
+        _swap(keys, items, large[k], small[k])
+        k, last_traded = k + 1, large[k]
+    in_both = large[k] == small[k]  # such a key equals the pivot, and stays out of both parts
+    border = small[k] - 1 if in_both else max(small[k], last_traded)
+    _swap(keys, items, start, border)
+    return border, border + 1 + in_both
 
 
 @routine
-def _insertion_sort(keys: Floats, items: Ints, first: int, last: int) -> None:
-    for end in range(first + 1, last + 1):
+def _sort_stably(keys: Floats, items: Ints) -> None:
+    """By insertion, since no key is more than a short range from its place."""
+    for end in range(1, len(keys)):
         key, item, place = keys[end], items[end], end
-        while place > first and keys[place - 1] > key:
+        while place and keys[place - 1] > key:
             keys[place], items[place] = keys[place - 1], items[place - 1]
             place -= 1
         keys[place], items[place] = key, item
