@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from parity_tests.tables import real_table
+from pycorelearn.models.reg_tree.code_lengths import summed_bits
 from pycorelearn.parity.frames import frames_for_r
 
 
@@ -37,6 +38,22 @@ def named_for_r(name):
     """A real table under the names that R is given."""
     table, target = real_table(name)
     return frames_for_r(target, table, table, regression=True)[0]
+
+
+def bits_of_line(predict, data):
+    """The description length, at the default precisions, of the one line behind `predict` and of its errors on `data`.
+
+    Predictions are clipped, so the slopes are read from small steps away from the middle of the table.
+    """
+    x = data.drop(columns="y").select_dtypes("number")
+    steps = 1e-3 * x.std().replace(0, 1).to_numpy()
+    probes = data.iloc[[0] * (len(steps) + 1)].reset_index(drop=True)
+    probes[x.columns] = x.mean().to_numpy() + np.vstack([np.zeros(len(steps)), np.diag(steps)])
+    middle, *stepped = np.asarray(predict(probes))
+    slopes = (np.array(stepped) - middle) / steps
+    intercept = middle - slopes @ x.mean()
+    errors = (data["y"] - x.fillna(x.mean()) @ slopes - intercept).to_numpy(float)
+    return summed_bits(np.append(slopes, intercept), 0.1) + summed_bits(errors, 0.01)
 
 
 def random_scoring_options(dice, probability):

@@ -1,6 +1,7 @@
 """Regression trees: their text, their predictions and the place in R's random stream."""
 
 import dataclasses
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,9 @@ import pytest
 
 import pycorelearn as cl
 from parity_tests.checks import assert_same, assert_same_model, both_answers
-from parity_tests.regression_tables import named_for_r, random_scoring_options, regression_table
+from parity_tests.regression_tables import bits_of_line, named_for_r, random_scoring_options, regression_table
 from parity_tests.tables import REGRESSION, Dice, real_table
+from pycorelearn.parity.differences import listed_for_model
 from pycorelearn.parity.model_run import ModelRun
 from pycorelearn.parity.report import compare_answers
 
@@ -46,11 +48,30 @@ def test_deep_trees_on_tied_data(ask_r, name, pruner):
 
 
 def test_lines_fitted_by_description_length(ask_r):
-    """Powell's search stops at a relative gain of 1e-4, so its end point is only that sharp, in R too."""
-    ours, theirs = both_answers(ask_r, real_run("airquality", modelTypeReg=4))
-    assert_same(ours, theirs, tolerance=1e-4)
-    least_squares = real_run("airquality", modelTypeReg=3).ours()[1]
-    assert np.abs(least_squares["predictions 1"] - theirs["predictions 1"]).max() > 1
+    """Another search finds other lines, and the report says so. The random stream and the tests stay R's."""
+    run = real_run("airquality", modelTypeReg=4)
+    ours, theirs = both_answers(ask_r, run)
+    assert_same(ours, {"next_draw": theirs["next_draw"]})
+    our_tests, their_tests = (re.findall(r"^f\d+ ?: .*", "\n".join(each["trees"][0]), re.M) for each in (ours, theirs))
+    assert our_tests == their_tests != []
+    assert np.abs(ours["predictions 1"] - theirs["predictions 1"]).max() > 1
+    assert any("modelTypeReg=4" in note for note in listed_for_model(run.ours()[0], run.newdata))
+
+
+def test_lines_take_fewer_bits_than_in_r(ask_r):
+    options = {"modelTypeReg": 4} | ONE_LEAF
+    real = [named_for_r(name).dropna(subset="y")[::step] for name in ("airquality", "boston") for step in (1, 2, 5)]
+    generated = [regression_table(Dice(seed), 20 + 10 * seed, tied=seed % 2, n_columns=5) for seed in range(12)]
+    ratios = []
+    for data in real + generated:
+        theirs = bits_of_line(
+            lambda new, data=data: ask_r("regression_tree_predictions", data=data, newdata=new, options=options), data
+        )
+        ours = bits_of_line(fit(data, **options).predict, data)
+        assert ours < bits_of_line(fit(data, **options | {"modelTypeReg": 3}).predict, data)
+        ratios.append(ours / theirs)
+    assert max(ratios[: len(real)]) < 1
+    assert np.mean(ratios[len(real) :]) < 1
 
 
 def random_tree_run(seed):

@@ -165,7 +165,7 @@ def _drop_terms(design: Floats, space: _Workspace, kept: Bools, trial: Floats, r
         trial[term] = best[term]
     least_error, has_intercept = math.inf, True
     for size in range(n_terms - 1, 0, -1):
-        error = _find_residuals(design, trial, residuals)
+        error = find_residuals(design, trial, residuals)
         if size == n_terms - 1:
             least_error = _penalised(error, n_rows, n_terms)
         error, term = _least_missed(design, trial, residuals, kept, space.scratch)
@@ -184,7 +184,7 @@ def _penalised(summed_error: float, n_rows: int, n_terms: int) -> float:
 
 
 @routine
-def _find_residuals(design: Floats, coefficients: Floats, residuals: Floats) -> float:
+def find_residuals(design: Floats, coefficients: Floats, residuals: Floats) -> float:
     """Returns the sum of their sizes."""
     summed = 0.0
     for i in range(len(design)):
