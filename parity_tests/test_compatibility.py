@@ -56,3 +56,12 @@ def test_what_is_marked_different_is_what_has_a_listed_difference():
     listed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", fixes, re.MULTILINE))))
     assert {status for *_, status in ROWS} == {"identical", "deliberately different", UNSUPPORTED}
     assert {name.removesuffix(".CoreModel") for name, _, status in ROWS if status.endswith("different")} == listed
+
+
+def test_each_difference_is_linked_from_its_row():
+    page, fixes = ((DOCS / name).read_text("utf-8") for name in ("compatibility.md", "differences.md"))
+    notes = dict(re.findall(r"^\| `(\w+)\S*` \| \w+ \| deliberately different \|(.*)", page, re.MULTILINE))
+    for section in fixes.partition("## Reproduced")[0].split("\n### ")[1:]:
+        anchor = section.partition("\n")[0].lower().replace(" ", "-")
+        for name in re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", section, re.MULTILINE))):
+            assert f"(differences.md#{anchor})" in notes[name], name
