@@ -25,6 +25,9 @@ class Check:
         converted = self.convert(value)
         return refuse(name, value, self.describe) if converted is None else converted
 
+    def optional(self, name: str, value: Any) -> Any:
+        return None if value is None else self(name, value)
+
 
 def refuse(name: str, value: Any, wanted: str, hint: str = "") -> NoReturn:
     shown = repr(value) if isinstance(value, str | int | float | None) else f"a {type(value).__name__}"
@@ -61,6 +64,10 @@ def _as_boolean(value: Any) -> bool | None:
 BOOLEAN = Check("True or False", _as_boolean)
 TEXT = Check("text", lambda value: value if isinstance(value, str) else None)
 SEED = integer(-R_INTEGER_MAX)
+
+
+def exactly(*choices: str, describe: str) -> Check:
+    return Check(describe, lambda value: value if isinstance(value, str) and value in choices else None)
 
 
 def registered(registry: Registry, numbered: Sequence[str], first_number: int) -> Check:

@@ -52,9 +52,9 @@ def require_intact(condition: object, part: str) -> None:
 
 
 def suggestion(name: object, known: Iterable[object]) -> str:
-    """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
+    """A sentence that offers the nearest known name, with a leading space; empty unless it is nearly the same."""
     by_folded = {str(candidate).casefold(): candidate for candidate in known}
-    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.8)
     return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
 
 

@@ -17,7 +17,7 @@ from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_training, judged_whole
+from pycorelearn.data.encode import encode_training, rows_for_folds
 from pycorelearn.data.expression import Expression
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.positive import positive_class
@@ -120,13 +120,15 @@ class _Experiment:
         threads: int,
     ) -> "_Experiment":
         """Check the whole call, so that bad input stops it before anything is drawn or fitted."""
-        name, recipe = model_named(model)
-        options = check_options(given, recipe.Settings, recipe.PredictionSettings, subject=f"a {recipe.title}")
-        schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
-        truth = pd.Series(
-            table.target if recipe.regression else pd.Categorical.from_codes(table.target, schema.classes)
+        name, model_class = model_named(model)
+        options = check_options(
+            given, model_class.Settings, model_class.PredictionSettings, subject=f"a {model_class.title}"
         )
-        if recipe.regression:
+        schema, table = encode_training(formula, frame, model_class.column_rules, regression=model_class.regression)
+        truth = pd.Series(
+            table.target if model_class.regression else pd.Categorical.from_codes(table.target, schema.classes)
+        )
+        if model_class.regression:
             for_classes = {"costMatrix": costs, "positive": positive}
             warn_idle([each for each, value in for_classes.items() if value is not None], "regression")
             costs = positive = None
@@ -135,9 +137,9 @@ class _Experiment:
             positive = schema.classes[positive_class(schema.classes, counts, schema.classes_declared, positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
-        labelled = judged_whole(formula, frame)
-        uses_costs = recipe.uses_costs(build_settings(recipe.Settings, options))
-        takes_threads = "maxThreads" in options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
+        labelled = rows_for_folds(formula, frame)
+        uses_costs = model_class.uses_costs(build_settings(model_class.Settings, options))
+        takes_threads = "maxThreads" in options_of(model_class.Settings) | options_of(model_class.PredictionSettings)
         return cls(
             formula, labelled, schema.target, truth, positive, name, options, costs, uses_costs, threads, takes_threads
         )

@@ -97,11 +97,11 @@ def paramCoreIO(model: CoreModel | str, fileName: FilePath, io: str = "read") ->
     """
     if choose("io", io, ("read", "write")) == "write":
         return write_option_file(require_model(model, "paramCoreIO(io='write')").trained, fileName)
-    recipe = model_named(model)[1] if isinstance(model, str) else type(require_model(model, "paramCoreIO").fitted)
-    found = read_option_file(fileName, recipe)
+    model_class = model_named(model)[1] if isinstance(model, str) else type(require_model(model, "paramCoreIO").fitted)
+    found = read_option_file(fileName, model_class)
     if isinstance(model, CoreModel):
         model.trained = with_file_options(model.trained, found)
-    return without_defaults(found, recipe)
+    return without_defaults(found, model_class)
 
 
 def _as_tuple(words: Any) -> tuple[Any, ...]:

@@ -1,8 +1,7 @@
 """What the package has to offer."""
 
-from importlib import metadata
-
 from pycorelearn import plugins
+from pycorelearn._version import __version__
 from pycorelearn.checks import choose
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 
@@ -19,4 +18,4 @@ def infoCore(what: str = "attrEval") -> list[str]:
 
 def versionCore() -> str:
     """This package's version, and that of the CORElearn whose results it reproduces."""
-    return f"pycorelearn {metadata.version('pycorelearn')}, after CORElearn {CORELEARN_VERSION}"
+    return f"pycorelearn {__version__}, after CORElearn {CORELEARN_VERSION}"

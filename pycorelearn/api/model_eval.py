@@ -76,11 +76,11 @@ def _predicted_classes(given: ClassPredictions, costs: Floats, model: CoreModel 
 
 
 def _positive(given: ClassPredictions, model: CoreModel | None, wanted: Any) -> int:
-    """The order of the true classes counts, or the model's. That of predicted ones never does: they always have one."""
+    """The positive class, by the declared order of the true classes or the model's, never of the predicted ones."""
     sizes = np.bincount(given.true, minlength=len(given.classes)) / (len(given.true) + 1)
     order = given.declared if len(given.declared) > 1 else []
     if model is not None:
-        # The training rows decide, so that all test sets agree. Test rows weigh less than one, to settle the rest.
+        # The training rows decide, so that all test sets agree. The test rows, scaled below 1, only break ties.
         trained = np.zeros(len(sizes))
         trained[given.positions(model.classes)] = model.class_counts
         sizes = trained + sizes * ((trained > 0) | (np.count_nonzero(trained) < 2))

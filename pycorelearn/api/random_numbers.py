@@ -22,7 +22,7 @@ def set_seed(seed: int) -> None:
 
 
 def checked_stream(seed: int | None) -> Stream:
-    return stream_for(None if seed is None else SEED("seed", seed))
+    return stream_for(SEED.optional("seed", seed))
 
 
 def sample(

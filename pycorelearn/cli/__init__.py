@@ -1,18 +1,30 @@
 """The command line. Results go to standard output, and progress, warnings and errors to standard error."""
 
 import argparse
-import importlib
 import io
 import os
-import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
 
-from pycorelearn.cli import commands
+from pycorelearn.cli.commands import (
+    cv,
+    demo,
+    fit,
+    j48,
+    j48consolidated,
+    parity,
+    plugins,
+    predict,
+    rank,
+    show,
+    study,
+    tune,
+)
 from pycorelearn.errors import CoreLearnError
 
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
+_COMMANDS = (cv, demo, fit, j48, j48consolidated, parity, plugins, predict, rank, show, study, tune)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,11 +49,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pycorelearn", description="CORElearn's models and consolidated trees.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for found in pkgutil.iter_modules(commands.__path__):
-        command = importlib.import_module(f"{commands.__name__}.{found.name}")
+    for command in _COMMANDS:
         description = str(command.__doc__)
         subparser = subparsers.add_parser(
-            found.name,
+            command.__name__.rpartition(".")[2],
             help=description.splitlines()[0],
             description=description,
             formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -14,6 +14,7 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.estimator_call import target_of
 from pycorelearn.api.files import load, loadRF
 from pycorelearn.data.columns import labels_of
+from pycorelearn.data.labels import TRUTH_WORDS
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.io.disk import reading
@@ -23,7 +24,7 @@ from pycorelearn.io.tables.formats import read_table_file
 from pycorelearn.io.tables.hints import PROGRAMS, Hints
 from pycorelearn.trees.printing import r_label
 
-_WORDS = {"true": True, "false": False, "none": None, "null": None}
+_WORDS = {**TRUTH_WORDS, "none": None, "null": None}
 # The functions that options are passed to have arguments of these names.
 _NOT_OPTIONS = {"model": "--model", "seed": "--seed", "costMatrix": "--cost-matrix", "formula": "--formula"}
 _NOT_OPTIONS |= dict.fromkeys(["data", "newdata", "self", "type"], "")
@@ -116,17 +117,15 @@ def add_options(parser: argparse.ArgumentParser, example: str = "rfNoTrees=500")
     )
 
 
-def options(args: argparse.Namespace) -> dict[str, Any]:
-    """The keywords that the --option flags stand for."""
+def options(args: argparse.Namespace, **flags: str) -> dict[str, Any]:
+    """The keywords that --option stands for. `flags` has the command's own flag for each name that is no option."""
     found: dict[str, Any] = {}
     for setting in args.option:
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not (name and equals):
             raise OptionError(f"--option needs NAME=VALUE, but it is {setting!r}.")
-        if name in _NOT_OPTIONS:
-            raise OptionError(
-                f"{name} is not an option of the model{_NOT_OPTIONS[name] and '; use '}{_NOT_OPTIONS[name]}."
-            )
+        if (flag := (_NOT_OPTIONS | flags).get(name)) is not None:
+            raise OptionError(f"{name} is not an option of the model{flag and '; use '}{flag}.")
         if name in found:
             raise OptionError(f"The option {name} is given twice.")
         found[name] = _value(value)
@@ -151,7 +150,7 @@ def add_cost_matrix(parser: argparse.ArgumentParser, purpose: str = "for the est
 
 
 def cost_matrix(args: argparse.Namespace, classes: Sequence[Hashable]) -> Any:
-    """The costMatrix that --cost-matrix stands for, or None. Before a fit, `classes_in` gives the classes."""
+    """The costMatrix that --cost-matrix stands for, or None."""
     if args.cost_matrix is None:
         return None
     rows = [[read_number(cell.strip(), ".") for cell in row.split(",")] for row in args.cost_matrix.split(";")]
@@ -175,6 +174,6 @@ def _costs_in_file(path: str, classes: Sequence[Hashable]) -> Any:
     return pd.DataFrame(numbers, index=rows, columns=columns) if len(numbers) == len(rows) else numbers
 
 
-def classes_in(data: pd.DataFrame, formula: str) -> list[Hashable]:
-    """The classes that a model of this formula will have."""
-    return labels_of(target_of(formula, data))[1]
+def training_costs(args: argparse.Namespace, data: pd.DataFrame) -> Any:
+    """The same before a fit, when the classes are those of the target in `data`."""
+    return None if args.cost_matrix is None else cost_matrix(args, labels_of(target_of(args.formula, data))[1])

@@ -17,7 +17,7 @@ from pycorelearn.data.columns import Kind, kind_of, labels_of
 from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.data.reading import Reading
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
-from pycorelearn.evaluation.weka_report import Judged, report
+from pycorelearn.evaluation.weka_report import PredictedRows, report
 from pycorelearn.models.c45.flags import GENERAL_SWITCHES, GENERAL_VALUES, TREE_SWITCHES, TREE_VALUES
 from pycorelearn.models.c45.folds import cross_validation
 from pycorelearn.options import weka
@@ -86,13 +86,13 @@ def run(args: argparse.Namespace, kind: str) -> None:
     if not args.skip_tree:
         _print_section(f"=== Classifier model (full training set) ===\n\n{display(model).rstrip()}")
     if not args.skip_training:
-        _print_figures("Error on training data", _judge(model, data), model, len(data))
+        _print_figures("Error on training data", _predict(model, data), model, len(data))
     if test is not None:
-        _print_figures("Error on test data", _judge(model, test), model, len(test))
+        _print_figures("Error on test data", _predict(model, test), model, len(test))
     if cross_validates:
         data[target] = pd.Categorical.from_codes(labels_of(data[target])[0], model.classes)
-        judged = _cross_validate(fit, data, data[target].cat.codes.to_numpy(), n_folds, args.fold_seed)
-        _print_figures("Stratified cross-validation", judged, model, len(data))
+        predicted_rows = _cross_validate(fit, data, data[target].cat.codes.to_numpy(), n_folds, args.fold_seed)
+        _print_figures("Stratified cross-validation", predicted_rows, model, len(data))
 
 
 def _with_declared_levels(data: pd.DataFrame) -> pd.DataFrame:
@@ -113,31 +113,31 @@ def _class_column(flag: str, names: Sequence[Hashable]) -> Hashable:
     return names[integer(1, len(names))("-c", number) - 1]
 
 
-def _judge(model: CoreModel, data: pd.DataFrame) -> Judged:
+def _predict(model: CoreModel, data: pd.DataFrame) -> PredictedRows:
     rows = labelled_rows(model.schema, data)
     probabilities = model.trained.scores(rows.values)
     baseline = np.broadcast_to(smoothing_priors(model.class_counts), probabilities.shape)
-    return Judged(rows.classes, probabilities, baseline)
+    return PredictedRows(rows.classes, probabilities, baseline)
 
 
 def _cross_validate(
     fit: Callable[[pd.DataFrame], CoreModel], data: pd.DataFrame, classes: np.ndarray, n_folds: int, seed: int
-) -> Judged:
+) -> PredictedRows:
     folds = []
     # The fit on all rows has given every warning already.
     with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):
         for train, test in progress(cross_validation(classes, n_folds, seed), total=n_folds, unit="folds"):
             try:
-                folds.append(_judge(fit(data.iloc[train]), data.iloc[test]))
+                folds.append(_predict(fit(data.iloc[train]), data.iloc[test]))
             except CoreLearnError as error:
                 raise type(error)(f"In fold {len(folds) + 1} of the cross-validation: {error}") from error
-    return Judged.joined(folds)
+    return PredictedRows.joined(folds)
 
 
-def _print_figures(title: str, judged: Judged, model: CoreModel, n_rows: int) -> None:
-    if not len(judged.true):
+def _print_figures(title: str, predicted_rows: PredictedRows, model: CoreModel, n_rows: int) -> None:
+    if not len(predicted_rows.true):
         raise DataError("No test row has a class. To predict such rows, save the tree with -d and use predict.")
-    _print_section(report(title, judged, model.classes, n_unlabelled=n_rows - len(judged.true)))
+    _print_section(report(title, predicted_rows, model.classes, n_unlabelled=n_rows - len(predicted_rows.true)))
 
 
 def _print_section(text: str) -> None:

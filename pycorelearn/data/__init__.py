@@ -1,1 +1,1 @@
-"""From a user's table and formula to arrays: checked and encoded once, at the door."""
+"""From a user's table and formula to arrays: checked and encoded once, on the way in."""

@@ -1,4 +1,4 @@
-"""The door: a user's table becomes an encoded one here, for training or for prediction."""
+"""A user's table becomes an encoded one here, for training or for prediction."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -10,11 +10,11 @@ import pandas as pd
 from pycorelearn._jit import Bools, Floats, read_only
 from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, numbers_of, seconds_of
 from pycorelearn.data.expression import COLUMN, Expression
+from pycorelearn.data.false_categories import KNOWN_IDS, holds_ids, refuse_amounts, with_known_ids
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame, dense, is_sparse, require_columns
 from pycorelearn.data.reading import Reading
 from pycorelearn.data.records import encode_plain_cells, record_cells
-from pycorelearn.data.screening import KNOWN_IDS, as_judged, holds_ids, refuse_amounts
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.target import encode_classes, encode_response
 from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY, Unseen, encode_column
@@ -85,12 +85,12 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 
-def judged_whole(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
-    """The rows with a target of a table that `encode_training` has accepted, marked so that its folds are too."""
+def rows_for_folds(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows with a target, marked so that `encode_training` takes each fold as it took the whole table."""
     terms = resolve_formula(formula, frame.columns.tolist())
     labelled = _has_target(terms.target.evaluate(frame))
     rows = frame[labelled]
-    return as_judged(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
+    return with_known_ids(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
 
 
 def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:

@@ -66,7 +66,7 @@ def is_list_of_records(data: Any) -> bool:
 
 
 def is_sparse(data: Any) -> bool:
-    """Nobody can hold a sparse matrix unless SciPy's module is loaded, and loading it takes time."""
+    """Avoids the slow import of scipy.sparse: if that is not loaded, the data cannot be a sparse matrix."""
     return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pycorelearn._jit import Ints
 from pycorelearn.errors import DataError, listing
 
-_TRUTHS = {"true": True, "false": False}
+TRUTH_WORDS = {"true": True, "false": False}
 _INITIALS = {"T": True, "F": False}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,300})(?:\.0*)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -81,7 +81,7 @@ def _spelt(text: str) -> float | None:
         return int(whole[1])  # exact, where a float would merge long ids
     if _NUMBER.fullmatch(text):
         return number if math.isfinite(number := float(text)) else None
-    return _TRUTHS.get(text.lower())
+    return TRUTH_WORDS.get(text.lower())
 
 
 def _are_different_codes(one: Hashable, other: Hashable) -> bool:

@@ -109,10 +109,10 @@ def _label_codes(attribute: Attribute, column: pd.Series, kind: Kind, unseen: Un
     codes, labels = labels_seen(column)
     _refuse_rounded(attribute, column, labels)
     places = match_labels(labels, attribute.levels, f"The column {attribute.name!r}")
-    if strangers := [labels[i] for i in np.flatnonzero(places < 0)]:
-        if attribute.levels and _sorts(labels).isdisjoint(_sorts(list(attribute.levels))):
+    if unknown := [labels[i] for i in np.flatnonzero(places < 0)]:
+        if attribute.levels and _label_types(labels).isdisjoint(_label_types(list(attribute.levels))):
             _refuse(attribute, kind, _first_known(column))
-        unseen[attribute.name] = strangers
+        unseen[attribute.name] = unknown
     return np.append(np.where(places < 0, np.nan, places + (not attribute.nominal)), np.nan)[codes]
 
 
@@ -128,7 +128,7 @@ def _refuse_rounded(attribute: Attribute, column: pd.Series, labels: list[Hashab
             )
 
 
-def _sorts(labels: list[Hashable]) -> set[type]:
+def _label_types(labels: list[Hashable]) -> set[type]:
     """Whether the labels can be taken as text, as numbers, or as both. If two columns share neither, one is wrong."""
     as_text: set[type] = {str} if any(isinstance(label, str) for label in labels) else set()
     return as_text | {float for value in values_of(labels) if value is not None}

@@ -10,7 +10,7 @@ from pycorelearn.estimators.quicksort import quicksorted
 from pycorelearn.evaluation.pooling import Pools, pool_equal, pool_evenly, pool_lowest, pool_violators
 
 
-class Groups(NamedTuple):
+class ScoreGroups(NamedTuple):
     """Rows in the order of their scores, those with equal scores together."""
 
     scores: Floats
@@ -28,28 +28,28 @@ class Steps(NamedTuple):
         return Steps(self.cuts[pools.last[:-1]], pools.shares, pools.weights)
 
 
-def group_by_score(scores: Floats, positive: Bools, weights: Floats) -> Groups:
+def group_by_score(scores: Floats, positive: Bools, weights: Floats) -> ScoreGroups:
     order = quicksorted(scores)  # the order of equal scores rounds their share, and that decides what is pooled
     ties = pool_equal(scores[order], positive[order].astype(np.float64), weights[order])
-    return Groups(scores[order[ties.last]], ties.shares, ties.weights)
+    return ScoreGroups(scores[order[ties.last]], ties.shares, ties.weights)
 
 
-def isotonic(groups: Groups, n_bins: int) -> Steps:
+def isotonic(groups: ScoreGroups, n_bins: int) -> Steps:
     return _steps(groups.scores, pool_violators(groups.shares, groups.weights))
 
 
-def binned(groups: Groups, n_bins: int) -> Steps:
+def binned(groups: ScoreGroups, n_bins: int) -> Steps:
     """Bins of about equal weight, which never divide a run of groups with the same share."""
     last, centres, weights = pool_equal(groups.shares, groups.scores, groups.weights)
     runs = _steps(centres, Pools(np.arange(len(last)), groups.shares[last], weights))
     return runs if len(last) < n_bins else runs.pooled(pool_evenly(runs.shares, runs.weights, n_bins))
 
 
-def binned_isotonic(groups: Groups, n_bins: int) -> Steps:
+def binned_isotonic(groups: ScoreGroups, n_bins: int) -> Steps:
     return _made_to_rise(binned(groups, n_bins))
 
 
-def merged_isotonic(groups: Groups, n_bins: int) -> Steps:
+def merged_isotonic(groups: ScoreGroups, n_bins: int) -> Steps:
     """Isotonic regression, with its steps merged down to `n_bins` cuts.
 
     CORElearn means to merge by description length, but every pair gets the same score there, so the lowest go first.
@@ -60,7 +60,7 @@ def merged_isotonic(groups: Groups, n_bins: int) -> Steps:
     return _made_to_rise(steps.pooled(pool_lowest(steps.shares, steps.weights, n_bins + 1)))
 
 
-METHODS: dict[str, Callable[[Groups, int], Steps]] = {
+METHODS: dict[str, Callable[[ScoreGroups, int], Steps]] = {
     "isoReg": isotonic,
     "binIsoReg": binned_isotonic,
     "binning": binned,
@@ -78,7 +78,7 @@ def _made_to_rise(steps: Steps) -> Steps:
     return steps.pooled(pool_violators(steps.shares, steps.weights))
 
 
-def reliability(scores: Floats, truth: Floats, boxing: str, n_boxes: int) -> Groups:
+def reliability(scores: Floats, truth: Floats, boxing: str, n_boxes: int) -> ScoreGroups:
     """The mean score, the mean truth and the number of rows in each box that has any. Equal scores share a box."""
     if boxing == "unique":
         tops = np.unique(scores)
@@ -87,4 +87,4 @@ def reliability(scores: Floats, truth: Floats, boxing: str, n_boxes: int) -> Gro
     else:
         tops = np.sort(scores)[(np.arange(1, n_boxes + 1) * len(scores) - 1) // n_boxes]
     _, box, sizes = np.unique(np.searchsorted(tops, scores), return_inverse=True, return_counts=True)
-    return Groups(np.bincount(box, scores) / sizes, np.bincount(box, truth) / sizes, sizes.astype(np.float64))
+    return ScoreGroups(np.bincount(box, scores) / sizes, np.bincount(box, truth) / sizes, sizes.astype(np.float64))

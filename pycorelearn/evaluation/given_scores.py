@@ -15,7 +15,7 @@ from pycorelearn.data.target import encode_classes
 from pycorelearn.errors import DataError, OptionError, listing, warn
 
 
-class Classes(NamedTuple):
+class GivenClasses(NamedTuple):
     codes: Ints  # each row's position among the labels
     labels: tuple[Hashable, ...]
     categorical: bool
@@ -32,19 +32,21 @@ def read_numbers(values: Any, name: str) -> Floats:
     return finite_floats(as_series(values, name), name)
 
 
-def read_classes(values: Any, name: str, *, complete: bool = True) -> Classes:
+def read_classes(values: Any, name: str, *, complete: bool = True) -> GivenClasses:
     """With `complete`, a plain column of 0/1 or booleans has both classes, even if one does not occur."""
     column = as_series(values, name)
     if column.isna().any():
         raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
     (codes, labels), categorical = encode_classes(column), isinstance(column.dtype, pd.CategoricalDtype)
     if complete and not categorical and labels in ((0,), (1,)):
-        return Classes(codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1), False)
-    return Classes(codes, labels, categorical)
+        return GivenClasses(
+            codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1), False
+        )
+    return GivenClasses(codes, labels, categorical)
 
 
 def scored_class(
-    truth: Classes, positive: Any, as_in_r: Any, argument: str, scores: Floats | None = None, name: Any = None
+    truth: GivenClasses, positive: Any, as_in_r: Any, argument: str, scores: Floats | None = None, name: Any = None
 ) -> int:
     """The position of the class that the `scores` are for, with a warning if they suggest another.
 
@@ -70,7 +72,7 @@ def scored_class(
     return meant
 
 
-def _position_as_in_r(classes: Classes, wanted: Any, argument: str) -> int:
+def _position_as_in_r(classes: GivenClasses, wanted: Any, argument: str) -> int:
     """A number is a position from 1, unless the column is not categorical and holds it. Anything else is a label."""
     labels, meant = classes.labels, position_of_label(wanted, classes.labels)
     if is_number(wanted) and (classes.categorical or meant is None):

@@ -18,7 +18,7 @@ _CLASS_COLUMNS |= {"ROC Area": 10, "PRC Area": 10}
 _MARGIN = 17
 
 
-class Judged(NamedTuple):
+class PredictedRows(NamedTuple):
     """The test rows that have a class."""
 
     true: Ints
@@ -30,20 +30,20 @@ class Judged(NamedTuple):
         return cls(*map(np.concatenate, zip(*folds, strict=True)))
 
 
-def report(title: str, judged: Judged, classes: Sequence[object], n_unlabelled: int) -> str:
-    confusion = confusion_matrix(judged.true, judged.probabilities.argmax(axis=1), len(classes))
+def report(title: str, rows: PredictedRows, classes: Sequence[object], n_unlabelled: int) -> str:
+    confusion = confusion_matrix(rows.true, rows.probabilities.argmax(axis=1), len(classes))
     with np.errstate(invalid="ignore", divide="ignore"):
         sections = {
-            title: _summary(judged, confusion, n_unlabelled),
-            "Detailed Accuracy By Class": _by_class(judged, confusion, classes),
+            title: _summary(rows, confusion, n_unlabelled),
+            "Detailed Accuracy By Class": _by_class(rows, confusion, classes),
             "Confusion Matrix": _matrix(confusion, classes),
         }
         return "\n\n\n".join("\n".join([f"=== {name} ===\n", *lines]) for name, lines in sections.items())
 
 
-def _summary(judged: Judged, confusion: Ints, n_unlabelled: int) -> Iterator[str]:
-    n_rows, n_right, truth = len(judged.true), int(np.trace(confusion)), np.eye(len(confusion))[judged.true]
-    errors, baseline_errors = (np.abs(each - truth) for each in (judged.probabilities, judged.baseline))
+def _summary(rows: PredictedRows, confusion: Ints, n_unlabelled: int) -> Iterator[str]:
+    n_rows, n_right, truth = len(rows.true), int(np.trace(confusion)), np.eye(len(confusion))[rows.true]
+    errors, baseline_errors = (np.abs(each - truth) for each in (rows.probabilities, rows.baseline))
     root, baseline_root = (np.sqrt(np.square(each).mean()) for each in (errors, baseline_errors))
     for label, count in (("Correctly", n_right), ("Incorrectly", n_rows - n_right)):
         yield f"{label + ' Classified Instances':35}{_aligned(count)}     {_aligned(100 * count / n_rows)} %"
@@ -63,8 +63,8 @@ def _aligned(value: float) -> str:
     return f"{whole:>7}{point + fraction:5}"
 
 
-def _by_class(judged: Judged, confusion: Ints, classes: Sequence[object]) -> Iterator[str]:
-    measures, sizes = _class_measures(judged, confusion), confusion.sum(axis=1)
+def _by_class(rows: PredictedRows, confusion: Ints, classes: Sequence[object]) -> Iterator[str]:
+    measures, sizes = _class_measures(rows, confusion), confusion.sum(axis=1)
     yield " " * _MARGIN + "".join(f"{name:{width}}" for name, width in _CLASS_COLUMNS.items()) + "Class"
     for own, label in zip(measures, classes, strict=True):
         yield f"{'':{_MARGIN}}{_cells(own)}{label}"
@@ -72,17 +72,17 @@ def _by_class(judged: Judged, confusion: Ints, classes: Sequence[object]) -> Ite
     yield f"{'Weighted Avg.':{_MARGIN}}{_cells(np.cumsum(weighted, axis=0)[-1] / sizes.sum())}"
 
 
-def _class_measures(judged: Judged, confusion: Ints) -> Floats:
+def _class_measures(rows: PredictedRows, confusion: Ints) -> Floats:
     """[class, measure], each class against the rest."""
-    n_rows, hits = len(judged.true), confusion.diagonal().astype(np.float64)
+    n_rows, hits = len(rows.true), confusion.diagonal().astype(np.float64)
     actual, predicted = confusion.sum(axis=1).astype(np.float64), confusion.sum(axis=0).astype(np.float64)
     recall, precision = hits / actual, hits / predicted
     f_measure = np.where((recall == 0) & (precision == 0), 0.0, 2 * precision * recall / (precision + recall))
     spread = np.sqrt(predicted * actual * (n_rows - predicted) * (n_rows - actual))
     correlation = (n_rows * hits - predicted * actual) / spread
     areas = [
-        [curve(judged.true == label, scores).area for curve in (roc_curve, precision_recall_curve)]
-        for label, scores in enumerate(judged.probabilities.T)
+        [curve(rows.true == label, scores).area for curve in (roc_curve, precision_recall_curve)]
+        for label, scores in enumerate(rows.probabilities.T)
     ]
     false_alarm_rate = (predicted - hits) / (n_rows - actual)
     return np.column_stack([recall, false_alarm_rate, precision, recall, f_measure, correlation, areas])

@@ -19,7 +19,7 @@ _WANTED_AUC = 0.8
 _TRIAL_SIZE = "d22"
 
 
-class Sample(NamedTuple):
+class TrainAndTest(NamedTuple):
     schema: Schema
     train: Table
     test: Table
@@ -30,7 +30,7 @@ class Population:
     data: DataSet
     generator: Generator | None  # None to subsample the data
 
-    def sample(self, design: Design, size: str, repeat: int, columns: list[int]) -> Sample:
+    def sample(self, design: Design, size: str, repeat: int, columns: list[int]) -> TrainAndTest:
         """Fresh training rows, and test rows that all the sizes of one repeat share."""
         train_rng, test_rng = (
             np.random.default_rng(design.seed_for(self.data.name, repeat, purpose)) for purpose in (size, "test")
@@ -43,7 +43,7 @@ class Population:
         # CoreModel leaves out the columns that do not vary in training, and their number changes the trees.
         kept = [each for each in columns if np.fmin.reduce(train.values[each]) < np.fmax.reduce(train.values[each])]
         schema = replace(self.data.schema, attributes=tuple(self.data.schema.attributes[each] for each in kept))
-        return Sample(schema, _with_columns(train, kept), _with_columns(test, kept))
+        return TrainAndTest(schema, _with_columns(train, kept), _with_columns(test, kept))
 
     def column_subsets(self, design: Design) -> list[list[int]]:
         n_columns = self.data.table.n_attributes

@@ -45,7 +45,7 @@ class PRBF:
         maxThreads: int = 0,
     ) -> None:
         self._threads = integer(0)("maxThreads", maxThreads)
-        components = None if components is None else integer(1)("components", components)
+        components = integer(1).optional("components", components)
         schema, table = encode_whole(formula, data)
         require_classes(table.class_counts(), schema.classes, MIN_CLASS_ROWS, "the generator")
         self._generator = Generator.fit(schema, table, components, _drawn_seed(seed), self._threads)
@@ -85,9 +85,9 @@ class PRBF:
         if not isinstance(rows, Mapping | pd.Series):
             refuse("rows", rows, "a number, or a mapping from class to number")
         wanted = dict(rows.items())
-        if strangers := [label for label in wanted if label not in known]:
-            hint = suggestion(strangers[0], known) or f" The classes are {listing(known)}."
-            raise OptionError(f"The generator has seen no row of the class {strangers[0]!r}.{hint}")
+        if unknown := [label for label in wanted if label not in known]:
+            hint = suggestion(unknown[0], known) or f" The classes are {listing(known)}."
+            raise OptionError(f"The generator has seen no row of the class {unknown[0]!r}.{hint}")
         return [integer(0)("rows", wanted.get(label, 0)) for label in self._generator.schema.classes]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pycorelearn._jobs import Cancellation
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.imbalance.design import Design
-from pycorelearn.imbalance.populations import Population, Sample
+from pycorelearn.imbalance.populations import Population, TrainAndTest
 from pycorelearn.imbalance.scores import held_out_areas, out_of_bag_areas
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
@@ -33,7 +33,7 @@ class Run:
     def forest_seed(self) -> int:
         return self.design.seed_for(*self.key, "forest")
 
-    def sample(self) -> Sample:
+    def sample(self) -> TrainAndTest:
         return self.population.sample(self.design, self.key.size, self.key.repeat, self.columns)
 
     def perform(self, threads: int, cancellation: Cancellation) -> dict[str, list[Any]]:

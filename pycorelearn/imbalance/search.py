@@ -16,27 +16,27 @@ from pycorelearn.models.forest import Forest
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class BestForest:
     points: pd.DataFrame  # the grid's axes, and AUC
     best: int  # a position among the points
     forest: Forest  # of that point, grown on all the rows
 
 
-def search_out_of_bag(training: Training, grid: Grid) -> Found:
+def search_out_of_bag(training: Training, grid: Grid) -> BestForest:
     forests = grid.forests(training.table.n_rows)
     task = functools.partial(_grow_and_score, training, grid, threads_per_job(grid, len(forests)))
     areas: list[Floats] = []
-    leaders: dict[int, Forest] = {}
+    best_so_far: dict[int, Forest] = {}
     for forest, own_areas in run_jobs(task, forests, threads=grid.threads, unit="forests"):
-        leaders[len(areas)] = replace(forest, rows=training.table)  # a worker process sends back its own copy
+        best_so_far[len(areas)] = replace(forest, rows=training.table)  # a worker process sends back its own copy
         areas.append(own_areas)
-        leaders = {number: each for number, each in leaders.items() if areas[number].max() == np.max(areas)}
+        best_so_far = {number: each for number, each in best_so_far.items() if areas[number].max() == np.max(areas)}
     points = grid.points(forests).assign(AUC=np.concatenate(areas))
     best = best_position(points, "AUC")
-    return Found(points, best, leaders[best // len(grid.smoothing_values)])
+    return BestForest(points, best, best_so_far[best // len(grid.smoothing_values)])
 
 
-def search_folds(training: Training, grid: Grid, folds: Ints) -> Found:
+def search_folds(training: Training, grid: Grid, folds: Ints) -> BestForest:
     fold_sizes = np.bincount(folds)
     forests = grid.forests(len(folds) - int(fold_sizes.max()))
     jobs = list(itertools.product(forests, range(len(fold_sizes))))
@@ -45,7 +45,7 @@ def search_folds(training: Training, grid: Grid, folds: Ints) -> Found:
     points = grid.points(forests).assign(AUC=areas.reshape(len(forests), len(fold_sizes), -1).mean(axis=1).ravel())
     best = best_position(points, "AUC")
     settings = grid.forest_settings(*forests[best // len(grid.smoothing_values)], grid.threads)
-    return Found(points, best, Forest.fit(training, settings))
+    return BestForest(points, best, Forest.fit(training, settings))
 
 
 def threads_per_job(grid: Grid, n_jobs: int) -> int:

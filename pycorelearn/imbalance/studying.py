@@ -107,7 +107,7 @@ def _checked_design(
         grid,
         source,
         integer(1, 10**7)("test_rows", test_rows),
-        None if components is None else integer(2)("components", components),
+        integer(2).optional("components", components),
         columns,
         1 if columns is None else integer(1)("subsets", _USUAL_SUBSETS if subsets is None else subsets),
     )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pycorelearn.data.labels import TRUTH_WORDS
 from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError, OptionError, suggestion, warn
 from pycorelearn.io.disk import FilePath, as_text, content_of, reading, replacing
 from pycorelearn.models.contract import Model
@@ -37,34 +38,34 @@ _NOT_FOR_MODELS = {
 _TWO_DECIMALS = re.compile("min.*Weight")
 
 
-def read_option_file(path: FilePath, recipe: type[Model]) -> dict[str, Any]:
+def read_option_file(path: FilePath, model_class: type[Model]) -> dict[str, Any]:
     """The file's options that this kind of model takes, checked."""
-    applicable = _applicable(recipe)
+    applicable = _applicable(model_class)
     with reading(path) as file:
         return dict(_parse(as_text(content_of(file), "latin-1"), applicable))
 
 
-def _applicable(recipe: type[Model]) -> dict[str, Option]:
-    own = options_of(recipe.Settings) | options_of(recipe.PredictionSettings)
+def _applicable(model_class: type[Model]) -> dict[str, Option]:
+    own = options_of(model_class.Settings) | options_of(model_class.PredictionSettings)
     applicable = {name: own[name] for name in _R_OPTIONS if name in own}
     if applicable.keys() <= {"maxThreads"}:
-        raise OptionError(f"Option files hold CORElearn's options, and a {recipe.title} takes none of them.")
+        raise OptionError(f"Option files hold CORElearn's options, and a {model_class.title} takes none of them.")
     return applicable
 
 
-def without_defaults(values: dict[str, Any], recipe: type[Model]) -> dict[str, Any]:
-    applicable = _applicable(recipe)
+def without_defaults(values: dict[str, Any], model_class: type[Model]) -> dict[str, Any]:
+    applicable = _applicable(model_class)
     return {name: value for name, value in values.items() if value != applicable[name].default}
 
 
 def with_file_options(model: TrainedModel, found: dict[str, Any]) -> TrainedModel:
     """A copy that predicts with the options that were read, with a warning of those that only a fit could use."""
-    recipe = type(model.fitted)
-    for_prediction = {name: found[name] for name in options_of(recipe.PredictionSettings) if name in found}
+    model_class = type(model.fitted)
+    for_prediction = {name: found[name] for name in options_of(model_class.PredictionSettings) if name in found}
     kept = {name: value for name, value in model.options.items() if name not in for_prediction}
     model, applicable = (
-        model.with_options_replaced(kept | without_defaults(for_prediction, recipe)),
-        _applicable(recipe),
+        model.with_options_replaced(kept | without_defaults(for_prediction, model_class)),
+        _applicable(model_class),
     )
     too_late = [
         name
@@ -105,7 +106,7 @@ def _plain_value(name: str, equals: str, text: str) -> Any:
         raise NotSupportedError("One option file cannot include another; read them one after the other.")
     if name not in _R_OPTIONS:
         raise OptionError(f"There is no option {name[:40]!r}.{suggestion(name[:40], _R_OPTIONS)}")
-    value: Any = {"true": True, "false": False}.get(text.lower(), text)
+    value: Any = TRUTH_WORDS.get(text.lower(), text)
     with contextlib.suppress(ValueError):
         value = float(text)
     return _NUMBERED.get(name, {}).get(value, value)

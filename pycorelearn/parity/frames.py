@@ -9,10 +9,10 @@ import pandas as pd
 
 from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of, seconds_of
 from pycorelearn.data.expression import Expression, column_named
+from pycorelearn.data.false_categories import holds_ids
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
-from pycorelearn.data.screening import holds_ids
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.data.values import encode_column
 

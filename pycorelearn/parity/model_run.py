@@ -57,9 +57,8 @@ class ModelRun:
     def question_for_r(self, model: CoreModel) -> dict[str, Any]:
         """The arguments of `fit_model` in reference.R. `model` is ours, which has checked and expanded the options."""
         data, newdata = frames_for_r(self.formula, self.data, self.newdata, model.fitted.regression)
-        fit_options = {
-            name: value for name, value in model.options.items() if name in options_of(model.fitted.Settings)
-        }
+        for_fitting = options_of(model.fitted.Settings)
+        fit_options = {name: value for name, value in model.options.items() if name in for_fitting}
         return {
             "data": data,
             "newdata": newdata,

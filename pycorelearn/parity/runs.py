@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-import pycorelearn
+from pycorelearn._version import __version__
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
@@ -88,7 +88,7 @@ def _unit_of(answers: Answers) -> float:
 
 def _versions() -> dict[str, str]:
     in_r = shared_session().versions()  # first, since it says what to install
-    here = {"pycorelearn": pycorelearn.__version__, "Python": platform.python_version(), "Numba": numba.__version__}
+    here = {"pycorelearn": __version__, "Python": platform.python_version(), "Numba": numba.__version__}
     return here | {name: metadata.version(name) for name in ("NumPy", "pandas", "rpy2")} | in_r
 
 

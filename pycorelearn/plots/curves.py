@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pycorelearn._jit import Bools, Floats
-from pycorelearn.evaluation.calibration import Groups
+from pycorelearn.evaluation.calibration import ScoreGroups
 from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
 from pycorelearn.plots.canvas import axes_for, literal
 
@@ -32,7 +32,7 @@ def draw_precision_recall(classes: Mapping[str, tuple[Bools, Floats]], ax: Any) 
     return ax
 
 
-def draw_reliability(boxes: Groups, label: str | None, title: str, with_sizes: bool, ax: Any) -> Any:
+def draw_reliability(boxes: ScoreGroups, label: str | None, title: str, with_sizes: bool, ax: Any) -> Any:
     of_class = "" if label is None else f" of {literal(label)}"
     ax = _unit_square(ax, f"Predicted probability{of_class}", "True probability")
     ax.plot(boxes.scores, boxes.shares, "o", markersize=5)

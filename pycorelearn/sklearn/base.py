@@ -17,17 +17,8 @@ from pycorelearn.data.costs import uniform_costs
 from pycorelearn.errors import PluginError
 from pycorelearn.options.resolve import build_settings
 from pycorelearn.options.table import options_of
-from pycorelearn.sklearn import inputs
-from pycorelearn.sklearn.parameters import (
-    COST_MATRIX,
-    RANDOM_STATE,
-    Parameter,
-    declare,
-    errors_in_snake_case,
-    options_set_on,
-    parameters_for,
-    seed_from,
-)
+from pycorelearn.sklearn import inputs, parameters
+from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
 from pycorelearn.trained.fitting import model_named
 
 
@@ -53,11 +44,15 @@ class ModelEstimator(TableEstimator):
         super().__init_subclass__(**keywords)
         if model is None:
             return
-        cls._model, recipe = model_named(model)
-        if recipe.regression != cls._regression:
-            raise PluginError(f"The model {model!r} needs Core{'Regressor' if recipe.regression else 'Classifier'}.")
-        shared = [RANDOM_STATE] if recipe.regression else [COST_MATRIX, RANDOM_STATE]
-        declare(cls, [*parameters_for(recipe.Settings, recipe.PredictionSettings), *extra, *shared])
+        cls._model, model_class = model_named(model)
+        if model_class.regression != cls._regression:
+            raise PluginError(
+                f"The model {model!r} needs Core{'Regressor' if model_class.regression else 'Classifier'}."
+            )
+        shared = [RANDOM_STATE] if model_class.regression else [COST_MATRIX, RANDOM_STATE]
+        parameters.declare(
+            cls, [*parameters.parameters_for(model_class.Settings, model_class.PredictionSettings), *extra, *shared]
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
@@ -87,20 +82,19 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         frame = self._start_fit(X)
-        classes, target = inputs.Classes.of(y, self)
-        with errors_in_snake_case(self._parameters):
+        classes, target = inputs.TargetClasses.of(y, self)
+        with parameters.errors_in_snake_case(self._parameters):
             self.model_ = self._fit_model(*inputs.with_target(frame, target, y), classes.costs(self.cost_matrix))
         # The model is always given a categorical, but only y's own order is a choice of the positive class.
-        chosen = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) or classes.declared != sort_labels(
-            classes.declared
-        )
-        schema = replace(self.model_.schema, categorical_target=chosen)
+        categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+        ordered_by_user = categorical or classes.declared != sort_labels(classes.declared)
+        schema = replace(self.model_.schema, categorical_target=ordered_by_user)
         self.model_.trained = replace(self.model_.trained, schema=schema)
         self.classes_, self._positions = classes.occurring, classes.positions
         return self
 
     def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
-        options, seed = options_set_on(self), seed_from(self.random_state)
+        options, seed = parameters.options_set_on(self), parameters.seed_from(self.random_state)
         for_fitting = costs if costs is not None and fit_weighs_costs(self._model, options) else None
         model = CoreModel(target, table, self._model, for_fitting, seed=seed, **options)
         return model.with_defaults(decision_costs=costs)
@@ -133,9 +127,9 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         target, table = inputs.with_target(self._start_fit(X), inputs.target_values(y, self), y)
-        with errors_in_snake_case(self._parameters):
-            seed = seed_from(self.random_state)
-            self.model_ = CoreModel(target, table, self._model, seed=seed, **options_set_on(self))
+        with parameters.errors_in_snake_case(self._parameters):
+            seed = parameters.seed_from(self.random_state)
+            self.model_ = CoreModel(target, table, self._model, seed=seed, **parameters.options_set_on(self))
         return self
 
     def predict(self, X: Any) -> Floats:
@@ -144,7 +138,7 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
 
 
 def fit_weighs_costs(model: str, given: dict[str, Any]) -> bool:
-    recipe = model_named(model)[1]
-    known = options_of(recipe.Settings)
+    model_class = model_named(model)[1]
+    known = options_of(model_class.Settings)
     checked = {name: known[name].check(name, value) for name, value in given.items() if name in known}
-    return recipe.uses_costs(build_settings(recipe.Settings, checked))
+    return model_class.uses_costs(build_settings(model_class.Settings, checked))

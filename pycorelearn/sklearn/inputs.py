@@ -14,8 +14,8 @@ from sklearn.utils.validation import validate_data
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import finite_floats
+from pycorelearn.data.false_categories import refuse_amounts
 from pycorelearn.data.frames import as_frame, as_series, dense, is_sparse
-from pycorelearn.data.screening import refuse_amounts
 from pycorelearn.errors import DataError, listing
 
 
@@ -65,7 +65,7 @@ def target_values(y: Any, estimator: Any) -> NDArray[Any]:
 
 
 @dataclass(frozen=True, eq=False)
-class Classes:
+class TargetClasses:
     """scikit-learn wants the classes that occur, as NumPy sorts them. A model has a categorical's own, or R's order."""
 
     occurring: NDArray[Any]

@@ -13,18 +13,9 @@ from pycorelearn.api.estimator_call import ClassificationScoring
 from pycorelearn.checks import integer, number
 from pycorelearn.estimators.regression import RegressionScoring
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
-from pycorelearn.sklearn import inputs
+from pycorelearn.sklearn import inputs, parameters
 from pycorelearn.sklearn.base import TableEstimator
-from pycorelearn.sklearn.parameters import (
-    COST_MATRIX,
-    RANDOM_STATE,
-    Parameter,
-    declare,
-    errors_in_snake_case,
-    options_set_on,
-    parameters_for,
-    seed_from,
-)
+from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
 
 _USUAL_COUNT = 10
 _CHOICE = (
@@ -52,12 +43,12 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
         target: Any = inputs.target_values(y, self)
         # attrEval answers fractions given to a classification estimator with the name of the one for regression.
         if self.estimator not in REGRESSION_ESTIMATORS and not (target.dtype.kind == "f" and (target % 1).any()):
-            classes, target = inputs.Classes.of(y, self)
+            classes, target = inputs.TargetClasses.of(y, self)
             costs = classes.costs(costs)
         name, table = inputs.with_target(frame, target, y)
-        with errors_in_snake_case(self._parameters):
-            seed = seed_from(self.random_state)
-            scores = attrEval(name, table, self.estimator, costs, seed=seed, **options_set_on(self))
+        with parameters.errors_in_snake_case(self._parameters):
+            seed = parameters.seed_from(self.random_state)
+            scores = attrEval(name, table, self.estimator, costs, seed=seed, **parameters.options_set_on(self))
         self.scores_ = scores.reindex(frame.columns).to_numpy(copy=True)
         return self
 
@@ -88,11 +79,11 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
         return support if least is None else support & (self.scores_ >= least)
 
     def _limits(self) -> tuple[int | None, float | None]:
-        least = None if self.threshold is None else number(-1e308)("threshold", self.threshold)
+        least = number(-1e308).optional("threshold", self.threshold)
         if self.k is None:
             return _USUAL_COUNT if least is None else None, least
         return None if self.k == "all" else integer(0)("k", self.k), least
 
 
-_OPTIONS = parameters_for(ClassificationScoring, RegressionScoring, without=_FOR_TREES_ONLY)
-declare(AttrEvalSelector, [*_CHOICE, *_OPTIONS, COST_MATRIX, RANDOM_STATE], n_positional=1)
+_OPTIONS = parameters.parameters_for(ClassificationScoring, RegressionScoring, without=_FOR_TREES_ONLY)
+parameters.declare(AttrEvalSelector, [*_CHOICE, *_OPTIONS, COST_MATRIX, RANDOM_STATE], n_positional=1)

@@ -10,17 +10,9 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.imbalance.grid import SMOOTHING_VALUES, WEIGHTS
 from pycorelearn.imbalance.tuning import tune
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
+from pycorelearn.sklearn import parameters
 from pycorelearn.sklearn.base import CoreClassifier
-from pycorelearn.sklearn.parameters import (
-    COST_MATRIX,
-    RANDOM_STATE,
-    Parameter,
-    declare,
-    options_set_on,
-    parameters_for,
-    seed_from,
-    snake_case,
-)
+from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
 
 _SEARCH = (
     Parameter("min_node_weight", WEIGHTS, "The minimum node weights to search.", "minNodeWeight"),
@@ -44,12 +36,12 @@ class TunedForestClassifier(CoreClassifier):
     min_class_rows: Any
 
     def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
-        seed, options = seed_from(self.random_state), options_set_on(self)
+        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self)
         self.tuning_ = tune(target, table, seed=seed, costMatrix=costs, min_class_rows=self.min_class_rows, **options)
-        self.best_params_ = {snake_case(name): value for name, value in self.tuning_.best.items()}
+        self.best_params_ = {parameters.snake_case(name): value for name, value in self.tuning_.best.items()}
         self.best_score_ = self.tuning_.auc
         return self.tuning_.model
 
 
-_FOREST = parameters_for(ForestSettings, ForestPrediction, without=_SEARCHED_FIELDS)
-declare(TunedForestClassifier, [*_SEARCH, *_FOREST, COST_MATRIX, RANDOM_STATE])
+_FOREST = parameters.parameters_for(ForestSettings, ForestPrediction, without=_SEARCHED_FIELDS)
+parameters.declare(TunedForestClassifier, [*_SEARCH, *_FOREST, COST_MATRIX, RANDOM_STATE])

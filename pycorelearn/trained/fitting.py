@@ -18,30 +18,30 @@ def model_named(name: Any) -> tuple[str, type[Model]]:
     """A registered model's full name and its class."""
     if not (isinstance(name, str) and name in plugins.models):
         name = choose("model", name, plugins.models.names())
-    recipe = plugins.models.get(name)
-    if not (isinstance(recipe, type) and issubclass(recipe, Model)):
+    model_class = plugins.models.get(name)
+    if not (isinstance(model_class, type) and issubclass(model_class, Model)):
         raise PluginError(f"The model {name!r} must be a subclass of pycorelearn.extending.Model.")
-    return name, recipe
+    return name, model_class
 
 
 def fit_model(
     formula: Hashable, data: Any, model: str, cost_matrix: Any, seed: int | None, given: Mapping[str, Any]
 ) -> TrainedModel:
     """The arguments are those of `CoreModel`. All are checked before anything is drawn."""
-    name, recipe = model_named(model)
-    subject = f"a {recipe.title}"
-    options = check_options(given, recipe.Settings, recipe.PredictionSettings, subject=subject)
-    settings: Any = build_settings(recipe.Settings, options)
-    seed = None if seed is None else SEED("seed", seed)
+    name, model_class = model_named(model)
+    subject = f"a {model_class.title}"
+    options = check_options(given, model_class.Settings, model_class.PredictionSettings, subject=subject)
+    settings: Any = build_settings(model_class.Settings, options)
+    seed = SEED.optional("seed", seed)
     frame = as_frame(data)
-    schema, table = encode_training(formula, frame, recipe.column_rules, regression=recipe.regression)
-    costs = encode_costs(None if recipe.regression else cost_matrix, schema.classes)
+    schema, table = encode_training(formula, frame, model_class.column_rules, regression=model_class.regression)
+    costs = encode_costs(None if model_class.regression else cost_matrix, schema.classes)
 
-    warn_idle_fields(options, recipe.Settings, recipe.idle_fields(settings), recipe.title)
-    if cost_matrix is not None and not recipe.uses_costs(settings):
-        advice = "" if recipe.regression else " To choose classes by cost, give it to predict."
+    warn_idle_fields(options, model_class.Settings, model_class.idle_fields(settings), model_class.title)
+    if cost_matrix is not None and not model_class.uses_costs(settings):
+        advice = "" if model_class.regression else " To choose classes by cost, give it to predict."
         warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
 
-    fitted = recipe.fit(Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
-    warn_idle_fields(options, recipe.PredictionSettings, fitted.idle_prediction_fields(), recipe.title)
+    fitted = model_class.fit(Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
+    warn_idle_fields(options, model_class.PredictionSettings, fitted.idle_prediction_fields(), model_class.title)
     return Description.of_table(name, options, schema, table).with_fitted(fitted)

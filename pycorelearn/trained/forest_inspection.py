@@ -61,7 +61,7 @@ def outlier_scores(model: TrainedModel, dataset: Any) -> pd.Series:
 
 
 def _stream(seed: int | None) -> Stream:
-    return unsaved_stream_for(None if seed is None else SEED("seed", seed))
+    return unsaved_stream_for(SEED.optional("seed", seed))
 
 
 def predictor_index(model: TrainedModel) -> pd.Index:

@@ -14,7 +14,7 @@ import pytest
 import pycorelearn as cl
 from pycorelearn.errors import DataError, OptionError
 from pycorelearn.io import disk
-from pycorelearn.io.tables import labelled
+from pycorelearn.io.tables import spss_stata as labelled
 
 PLAIN = pd.DataFrame({"x": [1.5, np.nan, -999.0], "zip": [2.0, 1067.0, 2.0], "y": ["p", "q", "Zoë"]})
 WRITERS = {

@@ -9,7 +9,7 @@ import enum
 import typing
 
 from pycorelearn import plugins
-from pycorelearn.io.model_file.records import _family, _fields, _is_record
+from pycorelearn.io.model_file.encoding import _family, _fields, _is_record
 from pycorelearn.io.model_file.upgrades import VERSION
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.trained.model import Description, TrainedModel

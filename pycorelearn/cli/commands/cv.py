@@ -14,10 +14,7 @@ import pandas as pd
 
 from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.cli import arguments
-from pycorelearn.errors import OptionError
-from pycorelearn.trained.fitting import model_named
 
-_OWN_ARGUMENTS = ("folds", "stratified", "returnModel", "positive")
 _FIGURE = "{:.4f}".format
 
 
@@ -40,22 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options, data = arguments.options(args), arguments.read_data(args)
-    if taken := [name for name in _OWN_ARGUMENTS if name in options]:
-        raise OptionError(f"{taken[0]} is not an option of the model; see `pycorelearn cv --help`.")
-    has_classes = not model_named(args.model)[1].regression
-    costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula) if has_classes else [])
+    options = arguments.options(
+        args, folds="--folds", stratified="--no-stratify", positive="--positive", returnModel=""
+    )
+    options |= {"folds": args.folds, "stratified": not args.no_stratify, "positive": args.positive, "seed": args.seed}
+    data = arguments.read_data(args)
     result = cvCoreModel(
-        args.formula,
-        data,
-        args.model,
-        costs,
-        args.folds,
-        not args.no_stratify,
-        False,
-        positive=args.positive,
-        seed=args.seed,
-        **options,
+        args.formula, data, args.model, arguments.training_costs(args, data), returnModel=False, **options
     )
     print(json.dumps(_as_json(result), indent=2) if args.json else _as_text(result))
 

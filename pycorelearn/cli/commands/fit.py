@@ -26,7 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     outputs.check([args.output], [args.data, args.cost_matrix])
     options, data = arguments.options(args), arguments.read_data(args)
-    costs = None if args.cost_matrix is None else arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
-    model = CoreModel(args.formula, data, args.model, costs, seed=args.seed, **options)
+    model = CoreModel(args.formula, data, args.model, arguments.training_costs(args, data), seed=args.seed, **options)
     model.save(args.output, training_rows=args.training_rows)
     print(model)

@@ -9,6 +9,8 @@ It needs R, CORElearn and the extra [r]. The exit status is 0 if the results are
 import argparse
 
 from pycorelearn.cli import arguments
+from pycorelearn.data.encode import CORELEARN_RULES, encode_training
+from pycorelearn.parity import compare
 
 MISMATCH = 1
 
@@ -26,14 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pycorelearn.data.encode import CORELEARN_RULES, encode_training
-    from pycorelearn.parity import compare
-
     data, newdata = arguments.read_data(args), None
     if args.newdata is not None:
         schema, _ = encode_training(args.formula, data, CORELEARN_RULES, regression=args.model == "regTree")
         newdata = arguments.read_data(args, args.newdata, like=schema)
-    costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
+    costs = arguments.training_costs(args, data)
     options = {"seed": args.seed, "newdata": newdata, "estimator": args.estimator} | arguments.options(args)
     report = compare(args.formula, data, args.model, costs, **options)
     print(report.to_json() if args.json else report)

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable
 from importlib import metadata
 
-from pycorelearn import plugins
+from pycorelearn import extending, plugins
 from pycorelearn.checks import choose
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.plugins import Registry
@@ -52,8 +52,6 @@ def _is_built_in(registry: Registry, name: str) -> bool:
 
 
 def _fault(registry: Registry, name: str, thorough: bool) -> str:
-    from pycorelearn import extending
-
     attempt: Callable[[str], object] = getattr(extending, f"check_{registry.kind}") if thorough else registry.get
     try:
         attempt(name)

@@ -16,11 +16,7 @@ import pandas as pd
 from pycorelearn.api.attributes import attrEval, plot_ranking
 from pycorelearn.checks import integer
 from pycorelearn.cli import arguments, outputs
-from pycorelearn.errors import OptionError
 from pycorelearn.io.tables.spreadsheet import as_csv
-from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
-
-_OWN_FLAGS = {"estimator": "--estimator", "outputNumericSplits": "--cuts"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,14 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options, top = arguments.options(args), None if args.top is None else integer(1)("--top", args.top)
-    for name in _OWN_FLAGS.keys() & options.keys():
-        raise OptionError(f"{name} is not an option of the estimator; use {_OWN_FLAGS[name]}.")
+    options = arguments.options(args, estimator="--estimator", outputNumericSplits="--cuts")
+    top = integer(1).optional("--top", args.top)
     outputs.check([args.output, args.plot], [args.data, args.cost_matrix])
     outputs.check_picture(args.plot)
     data = arguments.read_data(args)
-    has_classes = args.estimator not in REGRESSION_ESTIMATORS
-    costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula) if has_classes else [])
+    costs = arguments.training_costs(args, data)
     scores, cuts = attrEval(args.formula, data, args.estimator, costs, True, seed=args.seed, **options).values()
 
     best = scores.sort_values(ascending=False, kind="stable").iloc[:top]

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     outputs.check([args.output, args.grid, args.plot], [args.data, args.cost_matrix])
     outputs.check_picture(args.plot)
     options, data = grid_arguments.grid_options(args, tune), arguments.read_data(args)
-    costs = arguments.cost_matrix(args, arguments.classes_in(data, args.formula))
+    costs = arguments.training_costs(args, data)
     options |= {"seed": args.seed, "cv": args.cv, "subsample": args.subsample, "positive": args.positive}
     tuning = tune(args.formula, data, costMatrix=costs, **options)
     print(f"{_levels(tuning.grid)}\n\n{tuning}")

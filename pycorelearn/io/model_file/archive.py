@@ -77,10 +77,7 @@ def current_document(document: Any) -> dict[str, Any]:
 
 
 def _check_sizes(document_bytes: int, all_bytes: int, most: int) -> None:
-    for part, size, limit in (
-        ("description", document_bytes, MAX_DOCUMENT_BYTES),
-        ("data", all_bytes, most),
-    ):
+    for part, size, limit in (("description", document_bytes, MAX_DOCUMENT_BYTES), ("data", all_bytes, most)):
         if size > limit:
             raise DataError(f"The model has {size:,} bytes of {part} after decompression; the limit is {limit:,}.")
 

@@ -14,7 +14,7 @@ from pycorelearn.data.table import Table
 from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact, warn
 from pycorelearn.io.disk import FilePath, reading, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
-from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
@@ -115,5 +115,5 @@ def _fitted_type(name: str) -> Any:
             f"The saved model is of the kind {name[:60]!r}, which is not registered. "
             f"Install or import the plugin that defines it, or upgrade pycorelearn."
         )
-    recipe = model_named(name)[1]
-    return recipe | ForestFromR if recipe is Forest else recipe
+    model_class = model_named(name)[1]
+    return model_class | ForestFromR if model_class is Forest else model_class

@@ -13,7 +13,7 @@ from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import CoreLearnError, DataError
 from pycorelearn.io.model_file.archive import FORMAT, VERSION, current_document
-from pycorelearn.io.model_file.records import Decoder, Encoder
+from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.saving import stored_description
 from pycorelearn.io.r import writer
 from pycorelearn.io.r.objects import RValue, parse_r_file

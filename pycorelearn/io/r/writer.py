@@ -18,7 +18,9 @@ _HAS_CLASS, _HAS_ATTRIBUTES, _HAS_TAG, _UTF8, _ASCII = 1 << 8, 1 << 9, 1 << 10, 
 _WRITTEN_BY, _READABLE_FROM = 0x040000, 0x020300  # versions of R
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
-_RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?")
+RESERVED_WORD = re.compile(
+    "if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_(?:integer|real|character|complex)_"
+)
 
 
 def workspace(objects: Mapping[str, bytes]) -> bytes:
@@ -63,7 +65,7 @@ def source_of(term: Expression) -> str:
     """The term as R code, in which a column's name can only be a name."""
     if term.operation == COLUMN:
         name = str(term.value)
-        plain = _PLAIN_NAME.fullmatch(name) and not _RESERVED.fullmatch(name)
+        plain = _PLAIN_NAME.fullmatch(name) and not RESERVED_WORD.fullmatch(name)
         return name if plain else "`" + re.sub(r"([`\\])", r"\\\1", name) + "`"
     if term.operation == NUMBER:
         return repr(term.value).replace("inf", "Inf")

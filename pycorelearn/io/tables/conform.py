@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.data.columns import Kind, labels_of
+from pycorelearn.data.frames import require_columns
 from pycorelearn.data.reading import Reading
-from pycorelearn.errors import DataError, suggestion
+from pycorelearn.errors import DataError
 from pycorelearn.io.disk import FilePath
-from pycorelearn.io.tables.csv.cells import Reader
+from pycorelearn.io.tables.csv.cells import ColumnReader
 from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.io.tables.formats import read_table_file
 from pycorelearn.io.tables.hints import Hints, as_written, tidy
@@ -30,9 +31,7 @@ def read_conforming(path: FilePath, hints: Hints) -> pd.DataFrame:
 
 
 def _conform(frame: pd.DataFrame, hints: Hints) -> None:
-    for name in (*hints.text, *hints.keep):
-        if name not in frame.columns:
-            raise DataError(f"The data lack the column {name!r}.{suggestion(name, frame.columns)}")
+    require_columns(frame, (*hints.text, *hints.keep))
     for name in hints.keep:
         if as_written(name) not in frame.columns:
             frame[as_written(name)] = _as_labels(frame[name]) if frame[name].dtype.kind == "f" else frame[name]
@@ -48,7 +47,7 @@ def _conform(frame: pd.DataFrame, hints: Hints) -> None:
             column = _as_labels(column)
         elif typed and hints.needs(name) and _holds_text(column):
             cells = column.astype(object).fillna("")
-            reader = Reader.for_cells({name: cells.unique()[:1000]}, hints, None, range(1, len(cells) + 1), "row")
+            reader = ColumnReader.for_cells({name: cells.unique()[:1000]}, hints, None, range(1, len(cells) + 1), "row")
             column = reader.column(name, cells)
         frame.isetitem(place, column)
 

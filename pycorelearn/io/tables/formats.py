@@ -14,8 +14,8 @@ from pycorelearn.io.tables.arrow import parse_feather, parse_parquet
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.hints import Hints
 from pycorelearn.io.tables.keel import parse_keel
-from pycorelearn.io.tables.labelled import parse_spss, parse_stata
 from pycorelearn.io.tables.r_frames import parse_r_table
+from pycorelearn.io.tables.spss_stata import parse_spss, parse_stata
 from pycorelearn.io.tables.workbook import parse_workbook
 
 

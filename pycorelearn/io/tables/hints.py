@@ -6,14 +6,25 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from pycorelearn.checks import BOOLEAN, TEXT, Check, exactly, integer
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.reading import ColumnReading, Reading
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import OptionError
 
 USUAL_MISSING = ("NA", "?")
 PROGRAMS = ("R", "Weka")
 _FOR_SOME_FORMATS = ("sep", "decimal", "encoding", "header", "skip", "date_format", "table")
+_WORDS = Check("a list of text", lambda words: words if all(isinstance(word, str) for word in words) else None)
+_SEPARATORS = [character for character in map(chr, range(1, 128)) if character not in '"\r\n']
+_CHECKS = {
+    "sep": exactly(*_SEPARATORS, describe="one ASCII character other than a quote"),
+    "decimal": exactly(".", ",", describe="'.' or ','"),
+    "header": BOOLEAN,
+    "skip": integer(0),
+    "like": exactly(*PROGRAMS, describe="'R', 'Weka' or a fitted model"),
+    **dict.fromkeys(["encoding", "date_format", "table"], TEXT),
+    **dict.fromkeys(["na", "text"], _WORDS),
+}
 
 
 @dataclass(frozen=True)
@@ -38,17 +49,8 @@ class Hints:
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        one_character = isinstance(self.sep, str) and len(self.sep) == 1 and self.sep.isascii()
-        self._require("sep", one_character and str(self.sep) not in '"\r\n\0', "one ASCII character other than a quote")
-        self._require("decimal", self.decimal in (".", ","), "'.' or ','")
-        self._require("header", isinstance(self.header, bool), "True or False")
-        self._require("skip", type(self.skip) is int and self.skip >= 0, "a number of lines")
-        self._require("like", isinstance(self.like, str) and self.like in PROGRAMS, "'R', 'Weka' or a fitted model")
-        for name in ("encoding", "date_format", "table"):
-            self._require(name, isinstance(getattr(self, name), str), "text")
-        for name in ("na", "text"):
-            words = getattr(self, name)
-            self._require(name, isinstance(words, tuple) and all(isinstance(w, str) for w in words), "a list of text")
+        for name, check in _CHECKS.items():
+            object.__setattr__(self, name, check.optional(name, getattr(self, name)))
 
     def for_model(self, schema: Schema) -> Self:
         """For a file that this model is to predict. What the caller has said comes first."""
@@ -63,15 +65,19 @@ class Hints:
         for term, kind, levels in terms:
             is_text = any(isinstance(level, str) for level in levels)
             plain = kind in (Kind.NUMERIC, Kind.DATE, Kind.LOGICAL) and not term.arguments
-            lent = Kind.NOMINAL if is_text else kind if plain else Kind.EMPTY
+            from_model = Kind.NOMINAL if is_text else kind if plain else Kind.EMPTY
             for source in term.sources():
                 names[name := tidy(str(source))] = source
-                if lent is not Kind.EMPTY or name not in columns:
-                    columns[name] = in_file.get(name, ColumnReading(name, lent))
+                if from_model is not Kind.EMPTY or name not in columns:
+                    columns[name] = in_file.get(name, ColumnReading(name, from_model))
                 if is_text:
                     labels[name] = tuple(map(str, levels))
-                # A column that was converted after reading may come in either form, and predict will judge it.
-                if term is not schema.target and kind is not Kind.EMPTY and lent in (columns[name].kind, Kind.EMPTY):
+                # A column that the user converted after reading has two valid forms, so only `predict` can check it.
+                if (
+                    term is not schema.target
+                    and kind is not Kind.EMPTY
+                    and from_model in (columns[name].kind, Kind.EMPTY)
+                ):
                     needed.add(name)
         return replace(
             self,
@@ -103,10 +109,6 @@ class Hints:
     @functools.cached_property
     def _trained_columns(self) -> dict[str, ColumnReading]:
         return {column.name: column for column in self.trained.columns}
-
-    def _require(self, name: str, fits: bool, wanted: str) -> None:
-        if getattr(self, name) is not None and not fits:
-            raise OptionError(f"{name} must be {wanted}, but it is {repr(getattr(self, name))[:60]}.")
 
 
 def as_written(column: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pycorelearn.errors import DataError, listing, warn
-from pycorelearn.io.tables.arff.columns import Column, Labels, Numbers
+from pycorelearn.io.tables.arff.columns import ArffColumn, Labels, Numbers
 from pycorelearn.io.tables.arff.reader import Line, table_of
 from pycorelearn.io.tables.arff.tokens import MalformedError, Token, malformed, shown
 
@@ -24,7 +24,7 @@ def parse_keel(text: str) -> pd.DataFrame:
     lines = ((number, line) for number, line in stripped if line and not line.startswith(("%", "#@")))
     try:
         labels = _read_header(lines)
-        columns: dict[str, Column] = {name: Labels(each) if each else Numbers() for name, each in labels.items()}
+        columns: dict[str, ArffColumn] = {name: Labels(each) if each else Numbers() for name, each in labels.items()}
         return table_of(columns, _rows(lines, [_MISSING.difference(each) for each in labels.values()]))
     except MalformedError as error:
         raise DataError(str(error).replace("ARFF", "KEEL", 1)) from error
@@ -39,7 +39,7 @@ def _read_header(lines: Iterator[tuple[int, str]]) -> dict[str, list[str]]:
         found = _KEYWORD.fullmatch(line)
         keyword, rest = (found[1].lower(), found[2]) if found else ("", "")
         if keyword == "data" and labels and not rest:
-            _warn_about_bystanders(list(labels), roles)
+            _warn_about_unlisted(list(labels), roles)
             return labels
         if keyword == "attribute":
             name, declared = _attribute(rest, number)
@@ -60,7 +60,7 @@ def _attribute(text: str, line: int) -> tuple[str, list[str]]:
     raise malformed(line, f"{shown(text)} is not a name followed by real, integer or a list of values in braces")
 
 
-def _warn_about_bystanders(names: list[str], roles: dict[str, list[str]]) -> None:
+def _warn_about_unlisted(names: list[str], roles: dict[str, list[str]]) -> None:
     if len(roles) == 2:
         listed = {name.casefold() for each in roles.values() for name in each}
         if len(listed) < len(names) and (others := [name for name in names if name.casefold() not in listed]):

@@ -24,7 +24,7 @@ _SAMPLED_CELLS = 50_000
 _PASSWORD_MARK = "EncryptedPackage".encode("utf-16-le")
 _DAY = datetime.timedelta(days=1)
 
-Grid = list[list[Any]]
+CellRows = list[list[Any]]
 
 
 def parse_workbook(content: bytes, hints: Hints) -> pd.DataFrame:
@@ -36,7 +36,7 @@ def parse_workbook(content: bytes, hints: Hints) -> pd.DataFrame:
             raise DataError("The workbook has a password. Save a copy without one.")
         sheet = _choose_sheet(calamine, calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)), hints.table)
         top, left = sheet.start or (0, 0)
-        rows: Grid = [[] for _ in range(top)] + sheet.to_python(preserve_errors=True)
+        rows: CellRows = [[] for _ in range(top)] + sheet.to_python(preserve_errors=True)
         with contextlib.suppress(calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
             _fill_merged(rows, sheet.merged_cell_ranges, left)
     rows[: hints.skip or 0] = [[] for _ in rows[: hints.skip or 0]]
@@ -89,7 +89,7 @@ def _choose_sheet(calamine: Any, book: Any, name: str | None) -> Any:
     return candidates[0]
 
 
-def _fill_merged(rows: Grid, ranges: list[Any], left: int) -> None:
+def _fill_merged(rows: CellRows, ranges: list[Any], left: int) -> None:
     """A cell that is merged down a column holds for each of its rows, but is stored in the first alone."""
     for (first, column), (last, last_column) in ranges:
         if column == last_column and first < len(rows) and 0 <= column - left < len(rows[first]):
@@ -97,12 +97,12 @@ def _fill_merged(rows: Grid, ranges: list[Any], left: int) -> None:
                 row[column - left] = rows[first][column - left]
 
 
-def _cells(rows: Grid, kinds: Any) -> Iterator[tuple[int, int, Any]]:
+def _cells(rows: CellRows, kinds: Any) -> Iterator[tuple[int, int, Any]]:
     return ((i, j, cell) for i, row in enumerate(rows) for j, cell in enumerate(row) if isinstance(cell, kinds))
 
 
-def _blank_errors(rows: Grid, error_type: type) -> None:
-    """#N/A is how a spreadsheet says missing. Other errors are missing too, but nobody meant them."""
+def _blank_errors(rows: CellRows, error_type: type) -> None:
+    """#N/A is how a spreadsheet says missing. Other errors become missing too, with a warning."""
     faults = []
     for i, j, error in _cells(rows, error_type):
         rows[i][j] = ""
@@ -112,7 +112,7 @@ def _blank_errors(rows: Grid, error_type: type) -> None:
         warn(f"Cells with errors count as missing: {len(faults):,}, first {faults[0]}.")
 
 
-def _read_typed_dates(rows: Grid, date_format: str | None) -> None:
+def _read_typed_dates(rows: CellRows, date_format: str | None) -> None:
     """The format is for dates that were typed as text or numbers. They may share a column with real ones."""
     if date_format is None:
         return
@@ -123,7 +123,7 @@ def _read_typed_dates(rows: Grid, date_format: str | None) -> None:
         rows[i][j] = dates.get(_written(cell, ".").strip(), cell)
 
 
-def _text_samples(rows: Grid, hints: Hints) -> dict[str, list[str]]:
+def _text_samples(rows: CellRows, hints: Hints) -> dict[str, list[str]]:
     """Only numbers that are stored as text have a decimal mark to find."""
     filled = [row for row in rows if row]
     samples: dict[int, list[str]] = {}

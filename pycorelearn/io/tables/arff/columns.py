@@ -17,7 +17,7 @@ _NOT_IN_PLAIN_NUMBERS = re.compile(r"[^0-9eE.+-]")
 _JAVA_NUMBER = re.compile(r"\s*+([+-]?(?:NaN|Infinity|(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?))[fFdD]?\s*", re.ASCII)
 
 
-class Column(ABC):
+class ArffColumn(ABC):
     expected: str  # finishes the sentence "The value is not ..."
     zero: str | None  # what a sparse row means by leaving the attribute out
 
@@ -29,7 +29,7 @@ class Column(ABC):
         return values
 
 
-class Numbers(Column):
+class Numbers(ArffColumn):
     expected, zero = "a number", "0"
 
     def convert(self, tokens: Sequence[Any]) -> NDArray[Any]:
@@ -37,7 +37,7 @@ class Numbers(Column):
         return np.array([np.nan if token is None else read(token) for token in tokens], dtype=np.float64)
 
 
-class Labels(Column):
+class Labels(ArffColumn):
     expected = "one of its declared values"
 
     def __init__(self, labels: list[str]) -> None:
@@ -55,14 +55,14 @@ class Labels(Column):
         return pd.Categorical.from_codes(values, self._labels)
 
 
-class Strings(Column):
+class Strings(ArffColumn):
     expected, zero = "text", ""
 
     def convert(self, tokens: Sequence[Any]) -> NDArray[Any]:
         return np.array(tokens, dtype=object)
 
 
-class Dates(Column):
+class Dates(ArffColumn):
     zero = "\nthe start of 1970"
 
     def __init__(self, pattern: str) -> None:
@@ -77,7 +77,7 @@ class Dates(Column):
         return pd.Series(values).dt.tz_localize("UTC") if self.pattern.has_zone else values
 
 
-def declared_column(kind: list[Token], line: int) -> Column:
+def declared_column(kind: list[Token], line: int) -> ArffColumn:
     """The column for what follows an attribute's name. Weka ignores the rest of the line, such as a range."""
     if kind[0] is Brace.OPEN:
         return Labels(_declared_labels(kind, line))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pycorelearn.data.frames import DATE_PATTERNS, SPARSE
 from pycorelearn.errors import NotSupportedError
-from pycorelearn.io.tables.arff.columns import Column, Dates, Numbers, declared_column
+from pycorelearn.io.tables.arff.columns import ArffColumn, Dates, Numbers, declared_column
 from pycorelearn.io.tables.arff.tokens import Brace, Token, malformed, shown, text_of, token_lines
 from pycorelearn.io.tables.guards import MAX_CELLS, require_cells
 
@@ -28,7 +28,7 @@ def parse_arff(text: str) -> pd.DataFrame:
     return table_of(columns, itertools.chain(first_row, lines))
 
 
-def table_of(columns: dict[str, Column], rows: Iterator[Line]) -> pd.DataFrame:
+def table_of(columns: dict[str, ArffColumn], rows: Iterator[Line]) -> pd.DataFrame:
     zeros: list[Token] = [column.zero for column in columns.values()]
     blocks = [[column.convert([])] for column in columns.values()]
     n_rows, n_sparse = 0, 0
@@ -53,12 +53,12 @@ def table_of(columns: dict[str, Column], rows: Iterator[Line]) -> pd.DataFrame:
     return frame
 
 
-def _read_header(lines: Iterator[Line]) -> tuple[dict[str, Column], list[Line]]:
+def _read_header(lines: Iterator[Line]) -> tuple[dict[str, ArffColumn], list[Line]]:
     """The columns, and the row that may share the line of @data."""
     number, tokens = next(lines, (1, [""]))
     if text_of(tokens[0]).lower() != "@relation":
         raise malformed(number, f"the file must start with @relation, not {shown(tokens[0])}")
-    columns: dict[str, Column] = {}
+    columns: dict[str, ArffColumn] = {}
     for number, (keyword, *rest) in lines:
         if text_of(keyword).lower() == "@data" and columns:
             return columns, [(number, rest)] if rest else []
@@ -116,7 +116,7 @@ def _spread(pairs: list[Token], zeros: list[Token], line: int) -> list[Token]:
     return values
 
 
-def _convert(name: str, column: Column, tokens: Sequence[Token], block: list[Line]) -> NDArray[Any]:
+def _convert(name: str, column: ArffColumn, tokens: Sequence[Token], block: list[Line]) -> NDArray[Any]:
     try:
         return column.convert(tokens)
     except ValueError:

@@ -12,15 +12,16 @@ import pandas as pd
 
 from pycorelearn._jit import Bools
 from pycorelearn.data.columns import Kind
+from pycorelearn.data.labels import TRUTH_WORDS
 from pycorelearn.data.reading import ColumnReading
 from pycorelearn.errors import CoreLearnWarning, DataError, warn
 from pycorelearn.io.tables.csv.dates import looks_like_date, read_dates, resembles_date
 from pycorelearn.io.tables.csv.numbers import (
     Number,
     decimal_mark,
-    is_dressed_number,
-    is_number,
     read_number,
+    resembles_number,
+    spells_number,
     usual_mark,
 )
 from pycorelearn.io.tables.csv.quotes import QUOTED
@@ -29,8 +30,7 @@ from pycorelearn.io.tables.hints import Hints, tidy
 # Among numbers these can only mean that one is missing. Among labels they are labels.
 NO_NUMBER = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "<na>", "?", ".", "-", "--", "\u2013", "\u2014"])
 EXACT_IN_FLOATS = 2**53
-_TRUTH = {"true": True, "false": False}
-_KNOWN_TRUTH = _TRUTH | dict.fromkeys(["t", "1", "1.0"], True) | dict.fromkeys(["f", "0", "0.0"], False)
+_KNOWN_TRUTH = TRUTH_WORDS | dict.fromkeys(["t", "1", "1.0"], True) | dict.fromkeys(["f", "0", "0.0"], False)
 _WHOLE = re.compile("[+-]?[0-9]{1,300}")
 # More distinct numbers than this are measurements, where fewer may be grades such as 2, 3, 4 and "5more".
 MOST_GRADES = 10
@@ -40,7 +40,7 @@ _SAMPLED_WORDS = 1000
 
 
 @dataclass(frozen=True)
-class Reader:
+class ColumnReader:
     """Turns the text columns of one file into values, and notes their units and date formats."""
 
     hints: Hints
@@ -78,7 +78,7 @@ class Reader:
         elif not self.hints.needs(name):
             typed = self._typed_if_possible(expected, words)
         elif (typed := self._typed(expected, words)) is None:
-            _warn_about_twins(name, words)
+            _warn_about_spellings(name, words)
         return words.infer_objects() if typed is None else typed
 
     def _words(self, cells: pd.Series, labels: Sequence[str]) -> pd.Series:
@@ -110,7 +110,7 @@ class Reader:
         if not distinct:
             placeholders = is_open and any(word.casefold() in ("none", "-", "--", ".") for word in written)
             return None if placeholders else pd.Series(np.nan, index=words.index)
-        if expected.kind is Kind.LOGICAL or (is_open and all(word.casefold() in _TRUTH for word in distinct)):
+        if expected.kind is Kind.LOGICAL or (is_open and all(word.casefold() in TRUTH_WORDS for word in distinct)):
             return self._truths(expected, words, distinct)
         sample, pattern = distinct[:: 1 + len(distinct) // _SAMPLED_WORDS], self.hints.date_format
         if expected.kind is Kind.DATE or (is_open and (pattern or _most(map(looks_like_date, sample)))):
@@ -124,7 +124,7 @@ class Reader:
                 f"labels. Set the option date_format, or name the column in the option text."
             )
             return None
-        if is_open and not any(is_number(word) or is_dressed_number(word) for word in sample):
+        if is_open and not any(spells_number(word) or resembles_number(word) for word in sample):
             return None
         return self._numbers(expected, words, distinct)
 
@@ -180,9 +180,9 @@ class Reader:
         n_readable, rare = readable.sum(), len(rows) <= max(1, _RARE * words.count())
         if n_readable > MOST_GRADES and (rare or len(strays) <= _FEW_WORDS):
             raise DataError(f"{found}. {_advice(strays[0])}")
-        n_dressed = sum(is_number(word) or is_dressed_number(word) for word in strays)
-        measured = n_readable + n_dressed > max(MOST_GRADES, len(distinct) / 2)
-        if measured or (rare and n_readable > 1) or any(map(is_number, strays)):
+        n_like_numbers = sum(spells_number(word) or resembles_number(word) for word in strays)
+        measured = n_readable + n_like_numbers > max(MOST_GRADES, len(distinct) / 2)
+        if measured or (rare and n_readable > 1) or any(map(spells_number, strays)):
             warn(f"{found}, so it is read as labels. {_advice(strays[0])}")
         return None
 
@@ -201,8 +201,8 @@ def _exact_integers(numbers: list[int]) -> pd.Series:
     return pd.Series(numbers, dtype="Int64" if max(map(abs, numbers)) < 2**63 else object)
 
 
-def _warn_about_twins(name: str, words: pd.Series) -> None:
-    """Typed labels such as "no", "No" and "no." are seldom meant as different categories. The genotypes AA, Aa are."""
+def _warn_about_spellings(name: str, words: pd.Series) -> None:
+    """Warn of labels such as "no", "No" and "no.", which are seldom meant to differ. Not of genotypes, as AA, Aa."""
     counts, first_spelling = words.value_counts(), dict[str, str]()
     for word, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
         plain = unicodedata.normalize("NFKC", word).casefold().removesuffix(".").replace("\u2019", "'")
@@ -214,5 +214,5 @@ def _warn_about_twins(name: str, words: pd.Series) -> None:
 
 
 def _advice(stray: str) -> str:
-    remedy = "set the option decimal" if is_number(stray) else "list it in the option na if it means missing"
+    remedy = "set the option decimal" if spells_number(stray) else "list it in the option na if it means missing"
     return f"Correct the cell, {remedy}, or name the column in the option text."

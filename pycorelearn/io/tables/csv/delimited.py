@@ -11,9 +11,9 @@ import pandas as pd
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.reading import ColumnReading, Reading
 from pycorelearn.errors import DataError, warn
-from pycorelearn.io.tables.csv.cells import EXACT_IN_FLOATS, Reader
+from pycorelearn.io.tables.csv.cells import EXACT_IN_FLOATS, ColumnReader
 from pycorelearn.io.tables.csv.dates import by_format
-from pycorelearn.io.tables.csv.layout import Layout, find_layout
+from pycorelearn.io.tables.csv.layout import FileLayout, find_layout
 from pycorelearn.io.tables.csv.names import row_names, unique_names
 from pycorelearn.io.tables.csv.programs import parse_like_program, program_separator
 from pycorelearn.io.tables.csv.quotes import QUOTED
@@ -46,7 +46,7 @@ def parse_delimited(text: str, hints: Hints) -> pd.DataFrame:
     samples = {i: _first_cells(layout, i) for i in range(len(names)) if i not in as_text}
     by_name = {names[i]: cells for i, cells in samples.items()}
     separator = layout.separator if len(names) > 1 else hints.sep or hints.trained.sep
-    reader = Reader.for_cells(by_name, hints, separator, layout.line_numbers, quotes_text=layout.quotes_text)
+    reader = ColumnReader.for_cells(by_name, hints, separator, layout.line_numbers, quotes_text=layout.quotes_text)
     numbers = _plain_numbers(layout, [i for i in samples if _may_be_plain(names[i], samples[i], hints)], reader)
     wanted = [i for i, name in enumerate(names) if i not in numbers or name in hints.keep]
     cells = _split(layout, wanted, dtype=object, na_filter=False)
@@ -66,7 +66,7 @@ def parse_delimited(text: str, hints: Hints) -> pd.DataFrame:
     return reading.attach_to(frame if index is None or frame.empty else frame.set_axis(index))
 
 
-def _reading(frame: pd.DataFrame, layout: Layout, reader: Reader) -> Reading:
+def _reading(frame: pd.DataFrame, layout: FileLayout, reader: ColumnReader) -> Reading:
     kinds = {name: kind_of(column) if column.count() else Kind.EMPTY for name, column in frame.items()}
     notes = {name: note for name, note in reader.notes.items() if note.kind is kinds.get(name)}
     has_mark = reader.decimal_is_known or any((each % 1 > 0).any() for _, each in frame.select_dtypes(float).items())
@@ -78,7 +78,7 @@ def _reading(frame: pd.DataFrame, layout: Layout, reader: Reader) -> Reading:
     )
 
 
-def _first_cells(layout: Layout, column: int) -> list[str]:
+def _first_cells(layout: FileLayout, column: int) -> list[str]:
     """The first few distinct cells of a column, fewer if there are many columns."""
     cells = dict.fromkeys(row[column] for row in layout.sample)
     return list(itertools.islice(cells, max(5, _SAMPLED_CELLS // len(layout.names))))
@@ -91,7 +91,7 @@ def _may_be_plain(name: str, sample: list[str], hints: Hints) -> bool:
     return expected.kind is Kind.NUMERIC and expected.unit != "%"
 
 
-def _plain_numbers(layout: Layout, candidates: Collection[int], reader: Reader) -> dict[int, pd.Series]:
+def _plain_numbers(layout: FileLayout, candidates: Collection[int], reader: ColumnReader) -> dict[int, pd.Series]:
     """The columns that pandas can read as numbers at full speed, and without rounding long ids."""
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         columns = _split(
@@ -113,7 +113,7 @@ def _may_be_rounded(sizes: pd.Series) -> bool:
     return bool(EXACT_IN_FLOATS <= sizes.max() < np.inf and not (sizes % 1 > 0).any())
 
 
-def _split(layout: Layout, wanted: Collection[int], **arguments: object) -> dict[int, pd.Series]:
+def _split(layout: FileLayout, wanted: Collection[int], **arguments: object) -> dict[int, pd.Series]:
     if not wanted:
         return {}
     try:

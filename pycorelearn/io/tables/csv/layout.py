@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pycorelearn.errors import DataError
 from pycorelearn.io.tables.csv.cells import NO_NUMBER
 from pycorelearn.io.tables.csv.dates import looks_like_date
-from pycorelearn.io.tables.csv.numbers import is_number
+from pycorelearn.io.tables.csv.numbers import spells_number
 from pycorelearn.io.tables.csv.quotes import mark_quoted_na, with_usual_quotes
-from pycorelearn.io.tables.csv.rows import SAMPLE_ROWS, Record, Rows, records_of
+from pycorelearn.io.tables.csv.rows import SAMPLE_ROWS, Record, RowCollector, records_of
 from pycorelearn.io.tables.hints import USUAL_MISSING, Hints, tidy
 
 # Of separators that fit equally well the earlier wins, since commas also occur in numbers and names.
@@ -24,7 +24,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     separator: str
     names: list[str]  # empty text for a column without a name
     body: bytes  # the rows alone, in UTF-8
@@ -34,7 +34,7 @@ class Layout:
     quotes_text: bool  # whether quotes tell the label NA from a missing value
 
 
-def find_layout(text: str, hints: Hints) -> Layout:
+def find_layout(text: str, hints: Hints) -> FileLayout:
     lines, first = text.split("\n"), hints.skip or 0
     declared = _EXCEL_SEPARATOR.fullmatch(lines[0])
     first = max(first, bool(declared))
@@ -50,11 +50,11 @@ def find_layout(text: str, hints: Hints) -> Layout:
         top = top[_count_titles(top) :]
     header = top[0] if _has_header(top, hints) else None
     names = _names(top) if header else numbered_names(max(record.reach for record in top), hints)
-    rows = Rows(lines, separator, len(names), header)
+    rows = RowCollector(lines, separator, len(names), header)
     rows.collect(top[0].start if header is None else header.end)
     rows.finish(report_gaps=hints.needed is not None)
     body = "\n".join(rows.texts).encode(errors="replace")
-    return Layout(separator, names, body, rows.line_numbers, rows.sample, header is not None, quotes_text)
+    return FileLayout(separator, names, body, rows.line_numbers, rows.sample, header is not None, quotes_text)
 
 
 def lacks_header(first_row: Sequence[str], hints: Hints) -> bool:
@@ -100,7 +100,7 @@ def _has_columns_of_spaced_numbers(top: list[str]) -> bool:
     header, *rows = [line.split() for line in top]
     widths = {len(row) for row in rows}
     fits = len(header) > 1 and widths in ({len(header)}, {len(header) + 1})
-    return fits and all(any(map(is_number, row)) and not row[0].endswith(tuple(_SEPARATORS)) for row in rows)
+    return fits and all(any(map(spells_number, row)) and not row[0].endswith(tuple(_SEPARATORS)) for row in rows)
 
 
 def _usual(counts: Sequence[int]) -> int:
@@ -131,10 +131,10 @@ def _is_header_with_gaps(records: list[Record], width: int) -> bool:
 def _stands_above_numbers(records: list[Record], width: int) -> bool:
     """Whether the first record has a word for every column, and one of the columns below it holds numbers."""
     names, *below = [record.words(width) for record in records]
-    if any(name in ("", *USUAL_MISSING) for name in names[1:]) or any(map(is_number, names)):
+    if any(name in ("", *USUAL_MISSING) for name in names[1:]) or any(map(spells_number, names)):
         return False
     columns = [{*column} - {"", *USUAL_MISSING} for column in zip(*below, strict=True)]
-    return any(column and all(map(is_number, column)) for column in columns)
+    return any(column and all(map(spells_number, column)) for column in columns)
 
 
 def _looks_like_data(records: list[Record], width: int) -> bool:
@@ -166,7 +166,7 @@ def _name_a_series(values: list[str]) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return is_number(cell) or looks_like_date(cell)
+    return spells_number(cell) or looks_like_date(cell)
 
 
 def _is_blank(cell: str) -> bool:
@@ -189,7 +189,7 @@ def _names(top: list[Record]) -> list[str]:
     header, rows = top[0], top[1:]
     names = header.words(len(header.cells))
     one_more = rows and all(len(row.cells) == len(names) + 1 for row in rows) and any(row.cells[-1] for row in rows)
-    if one_more and len(names) == 1 and all(is_number(",".join(row.cells)) for row in rows):
+    if one_more and len(names) == 1 and all(spells_number(",".join(row.cells)) for row in rows):
         raise DataError("It is ambiguous whether the commas separate columns or mark decimals. Set the option sep.")
     # R's write.table gives the column of row names no cell in the header.
     has_row_names = one_more and len({row.cells[0] for row in rows}) == len(rows)

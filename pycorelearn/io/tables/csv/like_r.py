@@ -9,6 +9,7 @@ import pandas as pd
 
 from pycorelearn.data.collation import sort_text
 from pycorelearn.errors import DataError
+from pycorelearn.io.r.writer import RESERVED_WORD
 from pycorelearn.io.tables.csv.layout import lacks_header, numbered_names
 from pycorelearn.io.tables.csv.names import row_names, unique_names
 from pycorelearn.io.tables.hints import Hints
@@ -22,9 +23,6 @@ _NUMBER = re.compile(
     r"\s*([+-]?(?:(?:\d+\.?\d*|\.\d+)|(?i:inf(?:inity)?|0x[\da-f]+(?:\.?[\da-f]*p[+-]?\d+)?)|NaN|nan))"
     r"(?:(?<![a-zA-Z])[eE](?:([+-]?\d+)|[+-]?))?\s*",
     re.ASCII,
-)
-_RESERVED = re.compile(
-    "if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_(?:integer|real|character|complex)_"
 )
 
 
@@ -91,7 +89,7 @@ def _syntactic(names: list[str]) -> list[str]:
     def valid(name: str) -> str:
         name = name if name[:1].isalpha() or re.match(r"\.(?![0-9])", name) else f"X{name}"
         name = "".join(each if each.isalpha() or each.isdecimal() or each == "_" else "." for each in name)
-        return f"{name}." if _RESERVED.fullmatch(name) else name
+        return f"{name}." if RESERVED_WORD.fullmatch(name) else name
 
     order = sorted(range(len(names)), key=lambda i: valid(names[i]) != names[i])
     by_place = dict(zip(order, unique_names([valid(names[i]) for i in order]), strict=True))

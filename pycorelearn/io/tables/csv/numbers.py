@@ -23,8 +23,8 @@ def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
-# The forms that nobody can be sure to read rightly: (12), 12-, 12 kg, <0.5, kr 12.
-_DRESSED_NUMBER = re.compile(
+# Numbers with additions whose meaning is uncertain: (12), 12-, 12 kg, <0.5, kr 12.
+_NUMBER_WITH_ADDITIONS = re.compile(
     rf"[(<>~≤≥-]?(?:{_SIGN}|[A-Z]{{3}} |[A-Z]{{1,2}}\$|(?:kr|Rs|Fr)\.?)?\s?\d[\d.,]*\s?"
     r"(?:[)-]|[^\W\d][\w/%°²³]{0,7}|°[CF])?"
 )
@@ -46,13 +46,13 @@ def read_number(cell: str, decimal: str) -> Number | None:
     return Number(value if match["minus"] in ("", "+") else -value, _SIGN_OF_CODE.get(unit, unit))
 
 
-def is_number(cell: str) -> bool:
+def spells_number(cell: str) -> bool:
     """With either decimal mark."""
     return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())
 
 
-def is_dressed_number(cell: str) -> bool:
-    return bool(_DRESSED_NUMBER.fullmatch(cell))
+def resembles_number(cell: str) -> bool:
+    return bool(_NUMBER_WITH_ADDITIONS.fullmatch(cell))
 
 
 def decimal_mark(columns: Mapping[str, Sequence[str]], separator: str | None, hints: Hints) -> str | None:

@@ -8,7 +8,7 @@ from pycorelearn.data.reading import ColumnReading, Reading
 from pycorelearn.errors import DataError, warn
 from pycorelearn.io.tables.csv import like_r, like_weka
 from pycorelearn.io.tables.csv.cells import MOST_GRADES
-from pycorelearn.io.tables.csv.numbers import is_number
+from pycorelearn.io.tables.csv.numbers import spells_number
 from pycorelearn.io.tables.hints import Hints, as_written
 
 
@@ -50,7 +50,7 @@ def parse_like_program(text: str, separator: str, hints: Hints) -> pd.DataFrame:
 
 def _warn_of_numbers(name: str, labels: pd.Series, hints: Hints) -> None:
     distinct = labels.dropna().tolist()
-    words = [label for label in distinct[:1000] if not is_number(label.strip())]
+    words = [label for label in distinct[:1000] if not spells_number(label.strip())]
     if len(distinct) > MOST_GRADES + len(words) and 2 * len(words) < len(distinct[:1000]):
         warn(
             f"The column {name!r} looks like numbers, but {hints.like} reads it as text because of cells such as "

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pycorelearn.errors import DataError, warn
-from pycorelearn.io.tables.csv.numbers import is_number, read_number
+from pycorelearn.io.tables.csv.numbers import read_number, spells_number
 
 SAMPLE_ROWS = 1000
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
@@ -53,7 +53,7 @@ def _size(cell: str) -> float:
     return abs(number.value) if number else 0.0
 
 
-class Rows:
+class RowCollector:
     """Collects the records below the header, and leaves out those that are not rows of the table."""
 
     def __init__(self, lines: list[str], separator: str, width: int, header: Record | None) -> None:
@@ -142,12 +142,12 @@ class Rows:
         return [self._separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)]
 
     def _is_note(self, record: Record) -> bool:
-        return self._width > 1 and record.reach == 1 and not is_number(record.cells[0].strip())
+        return self._width > 1 and record.reach == 1 and not spells_number(record.cells[0].strip())
 
     def _is_total(self, record: Record) -> bool:
         label, *others = record.words(self._width)
         filled = {i: cell for i, cell in enumerate(others, start=1) if cell}
-        if not _TOTAL.fullmatch(label) or not all(map(is_number, filled.values())):
+        if not _TOTAL.fullmatch(label) or not all(map(spells_number, filled.values())):
             return False
         above = self.sample[:-1]
         exceeds = any(all(_size(cell) > _size(row[i]) for row in above) for i, cell in filled.items())

@@ -8,17 +8,17 @@ import pandas as pd
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.errors import DataError
 
-# So few values may be honest categories, however few rows they have.
+# A column with no more distinct values than this always counts as categories.
 _FEW_VALUES = 20
 _DISTINCT_SHARE_OF_IDS = 0.8
 _MANY_CLASSES, _ROWS_PER_CLASS = 1000, 10
 
-# A key of `DataFrame.attrs`, on the parts of a table that was judged as a whole: the names of its columns of ids.
+# A key of `DataFrame.attrs`, on the folds of a table: the columns of ids that were found in the whole table.
 KNOWN_IDS = "known_ids"
 
 
 def holds_ids(column: pd.Series) -> bool:
-    """Whether the column is plain text that hardly ever repeats. Somebody chose a categorical's levels."""
+    """Whether the column is plain text that hardly ever repeats. A categorical never counts as ids."""
     if isinstance(column.dtype, pd.CategoricalDtype) or kind_of(column) is not Kind.NOMINAL:
         return False
     n_distinct = column.nunique()
@@ -41,8 +41,8 @@ def refuse_amounts(target: pd.Series) -> None:
         )
 
 
-def as_judged(frame: pd.DataFrame, ids: Iterable[Hashable]) -> pd.DataFrame:
-    """The table, marked so that fits on its folds follow the verdicts on the whole, where values repeat more."""
+def with_known_ids(frame: pd.DataFrame, ids: Iterable[Hashable]) -> pd.DataFrame:
+    """The table, marked so that a fit on any of its folds leaves out just these columns of ids."""
     marked = frame.copy(deep=False)
     marked.attrs = {**frame.attrs, KNOWN_IDS: tuple(ids)}
     return marked
