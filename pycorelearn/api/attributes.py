@@ -16,7 +16,6 @@ from pycorelearn.data.encode import ColumnRules
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
-from pycorelearn.estimators import regression
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.result import Result
 
@@ -54,13 +53,12 @@ def attrEval(
     call.warn_of_outliers(schema, table)
     if costMatrix is not None and (call.is_regression or not call.classification().estimation.uses_costs()):
         warn(f"costMatrix has no effect on {estimator}.")
-    if call.is_regression:
-        scores, cuts = regression.score_attributes(estimator, table, call.regression(), stream)
-    else:
-        settings, costs = call.classification(), encode_costs(costMatrix, schema.classes)
-        settings.estimation.check_binary_evaluation(schema)
-        scores, cuts = settings.whole_table(table, costs, stream).scores()
-        cuts = cuts if settings.estimation.binary_numeric else np.full_like(cuts, np.nan)
+    settings = call.regression() if call.is_regression else call.classification().estimation
+    costs = encode_costs(None if call.is_regression else costMatrix, schema.classes)
+    if not call.is_regression:
+        settings.check_binary_evaluation(schema)
+    scores, cuts = call.scorer(table, costs, stream).scores()
+    cuts = cuts if settings.binary_numeric else np.full_like(cuts, np.nan)
 
     ranking = _by_predictor(scores, schema, estimator, numeric_only=False)
     if not with_cuts:

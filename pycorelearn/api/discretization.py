@@ -18,7 +18,6 @@ from pycorelearn.data.encode import ColumnRules
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Table
 from pycorelearn.errors import listing, warn
-from pycorelearn.estimators import regression
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
 from pycorelearn.estimators.sampling import evaluation_sample
 from pycorelearn.options.resolve import warn_idle
@@ -112,11 +111,7 @@ def _bin_counts(name: str, value: Any, check: Check) -> list[int]:
 
 
 def _greedy_cuts(call: EstimatorCall, table: Table, limits: Ints, lookahead: int, stream: Stream) -> list[Floats]:
-    """For the numeric attributes, which come last."""
-    numeric = np.flatnonzero(table.n_levels == 0)
-    limits = np.append(np.zeros(numeric[0], dtype=np.int64), limits)
-    if call.is_regression:
-        return regression.greedy_cuts(call.estimator, table, call.regression(), stream, limits, lookahead)[numeric[0] :]
-    settings = replace(call, options=call.options | {"discretizationLookahead": lookahead}).classification()
-    node = settings.whole_table(table, uniform_costs(table.n_classes), stream)
-    return [node.greedy_cuts(i, limits[i])[1] for i in progress(numeric.tolist(), total=len(numeric), unit="columns")]
+    """For each numeric attribute."""
+    node, numeric = call.scorer(table, uniform_costs(table.n_classes), stream), np.flatnonzero(table.n_levels == 0)
+    columns = progress(zip(numeric.tolist(), limits, strict=True), total=len(numeric), unit="columns")
+    return [node.greedy_cuts(node.feature(attribute), lookahead, limit)[1] for attribute, limit in columns]

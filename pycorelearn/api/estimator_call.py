@@ -18,12 +18,15 @@ from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.estimators.regression.scoring import estimator_named
+from pycorelearn.estimators.regression.lookup import estimator_named
+from pycorelearn.estimators.regression.sample import RegressionSample
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import OPTIONS
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.node import NodeScorer
+from pycorelearn.splitting.regression import RegressionNode
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.splitting.setup import ClassificationSetup
 
@@ -38,12 +41,6 @@ class ClassificationScoring:
 
     def idle_fields(self) -> set[str]:
         return self.estimation.idle_fields() | _FOR_TREES_ONLY
-
-    def whole_table(self, table: Table, costs: Floats, stream: Stream) -> ClassificationNode:
-        estimation = replace(
-            ClassificationSetup.prepare(table, costs, self.estimation, self.threads), skip_empty_levels=True
-        )
-        return ClassificationNode(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream)
 
 
 @dataclass(frozen=True)
@@ -69,6 +66,15 @@ class EstimatorCall:
 
     def regression(self) -> Any:
         return build_settings(regression.RegressionScoring, self.options)
+
+    def scorer(self, table: Table, costs: Floats, stream: Stream) -> NodeScorer:
+        """One that treats the whole table as a node. Regression has no use for `costs`."""
+        if self.is_regression:
+            everything = RegressionSample.of_all_rows(table, self.regression(), stream)
+            return RegressionNode(self.estimator, everything.within(everything.rows, everything.weights))
+        settings = self.classification()
+        setup = ClassificationSetup.prepare(table, costs, settings.estimation, settings.threads)
+        return ClassificationNode.of_all_rows(replace(setup, skip_empty_levels=True), stream)
 
     def idle_fields(self) -> set[str]:
         if self.is_regression:

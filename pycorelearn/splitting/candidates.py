@@ -1,39 +1,71 @@
-"""Ways to turn one attribute into branches, among which an estimator is to choose.
+"""Features, and the candidate splits of a feature among which an estimator chooses.
 
-A set of candidates gives each row's branch to Relief, and tables of counts to the other estimators.
+A set of candidates has two forms: each row's branch, which any estimator can score as a nominal column, and tables of
+class counts, for the estimators that need nothing more.
 """
 
 import functools
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints, read_only
+from pycorelearn.errors import OptionError
+from pycorelearn.estimators.regression.sample import ColumnBatch
+
+MAX_EXHAUSTIVE_LEVELS = 22
+
+# Candidates are scored in batches whose arrays stay within a few tens of megabytes.
+_CELLS_PER_BATCH = 2_000_000
 
 
-class SortedColumn:
-    """A numeric attribute, with what all its sets of cuts have in common."""
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A value for each of a node's rows, taken from an attribute or computed. In regression there is one class."""
 
-    def __init__(self, values: Floats, target: Ints, n_classes: int) -> None:
-        self.values = values
-        order = np.argsort(values)[: len(values) - np.count_nonzero(np.isnan(values))]
-        self.known, self._labels, self._n_classes = values[order], target[order], n_classes
+    values: Floats  # [row]: NaN where it is missing
+    n_levels: int  # 0 for a numeric feature
+    labels: Ints | None = None  # [row]
+    n_classes: int = 1
+
+    @functools.cached_property
+    def known(self) -> Floats:
+        """The values that are not missing, ascending."""
+        return np.sort(self.values)[: len(self.values) - np.count_nonzero(np.isnan(self.values))]
+
+    def distinct(self, n_at_ends: float = 0.0) -> Floats:
+        """The distinct values, ascending, without those of so many rows at either end."""
+        inner = self.known[int(n_at_ends + 0.5) : max(int(len(self.known) - n_at_ends), 0)]
+        return inner[np.append(True, inner[1:] != inner[:-1])[: len(inner)]]
 
     @functools.cached_property
     def counts_below(self) -> Floats:
         """[number of smallest values, class]"""
-        counts = np.zeros((len(self.known) + 1, self._n_classes))
-        counts[np.arange(1, len(counts)), self._labels] = 1.0
+        counts = np.zeros((len(self.known) + 1, self.n_classes))
+        counts[np.arange(1, len(counts)), self._labels_of(np.argsort(self.values)[: len(self.known)])] = 1.0
         return np.cumsum(counts, axis=0, out=counts)
+
+    @functools.cached_property
+    def level_counts(self) -> Floats:
+        """[level, class]"""
+        known = ~np.isnan(self.values)
+        cells = self.values[known].astype(np.int64) * self.n_classes + self._labels_of(known)
+        counts = np.bincount(cells, minlength=self.n_levels * self.n_classes)
+        return counts.reshape(self.n_levels, self.n_classes).astype(np.float64)
+
+    def _labels_of(self, rows: Ints | Bools) -> Ints | int:
+        return 0 if self.labels is None else self.labels[rows]
 
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
-    """Each candidate adds one of `cuts` to the `fixed` ones."""
+    """Splits of a numeric feature. Each candidate adds one of `cuts` to the `fixed` ones."""
 
-    column: SortedColumn
+    feature: Feature
     cuts: Floats
-    fixed: Floats
+    fixed: Floats = field(default_factory=lambda: np.empty(0))
 
     def __len__(self) -> int:
         return len(self.cuts)
@@ -44,26 +76,25 @@ class Cuts:
 
     def branches(self, part: slice) -> Floats:
         """[candidate, row], NaN where the value is missing."""
-        values = self.column.values
+        values = self.feature.values
         return np.where(np.isnan(values), np.nan, self.fixed.searchsorted(values)) + (values > self.cuts[part, None])
 
     def counts(self, part: slice) -> Floats:
         """[candidate, branch, class]"""
-        known, cuts = self.column.known, self.cuts[part]
+        known, cuts = self.feature.known, self.cuts[part]
         ends = np.empty((len(cuts), self.n_branches + 1), dtype=np.int64)
         ends[:, 0], ends[:, 1], ends[:, 2] = 0, len(known), known.searchsorted(cuts, "right")
         ends[:, 3:] = known.searchsorted(self.fixed, "right")
         ends.sort(axis=1)
-        below = self.column.counts_below.take(ends, axis=0)
+        below = self.feature.counts_below.take(ends, axis=0)
         return below[:, 1:] - below[:, :-1]
 
 
 @dataclass(frozen=True, eq=False)
 class Divisions:
-    """Each candidate sends some levels left and the others right."""
+    """Splits of a nominal feature. Each candidate sends some levels left and the others right."""
 
-    codes: Floats  # [row]
-    level_counts: Floats  # [level, class]
+    feature: Feature
     goes_left: Bools  # [candidate, level]
     n_branches = 2
 
@@ -71,17 +102,17 @@ class Divisions:
         return len(self.goes_left)
 
     def branches(self, part: slice) -> Floats:
-        missing = np.isnan(self.codes)
-        goes_left = self.goes_left[part].take(np.where(missing, 0, self.codes).astype(np.int64), axis=1)
+        missing = np.isnan(self.feature.values)
+        goes_left = self.goes_left[part].take(np.where(missing, 0, self.feature.values).astype(np.int64), axis=1)
         return np.where(missing, np.nan, ~goes_left)
 
     def counts(self, part: slice) -> Floats:
-        left = self.goes_left[part] @ self.level_counts
-        return np.stack([left, self.level_counts.sum(axis=0) - left], axis=1)
+        left = self.goes_left[part] @ self.feature.level_counts
+        return np.stack([left, self.feature.level_counts.sum(axis=0) - left], axis=1)
 
     def sizes(self) -> tuple[Floats, Floats]:
         """The rows on the left and on the right, by candidate."""
-        by_level = self.level_counts.sum(axis=1)
+        by_level = self.feature.level_counts.sum(axis=1)
         left = self.goes_left @ by_level
         return left, by_level.sum() - left
 
@@ -89,13 +120,60 @@ class Divisions:
 Candidates = Cuts | Divisions
 
 
-def count_by_level(codes: Floats, n_levels: int, target: Ints, n_classes: int) -> Floats:
-    known = ~np.isnan(codes)
-    cells = codes[known].astype(np.int64) * n_classes + target[known]
-    return np.bincount(cells, minlength=n_levels * n_classes).reshape(n_levels, n_classes).astype(np.float64)
+def parts(candidates: Candidates, cells_each: int) -> list[slice]:
+    """Runs of candidates that each fit in one batch."""
+    size = max(1, _CELLS_PER_BATCH // cells_each)
+    return [slice(start, start + size) for start in range(0, len(candidates), size)]
 
 
-def parts(n_candidates: int, cells_each: int) -> list[slice]:
-    """Runs of candidates whose arrays stay within a few tens of megabytes."""
-    size = max(1, 2_000_000 // cells_each)
-    return [slice(start, start + size) for start in range(0, n_candidates, size)]
+@dataclass(frozen=True, eq=False)
+class BranchColumns:
+    """Candidates as nominal columns. These can be far larger than the table, so each reading makes them in batches."""
+
+    sets: Sequence[Candidates]  # all with the same number of branches
+
+    def __iter__(self) -> Iterator[ColumnBatch]:
+        runs, n_cells = list[Floats](), 0
+        for run in (each.branches(part) for each in self.sets for part in parts(each, len(each.feature.values))):
+            if runs and n_cells + run.size > _CELLS_PER_BATCH:
+                yield self._joined(runs)
+                runs, n_cells = [], 0
+            runs.append(run)
+            n_cells += run.size
+        if runs:
+            yield self._joined(runs)
+
+    def in_one_batch(self) -> list[ColumnBatch]:
+        return [self._joined([each.branches(slice(None)) for each in self.sets])] if any(self.sets) else []
+
+    def _joined(self, runs: list[Floats]) -> ColumnBatch:
+        values = np.concatenate(runs) if len(runs) > 1 else runs[0]
+        return ColumnBatch(read_only(values), read_only(np.full(len(values), self.sets[0].n_branches)))
+
+
+@functools.lru_cache(maxsize=32)
+def first_divisions(n_levels: int, limit: int | None) -> Bools:
+    """[division, level]: the proper subsets that hold the first level, by size and then lexicographically.
+
+    One with more than half of the levels goes right, not left.
+    """
+    by_size = (itertools.combinations(range(1, n_levels), size) for size in range(n_levels - 1))
+    subsets = list(itertools.islice(itertools.chain.from_iterable(by_size), limit))
+    members = np.zeros((len(subsets), n_levels), dtype=np.bool_)
+    for row, others in zip(members, subsets, strict=True):
+        row[[0, *others]] = True
+    return read_only(members ^ (members.sum(axis=1, keepdims=True) > n_levels // 2))
+
+
+def all_divisions(n_levels: int) -> Bools:
+    check_exhaustive_search(n_levels, "a column")
+    return first_divisions(n_levels, None)
+
+
+def check_exhaustive_search(n_levels: int, column: str) -> None:
+    """Refuse a search through all divisions that would never end."""
+    if n_levels > MAX_EXHAUSTIVE_LEVELS:
+        raise OptionError(
+            f"maxValues4Exhaustive asks for all 2^{n_levels - 1} divisions of the {n_levels} levels of {column}. "
+            f"Set it to {MAX_EXHAUSTIVE_LEVELS} or less."
+        )

@@ -24,7 +24,6 @@ from pycorelearn.splitting.compiled.nominal import (
     DivisionRules,
     LevelWorkspace,
     count_levels,
-    divide_at_random,
     divide_levels,
     score_branches,
 )
@@ -65,7 +64,7 @@ class CountScorer:
 
     def score_candidates(self, candidates: Candidates) -> Floats:
         scores = np.empty(len(candidates))
-        for part in parts(len(candidates), candidates.n_branches * self._table.n_classes):
+        for part in parts(candidates, candidates.n_branches * self._table.n_classes):
             _score_tables(candidates.counts(part), self._estimator, self._context, scores[part])
         return scores
 
@@ -73,19 +72,6 @@ class CountScorer:
         levels = self._work.levels
         _divide(level_counts, self._search.division, self._estimator, self._context, stream, levels)
         return levels.goes_left[: len(level_counts)].copy()
-
-
-def random_division(level_counts: Floats, min_side: float, stream: Stream) -> Bools:
-    goes_left, order = np.zeros(len(level_counts), dtype=np.bool_), np.empty(len(level_counts), dtype=np.int64)
-    _divide_at_random(
-        level_counts, min_side, stream, LevelWorkspace(level_counts, goes_left, goes_left, order, np.eye(2))
-    )
-    return goes_left
-
-
-@kernel
-def _divide_at_random(counts: Floats, min_side: float, stream: Stream, work: LevelWorkspace) -> None:
-    divide_at_random(counts, min_side, stream, work)
 
 
 @kernel

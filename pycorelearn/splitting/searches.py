@@ -1,71 +1,93 @@
-"""Searches for an attribute's best cuts or division, which ask a judge to score sets of candidates."""
+"""Searches for a feature's best cut, cuts or division, whatever the estimator and the kind of target."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats
+from pycorelearn._jit import Bools, Floats, Ints, kernel
 from pycorelearn.estimators.binning import midpoints
-from pycorelearn.estimators.choices import add_cuts_greedily, first_best, first_divisions, sample_gaps
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.estimators.sampling import draw_with_replacement
+from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, SortedColumn
+from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, Feature, all_divisions
+from pycorelearn.splitting.compiled.nominal import LevelWorkspace, divide_at_random
 
-Judge = Callable[[Candidates], Floats]
+# Gives each candidate its score. Higher is better.
+ScoreCandidates = Callable[[Candidates], Floats]
 
-NO_CUTS = np.empty(0)
-
-
-def distinct(ascending: Floats) -> Floats:
-    return ascending[np.append(True, ascending[1:] != ascending[:-1])[: len(ascending)]]
+# A `min_side` that even an empty side exceeds.
+ANY_SIZE = -1.0
 
 
-def sampled_cut(column: SortedColumn, min_side: float, n_sampled: int, judge: Judge, stream: Stream) -> float:
-    """The best of a sample of the cuts that keep away from both ends; NO_SPLIT, below all values, if there is none."""
-    values = distinct(column.known[int(min_side + 0.5) : max(int(len(column.known) - min_side), 0)])
-    if len(values) < 2:
-        return NO_SPLIT
-    if n_sampled == 1:
-        gap = draw_with_replacement(stream, len(values) - 1, 1)[0]
-    else:
-        gaps = sample_gaps(values, n_sampled, stream)
-        if (best := first_best(judge(Cuts(column, values[gaps], NO_CUTS)))) is None:
-            return NO_SPLIT
-        gap = gaps[best]
-    return float(midpoints(values[gap], values[gap + 1]))
+def first_best(scores: Floats) -> int | None:
+    """The place of the first highest score. NaN and NO_SPLIT never win."""
+    if not len(scores):
+        return None
+    place = int(np.fmax(scores, NO_SPLIT).argmax())
+    return place if scores[place] > NO_SPLIT else None
+
+
+def sample_gaps(values: Floats, n_sampled: int, stream: Stream) -> Ints:
+    """Some of the gaps between distinct values, each by the place of the value below it. 0 asks for all."""
+    n_gaps = max(len(values) - 1, 0)
+    return sample_or_all(stream, n_gaps, n_sampled or n_gaps)
 
 
 def greedy_cuts(
-    column: SortedColumn, max_bins: int, lookahead: int, n_sampled: int, judge: Judge, stream: Stream
+    feature: Feature, max_bins: int, lookahead: int, n_sampled: int, score: ScoreCandidates, stream: Stream
 ) -> tuple[float, Floats]:
-    values = distinct(column.known)
-    gaps = sample_gaps(values, n_sampled, stream)
-    return add_cuts_greedily(values, gaps, max_bins, lookahead, lambda *cuts: judge(Cuts(column, *cuts)))
-
-
-def best_of_all_divisions(codes: Floats, level_counts: Floats, min_side: float, judge: Judge) -> Bools:
-    """The levels that go left; none if no division will do. A lone candidate is taken without a score."""
-    divisions = first_divisions(len(level_counts), None)
-    left, right = Divisions(codes, level_counts, divisions).sizes()
-    allowed = divisions[(left >= min_side) & (right > min_side)]
-    if len(allowed) > 1:
-        best = first_best(judge(Divisions(codes, level_counts, allowed)))
-        allowed = allowed[:0] if best is None else allowed[best:]
-    return allowed[0] if len(allowed) else np.zeros(len(level_counts), dtype=np.bool_)
-
-
-def greedy_division(codes: Floats, level_counts: Floats, min_side: float, judge: Judge) -> Bools:
-    """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
-    singles = np.eye(len(level_counts), dtype=np.bool_)
-    best_score, chosen = NO_SPLIT, np.zeros(len(level_counts), dtype=np.bool_)
-    on_left = chosen
-    for _ in range(len(level_counts) - 1):
-        steps = Divisions(codes, level_counts, singles[~on_left] | on_left)
-        scores = judge(steps)
+    """Add the best cut again and again, until more than `lookahead` steps in a row fall short of the best score."""
+    values = feature.distinct()
+    gaps, between = sample_gaps(values, n_sampled, stream), midpoints(values[:-1], values[1:])
+    best_cuts = cuts = np.empty(0)
+    best_score, n_failures = NO_SPLIT, 0
+    while n_failures <= lookahead and len(gaps) and len(cuts) + 1 != max_bins:
+        scores = score(Cuts(feature, values[gaps], cuts))
         if (best := first_best(scores)) is None:
             break
-        on_left, large_enough = steps.goes_left[best], min(side[best] for side in steps.sizes()) >= min_side
+        cuts, n_failures = np.sort(np.append(cuts, between[gaps[best]])), n_failures + 1
+        if scores[best] > best_score:
+            best_score, best_cuts, n_failures = float(scores[best]), cuts, 0
+        gaps[best] = gaps[-1]
+        gaps = gaps[:-1]
+    return best_score, best_cuts
+
+
+def best_of_all_divisions(feature: Feature, min_side: float, score: ScoreCandidates) -> Bools:
+    """The levels that go left; none if no division will do. A lone candidate is taken without a score."""
+    divisions = all_divisions(feature.n_levels)
+    left, right = Divisions(feature, divisions).sizes()
+    allowed = divisions[(left >= min_side) & (right > min_side)]
+    if len(allowed) > 1:
+        best = first_best(score(Divisions(feature, allowed)))
+        allowed = allowed[:0] if best is None else allowed[best:]
+    return allowed[0] if len(allowed) else np.zeros(feature.n_levels, dtype=np.bool_)
+
+
+def greedy_division(feature: Feature, min_side: float, score: Callable[[Divisions], Floats]) -> tuple[float, Bools]:
+    """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
+    singles = np.eye(feature.n_levels, dtype=np.bool_)
+    best_score, chosen = NO_SPLIT, np.zeros(feature.n_levels, dtype=np.bool_)
+    on_left = chosen
+    for _ in range(feature.n_levels - 1):
+        steps = Divisions(feature, singles[~on_left] | on_left)
+        scores = score(steps)
+        if (best := first_best(scores)) is None:
+            break
+        on_left = steps.goes_left[best]
+        large_enough = min_side <= 0 or min(side[best] for side in steps.sizes()) >= min_side
         if scores[best] > best_score and (large_enough or best_score == NO_SPLIT):
             chosen, best_score = on_left, scores[best] if large_enough else best_score
-    return chosen
+    return best_score, chosen
+
+
+def random_division(feature: Feature, min_side: float, stream: Stream, n_taken: float = 0.0) -> tuple[float, Bools]:
+    """A random number of rows wanted on the left, and random levels that bring `n_taken` rows up to that number."""
+    counts, goes_left = feature.level_counts, np.zeros(feature.n_levels, dtype=np.bool_)
+    work = LevelWorkspace(counts, goes_left, goes_left, np.empty(len(counts), dtype=np.int64), np.eye(2))
+    return _divide_at_random(counts, min_side, n_taken, stream, work), goes_left
+
+
+@kernel
+def _divide_at_random(counts: Floats, min_side: float, n_taken: float, stream: Stream, work: LevelWorkspace) -> float:
+    return divide_at_random(counts, min_side, n_taken, stream, work)

@@ -1,4 +1,4 @@
-"""The options that say how attributes are scored and split."""
+"""The options that say how attributes are scored and split in classification."""
 
 from dataclasses import dataclass, fields
 
@@ -8,10 +8,10 @@ from pycorelearn.errors import OptionError
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, ReliefSettings
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.scoring import weighs_costs
+from pycorelearn.splitting.candidates import check_exhaustive_search
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 
-MAX_EXHAUSTIVE_LEVELS = 22
-_MOST_MARKS = 50_000_000  # divisions times levels
+_MAX_CELLS = 50_000_000  # divisions times levels
 
 
 @dataclass(frozen=True)
@@ -63,21 +63,16 @@ class EstimationSettings:
         return DivisionRules(min(self.min_side, n_rows + 1.0), self.max_exhaustive_levels, self.max_greedy_levels)
 
     def check_levels(self, schema: Schema) -> None:
-        """Refuse a search through the divisions of an attribute's levels that would never end."""
-        for attribute in schema.attributes:
-            n_levels = len(attribute.levels) * attribute.nominal
-            if MAX_EXHAUSTIVE_LEVELS < n_levels <= min(self.max_exhaustive_levels, self.max_greedy_levels):
-                raise OptionError(
-                    f"maxValues4Exhaustive={self.max_exhaustive_levels} asks for all 2^{n_levels - 1} divisions of "
-                    f"the {n_levels} levels of {attribute.name!r} in every node. Set it to {MAX_EXHAUSTIVE_LEVELS} "
-                    f"or less."
-                )
+        """Refuse at once, and by the attribute's name, a search through its divisions that would never end."""
+        for attribute, n_levels in zip(schema.attributes, schema.n_levels.tolist(), strict=True):
+            if n_levels <= min(self.max_exhaustive_levels, self.max_greedy_levels):
+                check_exhaustive_search(n_levels, repr(attribute.name))
         self.check_binary_evaluation(schema)
 
     def check_binary_evaluation(self, schema: Schema) -> None:
         for attribute, n_levels in zip(schema.attributes, schema.n_levels.tolist(), strict=True):
-            if self.binary_evaluation and min(self.n_sampled_cuts, 2**n_levels // 2) * n_levels > _MOST_MARKS:
+            if self.binary_evaluation and min(self.n_sampled_cuts, 2**n_levels // 2) * n_levels > _MAX_CELLS:
                 raise OptionError(
                     f"With binaryEvaluation, discretizationSample={self.n_sampled_cuts} asks for too many divisions "
-                    f"of the {n_levels:,} levels of {attribute.name!r}. Set it to {_MOST_MARKS // n_levels:,} or less."
+                    f"of the {n_levels:,} levels of {attribute.name!r}. Set it to {_MAX_CELLS // n_levels:,} or less."
                 )

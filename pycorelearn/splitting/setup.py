@@ -1,4 +1,4 @@
-"""What stays the same in every node of one table."""
+"""What stays the same in every node of one classification table."""
 
 import functools
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ class ClassificationSetup:
     counting: tuple[Scoring, SplitSearch] | None  # None for Relief
     # Whether a numeric split takes the cut that came with the attribute's score, or searches a sample of cuts.
     trusts_scored_cuts: bool
-    # Some estimators give no sensible score to an attribute with an empty level. In a tree that only shapes the model.
+    # For attrEval: some estimators give a senseless score to an attribute with an empty level. Trees keep CORElearn's.
     skip_empty_levels: bool = False
 
     @classmethod

@@ -4,20 +4,7 @@ MSEofModel and MAEofModel fit the leaves of a regression tree, so they live with
 """
 
 from pycorelearn.estimators.regression import relief, variance
-from pycorelearn.estimators.regression.scoring import (
-    greedy_cuts,
-    idle_fields,
-    is_regression_estimator,
-    score_attributes,
-)
+from pycorelearn.estimators.regression.lookup import idle_fields
 from pycorelearn.estimators.regression.settings import RegressionScoring
 
-__all__ = [
-    "RegressionScoring",
-    "greedy_cuts",
-    "idle_fields",
-    "is_regression_estimator",
-    "relief",
-    "score_attributes",
-    "variance",
-]
+__all__ = ["RegressionScoring", "idle_fields", "relief", "variance"]

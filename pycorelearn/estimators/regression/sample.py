@@ -23,7 +23,7 @@ LARGEST_VALUE = 1e140
 
 
 class ColumnBatch(NamedTuple):
-    """Columns to be scored, over the rows of a sample: its attributes, or nominal recodings of them."""
+    """Columns to be scored, over the rows of a sample: its attributes, or the branches of candidate splits."""
 
     values: Floats  # [column, row]
     n_levels: Ints  # [column]: 0 for a numeric one
@@ -66,7 +66,7 @@ class RegressionSample:
         return cls(table, settings, stream, ramps, target_ramp, rows, weights, rows, weights)
 
     def within(self, rows: Ints, weights: Floats) -> Self:
-        """The sample on which a node with these rows is judged."""
+        """The sample on which the attributes are scored in a node with these rows."""
         places = evaluation_sample(self.stream, len(rows), self.settings.n_evaluation_rows)
         chosen: dict[str, Any] = {"rows": read_only(rows[places]), "weights": read_only(weights[places])}
         return replace(self, node_rows=rows, node_weights=weights, **chosen)
@@ -91,7 +91,7 @@ class RegressionEstimator(ABC):
 
     @abstractmethod
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
-        """Score all columns as one set of rivals. They come in batches to save memory, and can be read repeatedly."""
+        """Score all columns on the same random draws. The batches only save memory, and can be read repeatedly."""
 
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:

@@ -21,8 +21,8 @@ def weighted_bounds(training: Training, settings: ForestSettings, stream: Stream
     table = training.table
     if not (settings.weighted_tree_share and table.n_attributes):
         return even_bounds(table.n_attributes)
-    estimation = ClassificationSetup.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
-    weights, _ = ClassificationNode(estimation, np.arange(table.n_rows), np.ones(table.n_rows), stream).scores()
+    setup = ClassificationSetup.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
+    weights, _ = ClassificationNode.of_all_rows(setup, stream).scores()
     weights[weights == NO_SPLIT] = 0.0
     if weights.min() < 0:
         lift = -weights.min() / _DAMPING_OF_NEGATIVE_SCORES + _LEAST_WEIGHT

@@ -54,16 +54,16 @@ class Leaves:
     def numeric(self) -> Ints:
         return read_only(np.flatnonzero(self.table.n_levels == 0))
 
-    def fit(self, parts: Sequence[WeightedRows], home: WeightedRows | None = None) -> Nodes:
+    def fit(self, parts: Sequence[WeightedRows], parent: WeightedRows | None = None) -> Nodes:
         """A model for each part.
 
-        Parts that are only tried out, as splits of a node, name that node as their `home`. CORElearn fills in missing
-        values with the home's means while it fits their lines.
+        Parts that are only tried out, as splits of a node, name that node as their `parent`. CORElearn fills in missing
+        values with the parent's means while it fits their lines.
         """
         table, members = self.table, Members.joined([part.rows for part in parts])
         weights = np.concatenate([part.weights for part in parts])
         nodes = mean_nodes(table.target, members.rows, weights, members.starts, table.n_levels)
-        if self.settings.kind > LeafKind.MEDIAN and (home is None or self._has_gaps):
+        if self.settings.kind > LeafKind.MEDIAN and (parent is None or self._has_gaps):
             nodes.fill_in[:] = [fill_in_values(table, part) for part in parts]
         if self.settings.is_local:
             self._measure_local_errors(nodes, members)
@@ -71,7 +71,7 @@ class Leaves:
         if self.settings.kind is LeafKind.MEDIAN:
             nodes.coefficients[:, -1] = [_upper_median(table.target[part.rows]) for part in parts]
         elif self.settings.is_linear:
-            self._fit_lines(nodes, members, home)
+            self._fit_lines(nodes, members, parent)
         measure_line_errors(table.values, table.target, self.numeric, *members, nodes)
         return nodes
 
@@ -92,7 +92,7 @@ class Leaves:
     def _has_gaps(self) -> bool:
         return bool(np.isnan(self.table.values).any())
 
-    def _fit_lines(self, nodes: Nodes, members: Members, home: WeightedRows | None) -> None:
+    def _fit_lines(self, nodes: Nodes, members: Members, parent: WeightedRows | None) -> None:
         """Nodes with too few rows, or with only one value of the target, keep their means."""
         wanted = np.flatnonzero((nodes.size > len(self.numeric) + 1) & (nodes.lowest < nodes.highest))
         if not len(wanted):
@@ -100,8 +100,8 @@ class Leaves:
         if (self.ramps.span + np.abs(self.ramps.low) > LARGEST_VALUE * self.ramps.scale.clip(max=1)).any():
             raise DataError(f"Linear leaves cannot be fitted to values beyond {LARGEST_VALUE:g}; rescale the columns.")
         data, fill_in = (self.table.values, self.table.target, self.numeric), nodes.fill_in
-        if home is not None and self._has_gaps:
-            fill_in = np.tile(fill_in_values(self.table, home), (len(fill_in), 1))
+        if parent is not None and self._has_gaps:
+            fill_in = np.tile(fill_in_values(self.table, parent), (len(fill_in), 1))
         simplify = self.settings.kind is LeafKind.M5_LINE
         fit_lines(*data, *members, wanted, fill_in, nodes.fill_in, simplify, nodes.coefficients, nodes.has_intercept)
         if self.settings.kind is LeafKind.MDL_LINE:

@@ -12,8 +12,8 @@ from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.outliers import warn_of_outliers
+from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import RegressionSample
-from pycorelearn.estimators.regression.scoring import estimator_named
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.models.reg_tree import printing

@@ -10,10 +10,8 @@ import numpy as np
 from pycorelearn import plugins
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.binning import midpoints
-from pycorelearn.estimators.choices import first_best
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import quicksorted
-from pycorelearn.estimators.regression.recodings import all_divisions
 from pycorelearn.estimators.regression.sample import (
     NEGLIGIBLE,
     ColumnBatch,
@@ -24,6 +22,8 @@ from pycorelearn.estimators.regression.sample import (
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.models.reg_tree.leaves import Leaves
+from pycorelearn.splitting.candidates import Feature, all_divisions
+from pycorelearn.splitting.searches import ANY_SIZE, first_best, greedy_division
 from pycorelearn.trees.fractional import WeightedRows
 
 # Splits are fitted together until their rows times the squared number of attributes reach this.
@@ -59,7 +59,7 @@ class ModelSquaredError(RegressionEstimator):
         sample, known = self.sample, np.flatnonzero(~np.isnan(column))
         order = known[quicksorted(column[known])]
         ordered = column[order]
-        # The start of the lowest value takes part in the draw, and the lowest that is drawn is never tried.
+        # As in CORElearn, cuts are sampled from the first rows of all distinct values, and the lowest one is dropped.
         starts = np.flatnonzero(np.append(len(order) > 0, ordered[1:] != ordered[:-1]))
         drawn = sample_or_all(sample.stream, len(starts), sample.settings.n_sampled_cuts or len(starts))
         cuts = np.sort(starts[drawn])[1:]
@@ -80,29 +80,24 @@ class ModelSquaredError(RegressionEstimator):
         total = np.cumsum(np.bincount(column[known].astype(np.intp), weights[known], n_levels))[-1]
         places = known[weights[known] > NEGLIGIBLE]
         codes = column[places].astype(np.intp)
-        if n_levels > self.sample.settings.max_exhaustive_levels:
-            return self._score_greedily(places, codes, n_levels, total)
-        splits = (sides for goes_left in all_divisions(n_levels) if (sides := _sides(places, goes_left[codes])))
-        return np.fmax.reduce(self._score_splits(splits, total), initial=NO_SPLIT)
 
-    def _score_greedily(self, places: Ints, codes: Ints, n_levels: int, total: float) -> float:
-        """Move the best level left, again and again."""
-        goes_left, best = np.zeros(n_levels, dtype=np.bool_), NO_SPLIT
-        for _ in range(n_levels - 1):
-            tried: list[int] = []
-            scores = self._score_splits(_single_moves(places, codes, goes_left, tried), total)
-            if (winner := first_best(scores)) is None:
-                break
-            goes_left[tried[winner]], best = True, max(best, scores[winner])
-        return best
+        def score(divisions: Bools, codes: Ints) -> Floats:
+            return self._score_splits((both for each in divisions if (both := _sides(places, each[codes]))), total)
+
+        if n_levels <= self.sample.settings.max_exhaustive_levels:
+            return np.fmax.reduce(score(all_divisions(n_levels), codes), initial=NO_SPLIT)
+        # Only the levels that have rows are moved, so that no step leaves a side empty.
+        occupied, codes = np.unique(codes, return_inverse=True)
+        feature = Feature(codes.astype(np.float64), len(occupied))
+        return greedy_division(feature, ANY_SIZE, lambda steps: score(steps.goes_left, codes))[0]
 
     def _score_splits(self, splits: Iterator[Sides], total_weight: float) -> Floats:
         sample, scores = self.sample, [np.empty(0)]
-        home = WeightedRows(sample.node_rows, sample.node_weights, math.nan)
+        parent = WeightedRows(sample.node_rows, sample.node_weights, math.nan)
         most_rows = min(_EFFORT_PER_FIT // (sample.table.n_attributes + 1) ** 2, _ROWS_PER_FIT)
         while some := list(itertools.islice(splits, 1 + most_rows // len(sample.rows))):
             sides = (side for both in some for side in both)
-            nodes = self._leaves.fit([_part(sample, side) for side in sides], home)
+            nodes = self._leaves.fit([_part(sample, side) for side in sides], parent)
             errors = nodes.weight * (nodes.squared_error if self.squared else nodes.absolute_error)
             scores.append(-(errors[::2] + errors[1::2]) / total_weight)
         return np.concatenate(scores)
@@ -121,16 +116,3 @@ def _part(sample: RegressionSample, places: Ints) -> WeightedRows:
 
 def _sides(places: Ints, on_left: Bools) -> Sides | None:
     return (places[on_left], places[~on_left]) if 0 < np.count_nonzero(on_left) < len(places) else None
-
-
-def _single_moves(places: Ints, codes: Ints, goes_left: Bools, tried: list[int]) -> Iterator[Sides]:
-    """The splits with one more level on the left, whose levels are noted in `tried`.
-
-    As in CORElearn, a level whose move leaves a side empty is not moved back.
-    """
-    for level in np.flatnonzero(~goes_left).tolist():
-        goes_left[level] = True
-        if sides := _sides(places, goes_left[codes]):
-            goes_left[level] = False
-            tried.append(level)
-            yield sides

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from pycorelearn.estimators.regression import RegressionScoring, idle_fields
-from pycorelearn.estimators.regression.scoring import estimator_named
+from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.trees.growth import SingleTreeSettings
 
 
 class Pruner(IntEnum):
@@ -27,17 +28,12 @@ _FIELDS_OF_SPLITTING = {"n_sampled_cuts", "max_exhaustive_levels", "max_greedy_l
 
 
 @dataclass(frozen=True)
-class RegTreeSettings:
+class RegTreeSettings(SingleTreeSettings):
     regression_estimator: str
     scoring: RegressionScoring
     max_greedy_levels: int
-    min_relief_estimate: float
-    min_tree_node: float
-    min_share_of_root: float
     min_share_of_spread: float
-    min_row_weight: float
     regression_pruner: int
-    pruning_m: float
     complexity_cost: float
 
     def idle_fields(self) -> set[str]:

@@ -37,7 +37,8 @@ class BayesLeaf:
         """With any binning. The greedy one may draw from the node's stream."""
         if settings.bayes_discretization != Binning.GREEDY:
             return cls.on_rows(table, node.rows, settings)
-        cuts = [_NO_CUTS if levels else node.greedy_cuts(each)[1] for each, levels in enumerate(table.n_levels)]
+        features, lookahead = map(node.feature, range(table.n_attributes)), settings.estimation.lookahead
+        cuts = [_NO_CUTS if each.n_levels else node.greedy_cuts(each, lookahead)[1] for each in features]
         return cls._counted(table, node.rows, cuts)
 
     @classmethod

@@ -1,20 +1,24 @@
-"""Growing a classification tree and pruning it."""
+"""What is particular to a classification tree in growth and pruning: class weights, stopping, and the m-estimate."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats
+from pycorelearn._jit import Floats
 from pycorelearn.data.table import Table
-from pycorelearn.models.tree.settings import TreeSettings
-from pycorelearn.random.r_stream import Stream
+from pycorelearn.models.contract import Training
+from pycorelearn.models.tree.bayes import BayesLeaf
+from pycorelearn.models.tree.settings import LeafModel, TreeSettings
+from pycorelearn.random.r_stream import stream_for
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.setup import ClassificationSetup
-from pycorelearn.splitting.split import Split
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
-from pycorelearn.trees.single import ROOT, TreeBuilder, split_at
+from pycorelearn.trees.growth import grow_tree
+from pycorelearn.trees.pruning import by_mean_error
+from pycorelearn.trees.single import ROOT, TreeBuilder, cut_back, split_at
+from pycorelearn.trees.smoothing import smoothing_priors
 from pycorelearn.trees.stopping import must_stop
 
 
@@ -29,54 +33,39 @@ def lone_leaf(table: Table) -> WeighedTree:
     return WeighedTree(TreeBuilder().finish(), np.array([float(table.n_rows)]), counts[None, :])
 
 
-def grow_tree(
-    table: Table,
-    estimation: ClassificationSetup,
-    settings: TreeSettings,
-    stream: Stream,
-    on_node: Callable[[int, ClassificationNode], None],
-) -> WeighedTree:
-    """Depth first and left before right, which is the order of CORElearn's draws. `on_node` sees each node first."""
-    builder, rules = TreeBuilder(), settings.stop_rules(table.n_rows)
-    least_score = settings.min_relief_estimate if settings.estimation.heeds_min_relief_estimate() else -np.inf
-    weights, class_weights, pending = {}, {}, [(ROOT, all_rows(table.n_rows))]
-    while pending:
-        number, rows = pending.pop()
-        weights[number] = rows.weight
-        class_weights[number] = np.bincount(table.target[rows.rows], rows.weights, table.n_classes)
-        node = ClassificationNode(estimation, rows.rows, rows.weights, stream)
-        on_node(number, node)
-        if must_stop(rules, rows.weight, class_weights[number].max()):
-            continue
-        if (split := _best_split(node, least_score)) is None:
-            continue
-        left, right = divide_rows(table.values, rows, split, settings.min_row_weight)
-        if len(left.rows) and len(right.rows) and min(left.weight, right.weight) >= settings.min_tree_node:
-            left_number = builder.split(number, split)
-            pending += [(left_number + 1, right), (left_number, left)]
-    numbers = range(builder.n_nodes)
-    return WeighedTree(
-        builder.finish(), np.array([weights[i] for i in numbers]), np.array([class_weights[i] for i in numbers])
-    )
+def grow_and_prune(training: Training, settings: TreeSettings) -> tuple[WeighedTree, list[BayesLeaf | None]]:
+    """The tree, and for each node its naive Bayes, if that had to be made during growth."""
+    table, nodes = training.table, _ClassWeights(training, settings)
+    tree, kept = grow_tree(table, nodes, settings), np.arange(len(nodes.weights))
+    weights, class_weights = np.array(nodes.weights), np.array(nodes.class_weights)
+    if settings.pruner:
+        m, majority_priors = settings.pruning_m, smoothing_priors(table.class_counts())[class_weights.argmax(axis=1)]
+        m_estimates = 1.0 - (class_weights.max(axis=1) + m * majority_priors) / (weights + m)
+        tree, kept = cut_back(tree, by_mean_error(tree, weights, m_estimates), table.n_levels)
+    return WeighedTree(tree, weights[kept], class_weights[kept]), [nodes.bayes.get(node) for node in kept.tolist()]
 
 
-def _best_split(node: ClassificationNode, least_score: float) -> Split | None:
-    choice = node.best()
-    return None if choice is None or choice.score < least_score else node.split_on(choice)
+class _ClassWeights:
+    """The `NodeRecorder` of a classification tree."""
 
+    def __init__(self, training: Training, settings: TreeSettings) -> None:
+        settings.estimation.check_levels(training.schema)
+        self._table, self._settings, self._stop = training.table, settings, settings.stop_rules(training.table.n_rows)
+        self._setup = ClassificationSetup.prepare(self._table, training.costs, settings.estimation, settings.threads)
+        self._stream = stream_for(training.seed)
+        self.weights, self.class_weights, self.bayes = list[float](), list[np.ndarray](), dict[int, BayesLeaf]()
 
-def not_worth_splitting(grown: WeighedTree, priors: Floats, m: float) -> Bools:
-    """[node]: whether the m-estimate of its error as a leaf is no higher than that of its pruned subtree."""
-    tree, weights, class_weights = grown
-    majorities = class_weights.argmax(axis=1)
-    errors = 1.0 - (class_weights.max(axis=1) + m * priors[majorities]) / (weights + m)
-    becomes_leaf = np.zeros(len(weights), dtype=np.bool_)
-    for node in np.flatnonzero(tree.attribute != LEAF)[::-1]:
-        left = tree.link[node]
-        left_share = weights[left] / weights[node]
-        below = left_share * errors[left] + (1.0 - left_share) * errors[left + 1]
-        becomes_leaf[node], errors[node] = errors[node] <= below, min(errors[node], below)
-    return becomes_leaf
+    def add(self, *nodes: WeightedRows) -> None:
+        for rows, weights, weight in nodes:
+            self.weights.append(weight)
+            self.class_weights.append(np.bincount(self._table.target[rows], weights, self._table.n_classes))
+
+    def scorer(self, node: int, rows: WeightedRows) -> ClassificationNode | None:
+        # CORElearn samples rows and makes a naive Bayes in every node, even one that stops. Both can move the stream.
+        scorer = ClassificationNode(self._setup, rows.rows, rows.weights, self._stream)
+        if self._settings.leaf_model == LeafModel.BAYES and self._settings.may_draw():
+            self.bayes[node] = BayesLeaf.in_node(self._table, scorer, self._settings)
+        return None if must_stop(self._stop, rows.weight, self.class_weights[node].max()) else scorer
 
 
 def rows_of_leaves(tree: FlatTrees, table: Table, min_row_weight: float) -> Iterator[tuple[int, WeightedRows]]:

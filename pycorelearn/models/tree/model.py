@@ -8,15 +8,10 @@ from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.models.contract import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
-from pycorelearn.models.tree.growth import WeighedTree, grow_tree, lone_leaf, not_worth_splitting, rows_of_leaves
+from pycorelearn.models.tree.growth import grow_and_prune, lone_leaf, rows_of_leaves
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import Binning, LeafModel, TreePrediction, TreeSettings
-from pycorelearn.random.r_stream import stream_for
-from pycorelearn.splitting.classification import ClassificationNode
-from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.flat import leaves_per_tree
-from pycorelearn.trees.single import cut_back
-from pycorelearn.trees.smoothing import smoothing_priors
 
 _BY_NEIGHBOURS = (LeafModel.NEIGHBOURS, LeafModel.KERNEL)
 
@@ -37,7 +32,7 @@ class DecisionTree(TreeClassifier):
             return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
         if "different_share" not in cls.idle_fields(settings):
             warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
-        grown, early_bayes = _grow_and_prune(training, settings)
+        grown, early_bayes = grow_and_prune(training, settings)
         if leaf_model == LeafModel.MAJORITY:
             return cls(*grown, table.n_levels, leaf_model)
         # Leaves are numbered in the order of their nodes.
@@ -74,24 +69,3 @@ class DecisionTree(TreeClassifier):
         if self.leaf_model not in _BY_NEIGHBOURS:
             return {"n_neighbours", "kernel_width"}
         return {"smoother", "smoothing_value"} | (set() if self.leaf_model == LeafModel.KERNEL else {"kernel_width"})
-
-
-def _grow_and_prune(training: Training, settings: TreeSettings) -> tuple[WeighedTree, list[BayesLeaf | None]]:
-    """The tree, and for each node its naive Bayes, if that had to be made during growth.
-
-    CORElearn makes one in every node. That matters only where it rests on random draws.
-    """
-    table, made = training.table, dict[int, BayesLeaf]()
-
-    def on_node(number: int, node: ClassificationNode) -> None:
-        if settings.leaf_model == LeafModel.BAYES and settings.may_draw():
-            made[number] = BayesLeaf.in_node(table, node, settings)
-
-    settings.estimation.check_levels(training.schema)
-    estimation = ClassificationSetup.prepare(table, training.costs, settings.estimation, settings.threads)
-    grown = grow_tree(table, estimation, settings, stream_for(training.seed), on_node)
-    if not settings.pruner:
-        return grown, [made.get(number) for number in range(len(grown.weights))]
-    becomes_leaf = not_worth_splitting(grown, smoothing_priors(table.class_counts()), settings.pruning_m)
-    tree, former = cut_back(grown.tree, becomes_leaf, table.n_levels)
-    return WeighedTree(tree, grown.weights[former], grown.class_weights[former]), [made.get(old) for old in former]

@@ -4,6 +4,7 @@ import enum
 from dataclasses import dataclass
 
 from pycorelearn.splitting.settings import EstimationSettings
+from pycorelearn.trees.growth import SingleTreeSettings
 from pycorelearn.trees.smoothing import Smoothing
 from pycorelearn.trees.stopping import StopRules
 
@@ -38,16 +39,11 @@ class BayesSettings:
 
 
 @dataclass(frozen=True)
-class TreeSettings(BayesSettings):
+class TreeSettings(SingleTreeSettings, BayesSettings):
     leaf_model: int
-    min_tree_node: float
-    min_share_of_root: float
     majority_share: float
     min_minority_weight: float
-    min_row_weight: float
-    min_relief_estimate: float
     pruner: int
-    pruning_m: float
 
     def stop_rules(self, n_rows: int) -> StopRules:
         return StopRules(

@@ -87,8 +87,8 @@ class NaiveBayes(_SingleLeaf):
         if "different_share" not in cls.idle_fields(settings):
             warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
         if settings.may_draw():
-            estimation = ClassificationSetup.prepare(table, training.costs, settings.estimation, settings.threads)
-            root = ClassificationNode(estimation, everything.rows, everything.weights, stream_for(training.seed))
+            setup = ClassificationSetup.prepare(table, training.costs, settings.estimation, settings.threads)
+            root = ClassificationNode.of_all_rows(setup, stream_for(training.seed))
             leaf = BayesLeaf.in_node(table, root, settings)
         else:
             leaf = BayesLeaf.on_rows(table, everything.rows, settings)

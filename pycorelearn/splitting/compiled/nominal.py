@@ -72,7 +72,7 @@ def divide_levels(
     if len(counts) == 2:
         work.goes_left[0] = True
     elif len(counts) > rules.max_greedy:
-        divide_at_random(counts, rules.min_side, stream, work)
+        divide_at_random(counts, rules.min_side, 0.0, stream, work)
     elif len(counts) <= rules.max_exhaustive:
         _try_every_subset(counts, rules.min_side, estimator, context, work)
     else:
@@ -171,8 +171,11 @@ def _move_levels_greedily(
 
 
 @routine
-def divide_at_random(counts: Floats, min_side: float, stream: Stream, work: LevelWorkspace) -> None:
-    """Take levels in random order until a random number of rows is reached. The last level is never shuffled."""
+def divide_at_random(counts: Floats, min_side: float, taken: float, stream: Stream, work: LevelWorkspace) -> float:
+    """Add levels in random order until `taken` reaches a random number of rows, which is returned.
+
+    The last level is never shuffled.
+    """
     n_levels, rows = len(counts), 0.0
     for level in range(n_levels):
         work.order[level] = level
@@ -181,11 +184,11 @@ def divide_at_random(counts: Floats, min_side: float, stream: Stream, work: Leve
     for place in range(n_levels - 1):
         other = next_between(stream, place, n_levels - 1)
         work.order[place], work.order[other] = work.order[other], work.order[place]
-    taken = 0.0
     for level in work.order[:n_levels]:
         taken += total(counts[level])
         if taken == rows:
-            return
+            break
         work.goes_left[level] = True
         if taken >= wanted:
-            return
+            break
+    return wanted

@@ -14,6 +14,7 @@ from pycorelearn._jobs import Cancellation
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.random.r_stream import Stream
+from pycorelearn.splitting import quirks
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.compiled.ranks import RankedColumns, fill_in_value
 from pycorelearn.splitting.setup import ClassificationSetup
@@ -31,7 +32,7 @@ class StepwiseGrower:
 
     table: Table
     columns: RankedColumns
-    estimation: ClassificationSetup
+    setup: ClassificationSetup
     n_tried: int
     stop: StopRules
     max_leaves: int  # 0 for no limit
@@ -58,7 +59,7 @@ class _ChosenSplit(NamedTuple):
 
 class _Growth:
     def __init__(self, grower: StepwiseGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
-        self._grower, self._table, self._estimation = grower, grower.table, replace(grower.estimation)
+        self._grower, self._table, self._setup = grower, grower.table, replace(grower.setup)
         self._wheel, self._stream, self._n_drawn = wheel, stream, 0
         self._builder, self._ones = TreeBuilder(), np.ones(len(rows))
         self._rows, self._missing_left = {ROOT: rows}, list[int]()
@@ -92,18 +93,18 @@ class _Growth:
         rows, n_tried = self._rows[number], self._grower.n_tried
         if must_stop(stop, len(rows), self._class_counts(rows).max()):
             return None
-        node = ClassificationNode(self._estimation, rows, self._ones[: len(rows)], self._stream)
+        scorer = quirks.OverwritingNode if self._setup.settings.binary_evaluation else ClassificationNode
+        node = scorer(self._setup, rows, self._ones[: len(rows)], self._stream)
         self._n_drawn = 0
         choice = node.best_of_some(self._draw_attributes, n_tried)
         if n_tried < self._table.n_attributes:
             _discard_the_rest(self._wheel, self._n_drawn)
         if choice is None:
             return None
-        split, settings = node.split_on(choice), self._estimation.settings
-        if self._grower.max_leaves and settings.binary_evaluation and len(split.goes_left) == 2:
-            # CORElearn forgets the option at a two-level split, and such a tree's nodes share their options.
-            self._estimation = replace(self._estimation, settings=replace(settings, binary_evaluation=False))
-        # Under binary evaluation, a later attribute can take away the score that the winner had.
+        split = node.split_on(choice)
+        if self._grower.max_leaves:
+            self._setup = quirks.setup_after_split(self._setup, split)
+        # In an `OverwritingNode` the winner can have lost its score.
         return None if choice.score == NO_SPLIT else _ChosenSplit(choice.score, number, split)
 
     def _draw_attributes(self, count: int) -> Ints:

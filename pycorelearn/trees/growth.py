@@ -1,0 +1,62 @@
+"""Growing a single binary tree, for classes or for a numeric target."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from pycorelearn._jobs import progress
+from pycorelearn.data.table import Table
+from pycorelearn.splitting.node import NodeScorer
+from pycorelearn.trees.flat import FlatTrees
+from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
+from pycorelearn.trees.single import ROOT, TreeBuilder
+
+
+@dataclass(frozen=True)
+class SingleTreeSettings:
+    """The options that classification and regression trees have in common."""
+
+    min_tree_node: float
+    min_share_of_root: float
+    min_row_weight: float
+    min_relief_estimate: float
+    pruning_m: float
+
+
+class NodeRecorder(Protocol):
+    """The part of growth that depends on the kind of target."""
+
+    def add(self, *nodes: WeightedRows) -> None:
+        """Record what the model keeps about new nodes: first the root, then pairs of children, in their order."""
+
+    def scorer(self, node: int, rows: WeightedRows) -> NodeScorer | None:
+        """What chooses the node's split, or None if a stopping rule makes the node a leaf."""
+
+
+def grow_tree(table: Table, recorder: NodeRecorder, settings: SingleTreeSettings) -> FlatTrees:
+    """Depth first and left before right, which is the order of CORElearn's random draws."""
+    builder = TreeBuilder()
+    for _ in progress(_grow_by_percent(builder, table, recorder, settings), total=100, unit="%"):
+        pass
+    return builder.finish()
+
+
+def _grow_by_percent(
+    builder: TreeBuilder, table: Table, recorder: NodeRecorder, settings: SingleTreeSettings
+) -> Iterator[None]:
+    """Yields whenever another hundredth of the rows has reached a leaf."""
+    pending, percent = [(ROOT, root := all_rows(table.n_rows))], 0.0
+    recorder.add(root)
+    while pending:
+        node, rows = pending.pop()
+        scorer = recorder.scorer(node, rows)
+        if scorer and (split := scorer.best_split(settings.min_relief_estimate)):
+            left, right = divide_rows(table.values, rows, split, settings.min_row_weight)
+            # Only the best split is considered: if it leaves a side too small, the node stays a leaf.
+            if len(left.rows) and len(right.rows) and min(left.weight, right.weight) >= settings.min_tree_node:
+                left_node = builder.split(node, split)
+                recorder.add(left, right)
+                pending += [(left_node + 1, right), (left_node, left)]
+                continue
+        before, percent = percent, percent + 100 * rows.weight / root.weight
+        yield from [None] * (int(percent) - int(before))
