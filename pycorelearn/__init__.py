@@ -3,7 +3,7 @@
 from pycorelearn import ctc, imbalance, plugins
 from pycorelearn.api.attributes import attrEval, plot_ranking
 from pycorelearn.api.calibration import applyCalibration, calibrate, reliabilityPlot
-from pycorelearn.api.core_model import CoreModel, destroyModels, display, predict
+from pycorelearn.api.core_model import CoreModel, destroyModels, display, explain, predict, rules
 from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.api.discretization import discretize
 from pycorelearn.api.equal_rows import noEqualRows
@@ -27,7 +27,6 @@ from pycorelearn.api.model_eval import modelEval
 from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
 from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
 from pycorelearn.api.unsupported import getRpartModel, ordEval, plotOrdEval, preparePlot, printOrdEval
-from pycorelearn.api.weka_trees import explain, rules
 from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
 

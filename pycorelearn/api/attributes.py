@@ -8,7 +8,6 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.estimator_call import EstimatorCall
-from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import BOOLEAN, integer, refuse
 from pycorelearn.data.costs import encode_costs
@@ -17,6 +16,7 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.plots.ranking import draw_ranking
 from pycorelearn.result import Result
 
 _KEEPING_CONSTANTS = ColumnRules(drop_constant=False)
@@ -80,4 +80,4 @@ def plot_ranking(scores: pd.Series, top: int = 30, ax: Any = None) -> Any:
     scores = scores["attrEval"] if isinstance(scores, Result) and "attrEval" in scores else scores
     if not (isinstance(scores, pd.Series) and scores.dtype.kind in "fiu" and len(scores)):
         refuse("scores", scores, "a Series of numbers, as attrEval returns")
-    return drawing("ranking").draw_ranking(scores, integer(1)("top", top), ax)
+    return draw_ranking(scores, integer(1)("top", top), ax)

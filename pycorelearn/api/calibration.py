@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.pictures import drawing
 from pycorelearn.checks import BOOLEAN, choose, integer
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError
@@ -15,6 +14,7 @@ from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliabil
 from pycorelearn.evaluation.given_predictions import check_same_rows
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 from pycorelearn.options.resolve import warn_idle
+from pycorelearn.plots.curves import draw_reliability
 from pycorelearn.result import Result
 
 
@@ -131,4 +131,4 @@ def reliabilityPlot(
         if values.min() < -1e-9 or values.max() > 1 + 1e-9:
             raise DataError(f"{name} has values outside 0 to 1.")
     boxes = reliability(scores, truth, boxing, n_boxes)
-    return drawing("curves").draw_reliability(boxes, label, str(titleText), with_sizes, ax)
+    return draw_reliability(boxes, label, str(titleText), with_sizes, ax)

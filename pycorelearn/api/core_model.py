@@ -15,11 +15,15 @@ from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.io.model_file.saving import save_model
 from pycorelearn.models.contract import Model
+from pycorelearn.plots.models import inline_svg, plot_model
+from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
 from pycorelearn.result import Result
 from pycorelearn.trained.fitting import fit_model
 from pycorelearn.trained.forest_inspection import impurity_importances
+from pycorelearn.trained.forests import single_tree_of
 from pycorelearn.trained.kept_rows import with_rows, without_rows
 from pycorelearn.trained.model import TrainedModel
+from pycorelearn.trees.rules import path_table, rule_table
 
 
 class CoreModel:
@@ -92,23 +96,41 @@ class CoreModel:
         """
         save_model(self.trained, path, training_rows)
 
-    def plot(self, *args: Any, **keywords: Any) -> Any:
+    def plot(
+        self,
+        trainSet: Any = None,
+        rfGraphType: str = "attrEval",
+        clustering: Any = None,
+        *,
+        ax: Any = None,
+        max_depth: int = MAX_DEPTH,
+        max_leaves: int = MAX_LEAVES,
+    ) -> Any:
         """The same as `plot(model, ...)`."""
-        from pycorelearn.api import pictures
-
-        return pictures.plot(self, *args, **keywords)
+        return plot_model(self.trained, trainSet, rfGraphType, clustering, ax, max_depth, max_leaves)
 
     def rules(self) -> pd.DataFrame:
-        """A C4.5 or consolidated tree as one rule per leaf."""
-        from pycorelearn.api import weka_trees
+        """A single tree as a table with a row for each leaf, in the order of `display`.
 
-        return weka_trees.rules(self)
+        The columns are `rule`, `depth`, the predicted `class`, the `weight` and the `errors` of the training rows that
+        the leaf predicts from, and a probability `P(label)` for each class; in regression, `prediction` and `weight`.
+        Where leaves hold models, `model` names each, and the figures are those of the leaf's training rows.
+        """
+        view = self.fitted.single_tree(self.trained.prediction_settings())
+        return rule_table(view, self.schema, self.fitted.choose_classes)
 
-    def explain(self, row: Any) -> Any:
-        """The path through a C4.5 or consolidated tree that leads to a row's prediction."""
-        from pycorelearn.api import weka_trees
+    def explain(self, row: Any) -> pd.DataFrame:
+        """A table of the branches of a single tree that one row takes, from the root down.
 
-        return weka_trees.explain(self, row)
+        `row` is a mapping, a Series, or a table of one row. Where a value is missing it may take every branch, each
+        with its `share`. `rule` is a leaf's number in `rules`, and the prediction is the leaves' weighed by share.
+        """
+        view = self.fitted.single_tree(self.trained.prediction_settings())
+        return path_table(view, self.schema, self.fitted.choose_classes, encode_new(self.schema, row)[0])
+
+    def tree(self, number: int) -> Self:
+        """One of a forest's trees, counting from 0, as a model without the forest's calibration and decision rule."""
+        return self._holding(single_tree_of(self.trained, number))
 
     @property
     def feature_importances_(self) -> pd.Series:
@@ -214,9 +236,7 @@ class CoreModel:
 
     def _repr_svg_(self) -> str | None:
         """What a notebook shows of a single tree."""
-        from pycorelearn.api import pictures
-
-        return pictures.inline_svg(self)
+        return inline_svg(self.trained)
 
 
 def require_model(model: Any, function: str) -> CoreModel:
@@ -234,6 +254,16 @@ def display(x: CoreModel, format: str = "screen") -> str:
     """A tree as text, or with `format="dot"` in Graphviz's language."""
     dot = choose("format", format, ("screen", "dot")) == "dot"
     return require_model(x, "display").fitted.display(x.schema, dot)
+
+
+def rules(model: CoreModel) -> pd.DataFrame:
+    """The same as `model.rules()`."""
+    return require_model(model, "rules").rules()
+
+
+def explain(model: CoreModel, row: Any) -> pd.DataFrame:
+    """The same as `model.explain(row)`."""
+    return require_model(model, "explain").explain(row)
 
 
 def destroyModels(model: CoreModel | None = None) -> None:

@@ -7,17 +7,13 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.api.pictures import drawing
-from pycorelearn.checks import BOOLEAN, choose, integer
-from pycorelearn.data.labelled_rows import labelled_rows, training_rows
-from pycorelearn.errors import OptionError, warn
+from pycorelearn.checks import BOOLEAN, integer
+from pycorelearn.data.labelled_rows import labelled_rows
+from pycorelearn.errors import OptionError
 from pycorelearn.models.forest import medoids, proximity
 from pycorelearn.result import Result
 from pycorelearn.trained import forest_inspection as inspection
 from pycorelearn.trained.forests import require_forest
-from pycorelearn.trained.model import TrainedModel
-
-GRAPH_TYPES = ("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster")
 
 
 def rfAttrEval(model: CoreModel, *, seed: int | None = None) -> pd.Series:
@@ -90,35 +86,6 @@ def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> R
     rows = labelled_rows(model.schema, dataset)
     chosen = inspection.prototypes(model.trained, rows.values, rows.classes, most)
     return Result(prototypes=rows.positions[chosen], clustering=rows.classes[chosen] + 1, levels=model.classes)
-
-
-def plot_forest(
-    model: TrainedModel, trainSet: Any = None, rfGraphType: str = "attrEval", clustering: Any = None, ax: Any = None
-) -> Any:
-    """One of R's five pictures of a forest, on matplotlib axes."""
-    forest, pictures = require_forest(model, "plot"), drawing("forest")
-    kind = choose("rfGraphType", "attrEvalCluster" if rfGraphType == "attrEvalClustering" else rfGraphType, GRAPH_TYPES)
-    if kind == "attrEvalCluster":
-        return pictures.importances_by_cluster(
-            inspection.importances_by_cluster(model, trainSet, clustering)["imp"], ax
-        )
-    if clustering is not None:
-        warn(f"clustering has no effect on rfGraphType={kind!r}.")
-    if kind == "attrEval":
-        return pictures.importances(inspection.importances(model), ax)
-    if kind == "prototypes":
-        rows = (
-            training_rows(model.schema, forest.table, None)
-            if trainSet is None
-            else labelled_rows(model.schema, trainSet)
-        )
-        chosen = inspection.prototypes(model, rows.values, rows.classes, 10)
-        values = pd.DataFrame(rows.values[model.formula_order][:, chosen].T, columns=inspection.predictor_index(model))
-        return pictures.prototypes(values, rows.classes[chosen], model.classes, ax)
-    classes = training_rows(model.schema, forest.table, trainSet).classes
-    if kind == "outliers":
-        return pictures.outliers(inspection.outlier_scores(model, trainSet).to_numpy(), classes, model.classes, ax)
-    return pictures.scaling(proximity.scaling_coordinates(forest), classes, model.classes, ax)
 
 
 def _cluster_summary(profile: pd.DataFrame) -> pd.DataFrame:

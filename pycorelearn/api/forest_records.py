@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from pycorelearn._jit import Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.forest.r_format import SIDES, left_values
 from pycorelearn.result import Result
 from pycorelearn.trained.forests import require_ensemble
-from pycorelearn.trees.flat import LEAF, left_levels
+from pycorelearn.trees.view import TreeView
 
 
 def getCoreModel(model: CoreModel) -> Result:
@@ -22,7 +21,8 @@ def getCoreModel(model: CoreModel) -> Result:
     )
     n_levels = model.schema.n_levels
     nominal = n_levels > 0
-    nodes = _nested_nodes(forest, n_levels, np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)))
+    numbers = np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)).tolist()
+    roots = (_nested_nodes(forest.member(tree).view(), n_levels.tolist(), numbers) for tree in range(forest.n_trees))
     return Result(
         modelType="randomForest",
         rfNoTrees=forest.n_trees,
@@ -31,25 +31,27 @@ def getCoreModel(model: CoreModel) -> Result:
         noNumeric=int(np.sum(~nominal)),
         noDiscrete=int(np.sum(nominal)),
         discNoValues=n_levels[nominal].tolist(),
-        trees=[Result(treeIdx=tree, structure=nodes[root]) for tree, root in enumerate(forest.trees.roots[:-1])],
+        trees=[Result(treeIdx=tree, structure=root) for tree, root in enumerate(roots)],
         numAttrNames=[attribute.name for attribute in attributes if not attribute.nominal],
         discAttrNames=[attribute.name for attribute in attributes if attribute.nominal],
     )
 
 
-def _nested_nodes(forest: Ensemble, n_levels: Ints, numbers: Ints) -> list[Result]:
-    trees = forest.trees
-    nodes = [Result() for _ in trees.attribute]
-    for node, (attribute, link) in enumerate(zip(trees.attribute.tolist(), trees.link.tolist(), strict=True)):
-        if attribute == LEAF:
-            counts = forest.leaf_counts[link].astype(np.float64).tolist()
-            nodes[node].update(nodeId="leaf", classify=counts, weight=sum(counts))
+def _nested_nodes(view: TreeView, n_levels: list[int], numbers: list[int]) -> Result:
+    """The root's record. `numbers` are R's for the attributes."""
+    counts = np.asarray(view.class_weights).tolist()
+    records = [Result() for _ in counts]
+    for node in view.splits.walk():
+        record = records[node.number]
+        if not node.children:
+            record.update(nodeId="leaf", classify=counts[node.number], weight=sum(counts[node.number]))
             continue
-        if n_levels[attribute]:
-            levels = left_levels(trees, node, n_levels[attribute]) + 1
-            nodes[node].update(nodeId="discreteSplit", attr=int(numbers[attribute]), leftValues=levels.tolist())
+        if levels := n_levels[node.attribute]:
+            record.update(
+                nodeId="discreteSplit", attr=numbers[node.attribute], leftValues=left_values(view, node, levels)
+            )
         else:
-            nodes[node].update(nodeId="numericSplit", attr=int(numbers[attribute]), split=float(trees.threshold[node]))
-        side = "left" if trees.missing_left[node] else "right"
-        nodes[node].update(NAdefault=side, leftTree=nodes[link], rightTree=nodes[link + 1])
-    return nodes
+            record.update(nodeId="numericSplit", attr=numbers[node.attribute], split=node.cut)
+        left, right = node.children
+        record.update(NAdefault=SIDES[node.missing_branch], leftTree=records[left], rightTree=records[right])
+    return records[0]

@@ -6,7 +6,6 @@ from pycorelearn.checks import choose
 from pycorelearn.errors import warn
 from pycorelearn.result import Result
 from pycorelearn.trained.forests import figures_out_of_bag, require_bags, require_ensemble
-from pycorelearn.trees.flat import leaf_depths_per_tree, leaves_per_tree
 
 
 def rfOOB(model: CoreModel) -> Result:
@@ -22,7 +21,6 @@ def rfOOB(model: CoreModel) -> Result:
 
 def getRFsizes(model: CoreModel, type: str = "size") -> Ints:
     """Each tree's number of leaves, or with `type="sumdepth"` the sum of their depths."""
-    trees = require_ensemble(require_model(model, "getRFsizes").trained, "getRFsizes").trees
-    return (
-        leaves_per_tree(trees) if choose("type", type, ("size", "sumdepth")) == "size" else leaf_depths_per_tree(trees)
-    )
+    splits = require_ensemble(require_model(model, "getRFsizes").trained, "getRFsizes").splits
+    by_depth = choose("type", type, ("size", "sumdepth")) == "sumdepth"
+    return splits.leaf_depths_per_tree() if by_depth else splits.leaves_per_tree()

@@ -1,33 +1,17 @@
-"""The way from a result to its picture. Drawing code, and matplotlib with it, is loaded only when it is used."""
+"""The functions that draw a model, and the curves of its scores."""
 
-import importlib
-import importlib.util
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.checks import integer
-from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError
+from pycorelearn.errors import DataError
 from pycorelearn.evaluation.given_predictions import check_same_rows, match_predictions
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
-from pycorelearn.models.forest.ensemble import Ensemble
-from pycorelearn.options.resolve import warn_idle
-
-MAX_DEPTH, MAX_LEAVES = 8, 40
-
-
-def drawing(module: str) -> ModuleType:
-    """A module of `pycorelearn.plots`."""
-    require_matplotlib()
-    return importlib.import_module(f"pycorelearn.plots.{module}")
-
-
-def require_matplotlib() -> None:
-    if not _has_matplotlib():
-        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
+from pycorelearn.plots.curves import draw_precision_recall, draw_roc
+from pycorelearn.plots.models import plot_model
+from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
 
 
 def plot(
@@ -49,36 +33,7 @@ def plot(
         max_depth: The most tests on a path of the picture.
         max_leaves: The most ends of the picture. A larger tree is shown by its heaviest parts.
     """
-    limits = integer(1, 200)("max_depth", max_depth), integer(2, 1000)("max_leaves", max_leaves)
-    fitted = require_model(x, "plot").fitted
-    if isinstance(fitted, Ensemble):
-        from pycorelearn.api import forest_inspection
-
-        _warn_changed(fitted.title, max_depth=max_depth != MAX_DEPTH, max_leaves=max_leaves != MAX_LEAVES)
-        return forest_inspection.plot_forest(x.trained, trainSet, rfGraphType, clustering, ax)
-    _warn_changed(fitted.title, rfGraphType=rfGraphType != "attrEval", clustering=clustering is not None)
-    return _tree_picture(x, *limits).draw(ax)
-
-
-def inline_svg(model: CoreModel) -> str | None:
-    """What a notebook shows of a model: a single tree's picture, and None for other models or without matplotlib."""
-    try:
-        return _tree_picture(model, MAX_DEPTH, MAX_LEAVES).svg() if _has_matplotlib() else None
-    except NotSupportedError:
-        return None
-
-
-def _has_matplotlib() -> bool:
-    return importlib.util.find_spec("matplotlib") is not None
-
-
-def _tree_picture(model: CoreModel, max_depth: int, max_leaves: int) -> Any:
-    parts = drawing("excerpt").excerpt(model.fitted.outline(model.schema), max_depth, max_leaves)
-    return drawing("tree").TreePicture(parts, model.classes)
-
-
-def _warn_changed(title: str, **changed: bool) -> None:
-    warn_idle([name for name, is_changed in changed.items() if is_changed], f"the picture of a {title}")
+    return plot_model(require_model(x, "plot").trained, trainSet, rfGraphType, clustering, ax, max_depth, max_leaves)
 
 
 def plot_roc(
@@ -99,7 +54,7 @@ def plot_roc(
         positive: As for `calibrate`. By default a table of more than two classes gets a curve for each.
         label: The name in the legend, to tell apart several models on the same `ax`.
     """
-    return drawing("curves").draw_roc(_scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
+    return draw_roc(_scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
 
 
 def plot_precision_recall(
@@ -113,7 +68,7 @@ def plot_precision_recall(
 ) -> Any:
     """Like `plot_roc`, for precision against recall. A dotted line marks the precision of guessing."""
     curves = _scores_by_class(correctClass, predictedProb, positive, class1, label)
-    return drawing("curves").draw_precision_recall(curves, ax)
+    return draw_precision_recall(curves, ax)
 
 
 def _scores_by_class(

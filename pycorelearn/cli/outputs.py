@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from pycorelearn.api.pictures import require_matplotlib
 from pycorelearn.errors import OptionError
 from pycorelearn.io.disk import as_path, replacing
+from pycorelearn.plots.canvas import require_matplotlib
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 

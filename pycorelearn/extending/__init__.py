@@ -5,19 +5,26 @@ from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.extending.checks import check_estimator, check_model, check_sampler, check_smoother
-from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.contract import Model, Training, TreeModel
 from pycorelearn.plugins import estimator, model, sampler, smoother
-from pycorelearn.trees.outline import OutlineNode
+from pycorelearn.trees.view import ALL_BRANCHES, Combination, Line, NodeModels, SplitKind, Splits, TreeView
 
 __all__ = [
+    "ALL_BRANCHES",
     "Attribute",
     "ColumnRules",
+    "Combination",
+    "Line",
     "Model",
-    "OutlineNode",
+    "NodeModels",
     "Schema",
     "ScoreContext",
+    "SplitKind",
+    "Splits",
     "Table",
     "Training",
+    "TreeModel",
+    "TreeView",
     "check_estimator",
     "check_model",
     "check_sampler",

@@ -14,13 +14,14 @@ from pycorelearn._jit import Floats
 from pycorelearn.api.attributes import attrEval
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.files import load
-from pycorelearn.data.encode import WEKA_RULES, encode_training
+from pycorelearn.data.encode import WEKA_RULES, encode_new, encode_training
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.extending.trials import TARGET, Trial, awkward_table, plain_table, tables
 from pycorelearn.models.c45.samplers import draw_with
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.trained.fitting import model_named
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
+from pycorelearn.trees.view import Combination, TreeView
 
 _LEAVES = {
     "two classes": np.array([[1.0, 0], [0, 1], [3, 3], [5000, 2], [0.25, 1.5]]),
@@ -84,7 +85,7 @@ def check_model(name: str) -> None:
             model.fitted.check(model.schema)
             repr(model)
             _check_predictions(trial, model, twin, table)
-            _check_outline(trial, model)
+            _check_view(trial, model, table)
         with trial.on("when it is saved or pickled"), tempfile.TemporaryDirectory() as folder:
             model.save(path := Path(folder) / "model.pcl")
             for restored in (load(path), pickle.loads(pickle.dumps(model))):
@@ -108,13 +109,28 @@ def _check_predictions(trial: Trial, model: CoreModel, twin: CoreModel, table: p
     trial.require(_agree(model, twin, rows), "give the same model for the same training.seed")
 
 
-def _check_outline(trial: Trial, model: CoreModel) -> None:
+def _check_view(trial: Trial, model: CoreModel, table: pd.DataFrame) -> None:
+    trial.require(not hasattr(model.fitted, "outline"), "be a TreeModel with a view, in place of its outline")
     try:
-        nodes = model.fitted.outline(model.schema)
+        view = model.fitted.view(settings := model.trained.prediction_settings())
     except NotSupportedError:
         return
-    in_order = nodes and nodes[0].parent == -1 and all(0 <= node.parent < i for i, node in enumerate(nodes) if i)
-    trial.require(in_order, "outline its root first, and every other node after its parent")
+    splits, numbers = model.fitted.view().splits, list(range(len(view.weight)))
+    in_order = all(child > node for node in numbers for child in splits.children(node))
+    trial.require(in_order, "number every node of its view after its parent")
+    met = sorted(node.number for tree in range(len(splits.roots)) for node in splits.walk(tree))
+    trial.require(met == numbers, "have each node of its view in exactly one tree")
+    trial.require((view.class_weights is None) == model.fitted.regression, "give class_weights just if it has classes")
+    if view.combination is not Combination.WEIGHTED_BY_NEIGHBOURS and view.blend is None:
+        values = encode_new(model.schema, table[:10].reindex(range(11)))[0]
+        walked = [_walked(view, row) for row in values.T]
+        trial.require(np.allclose(walked, model.fitted.predict(values, settings)), "predict what its view says")
+
+
+def _walked(view: TreeView, row: Floats) -> Floats:
+    steps = [step for tree in range(len(view.splits.roots)) for step in view.path(row, tree)]
+    total = np.sum([share * view.prediction_at(node.number, row) for node, share in steps if not node.children], axis=0)
+    return total / (len(view.splits.roots) if view.combination is Combination.MEAN else total.sum())
 
 
 def _predicted(model: CoreModel, rows: pd.DataFrame) -> Floats:

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn.api.pictures import drawing
 from pycorelearn.errors import OptionError, listing
 from pycorelearn.imbalance.design import CLASSES, DEFAULT_SMOOTHING, DEFAULT_WEIGHT
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR
-from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, best_position
+from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, auc_table, best_position
 from pycorelearn.imbalance.journal import Record, file_name
 from pycorelearn.imbalance.prbf import DIRECTIONS
 from pycorelearn.io.disk import FilePath, as_path, replacing
 from pycorelearn.io.tables.spreadsheet import as_csv
+from pycorelearn.plots.level_plot import level_panels, level_plot
 
 _CELL = [ESTIMATOR, "size", "set"]
 _SETTINGS = ["default", "best", "tuned"]
@@ -95,14 +95,14 @@ class Study:
                 raise OptionError(f"{column} must be one of {listing(known, most=20)}, but it is {wanted!r}.")
             points = points if wanted is None else points[points[column] == wanted]
         estimator, size, name = points[_CELL].iloc[0]
-        return drawing("level_plot").level_plot(points, estimator, "test AUC", f"{name}, {size}, {estimator}", ax)
+        return level_plot(*auc_table(points, estimator), "test AUC", f"{name}, {size}, {estimator}", ax)
 
     def save_plots(self, folder: FilePath) -> list[Path]:
         """Write a PNG for each set and estimator, with a level plot for each size. Returns their paths."""
         folder, paths = as_path(folder), []
         for (name, estimator), points in self._mean_points.groupby(["set", ESTIMATOR]):
-            panels = {f"{name}, {size}": own for size, own in points.groupby("size")}
-            figure = drawing("level_plot").level_panels(panels, estimator, "test AUC")
+            panels = {f"{name}, {size}": auc_table(own, estimator) for size, own in points.groupby("size")}
+            figure = level_panels(panels, "test AUC")
             folder.mkdir(parents=True, exist_ok=True)
             paths.append(folder / f"{file_name(name)}-{file_name(estimator.lower())}.png")
             with replacing(paths[-1]) as file:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pycorelearn.errors import OptionError
+from pycorelearn.errors import OptionError, listing
 from pycorelearn.models.forest.bags import bag_size
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
 from pycorelearn.options.resolve import build_settings, check_options
@@ -83,6 +83,15 @@ def best_position(points: pd.DataFrame, measure: str) -> int:
     tied = np.flatnonzero(points[measure] == points[measure].max())
     steps = points[[WEIGHT, SMOOTHING]].rank(method="dense").to_numpy()[tied]
     return int(tied[np.square(steps - steps.mean(axis=0)).sum(axis=1).argmin()])
+
+
+def auc_table(points: pd.DataFrame, estimator: str) -> tuple[pd.DataFrame, tuple[int, int]]:
+    """One estimator's AUC by smoothing value and node weight, and the row and column of the best."""
+    if estimator not in (searched := points[ESTIMATOR].unique().tolist()):
+        raise OptionError(f"The grid has no selectionEstimator {estimator!r}, only {listing(searched)}.")
+    points = points[points[ESTIMATOR] == estimator]
+    table, best = points.pivot(index=SMOOTHING, columns=WEIGHT, values="AUC"), points.iloc[best_position(points, "AUC")]
+    return table, (table.index.get_loc(best[SMOOTHING]), table.columns.get_loc(best[WEIGHT]))
 
 
 def one_or_several(name: str, given: Any) -> list[Any]:

@@ -9,7 +9,6 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.pictures import drawing
 from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs
@@ -18,13 +17,14 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.data.positive import positive_class
 from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows
-from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid
+from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid, auc_table
 from pycorelearn.imbalance.scores import out_of_bag_probabilities
 from pycorelearn.imbalance.search import search_folds, search_out_of_bag
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import Subsample
 from pycorelearn.models.forest.copies import copy_groups
+from pycorelearn.plots.level_plot import level_plot
 from pycorelearn.random.r_stream import Stream, skip
 from pycorelearn.result import Result
 from pycorelearn.trained.decision_rules import HeldOut, best_decision_rule, calibrated, describe_decision_rule
@@ -62,7 +62,7 @@ class Tuning:
     def plot(self, selectionEstimator: str | None = None, *, ax: Any = None) -> Any:
         """The level plot of the AUC over W and S for one estimator, by default the chosen one. Returns the Axes."""
         estimator = self.best[ESTIMATOR] if selectionEstimator is None else selectionEstimator
-        return drawing("level_plot").level_plot(self.grid, estimator, f"{self.method} AUC", estimator, ax)
+        return level_plot(*auc_table(self.grid, estimator), f"{self.method} AUC", estimator, ax)
 
     def __repr__(self) -> str:
         labels = sorted(self.rule.recall.index, key=lambda label: label != self.positive)

@@ -12,7 +12,9 @@ from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.outline import OutlineNode
+from pycorelearn.trees.labels import branch_label, model_label
+from pycorelearn.trees.printing import indented_dot, indented_text
+from pycorelearn.trees.view import Node, TreeView
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Model(ABC):
     Settings: ClassVar[type] = NoSettings
     PredictionSettings: ClassVar[type] = NoSettings
     regression: ClassVar[bool] = False
+    is_forest: ClassVar[bool] = False
     column_rules: ClassVar[ColumnRules] = CORELEARN_RULES
     exposed: ClassVar[tuple[str, ...]] = ()  # attributes that the user may read from the CoreModel
 
@@ -68,9 +71,17 @@ class Model(ABC):
         """The model as text, or in Graphviz's DOT language."""
         raise NotSupportedError(f"A {self.title} cannot be displayed; single trees can.")
 
-    def outline(self, schema: Schema) -> list[OutlineNode]:
-        """The model's nodes, parents first, for drawing."""
-        raise NotSupportedError(f"A {self.title} cannot be drawn as a tree.")
+    def view(self, settings: Any = None) -> TreeView:
+        """The model's trees as they predict under these settings, or with None, without smoothing."""
+        raise NotSupportedError(f"A {self.title} is not made of trees.")
+
+    def single_tree(self, settings: Any = None) -> TreeView:
+        """The view, if the model is one tree that can be drawn and read as rules."""
+        raise NotSupportedError(f"A {self.title} cannot be drawn as a tree, or read as rules.")
+
+    def member(self, number: int) -> "Model":
+        """One of a forest's trees, as a model of its own."""
+        raise NotSupportedError(f"A {self.title} has no trees to choose from; a forest has.")
 
     def check(self, schema: Schema) -> None:
         """Raise DataError unless the arrays fit each other and the schema. Kernels trust them, and files can lie."""
@@ -93,6 +104,45 @@ class Model(ABC):
     def __getstate__(self: Any) -> dict[str, object]:
         """Pickle the fields, not what was cached from them."""
         return {each.name: getattr(self, each.name) for each in fields(self)} if is_dataclass(self) else vars(self)
+
+
+class TreeModel(Model):
+    """A model that is one tree. Its `view` gives it text, pictures, rules and sizes."""
+
+    exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes")
+
+    @abstractmethod
+    def view(self, settings: Any = None) -> TreeView: ...
+
+    def single_tree(self, settings: Any = None) -> TreeView:
+        return self.view(settings)
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.view().weight)
+
+    @property
+    def n_leaves(self) -> int:
+        return int(self.view().splits.leaves_per_tree()[0])
+
+    def summary(self) -> str:
+        return "1 leaf" if (n_leaves := self.n_leaves) == 1 else f"{n_leaves:,} leaves"
+
+    def display(self, schema: Schema, dot: bool) -> str:
+        view = self.view()
+
+        def branch(node: Node) -> str:
+            return branch_label(view.splits, schema, node.parent, node.branch, rounded=True)
+
+        def leaf(node: Node) -> str:
+            weight, value = f"{view.weight[node.number]:,.10g}", view.value[node.number]
+            if label := model_label(view, schema, node.number):
+                return f"{label} (n = {weight})"
+            chosen = self.choose_classes(value[None])[0]
+            return f"{schema.classes[chosen]} ({value[chosen]:.0%} of {weight})"
+
+        parts = view.splits, schema, branch, leaf
+        return indented_dot(*parts, "Tree") if dot else indented_text(*parts)
 
 
 def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:

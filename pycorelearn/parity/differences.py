@@ -9,9 +9,6 @@ import pandas as pd
 from pycorelearn._jit import Bools
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.encode import encode_new
-from pycorelearn.models.reg_tree.model import RegressionTree
-from pycorelearn.models.tree.classifier import TreeClassifier
-from pycorelearn.trees.fractional import predict_through
 from pycorelearn.trees.printing import in_small_units
 
 _BAYES = (
@@ -34,8 +31,8 @@ def listed_for_model(model: CoreModel, newdata: Any) -> Iterator[str]:
     yield from _listed_for_options(model)
     if rows_shared_between_branches(model, newdata).any():
         yield _GAP
-    tree = model.fitted.tree if isinstance(model.fitted, TreeClassifier | RegressionTree) else None
-    if tree is not None and any(in_small_units(tree, node) for node in range(len(tree.attribute))):
+    splits = model.fitted.view().splits if model.model in ("tree", "regTree") else None
+    if splits and any(in_small_units(splits, node.number) for node in splits.walk()):
         yield _SMALL_THRESHOLDS
 
 
@@ -71,13 +68,12 @@ def listed_for_ranking(data: pd.DataFrame, estimator: str) -> Iterator[str]:
 
 def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
     """[row]: whether it lacks a value that a classification tree tests on its way. False for other models."""
-    fitted, values = model.fitted, encode_new(model.schema, newdata)[0]
-    if not isinstance(fitted, TreeClassifier):
-        return np.zeros(values.shape[1], dtype=np.bool_)
-    n_leaves_reached = predict_through(
-        fitted.tree, fitted.n_levels, values, lambda _, rows: np.ones(len(rows)), lambda _, left, right: left + right
-    )
-    return n_leaves_reached > 1
+    rows = encode_new(model.schema, newdata)[0].T
+    if model.model != "tree":
+        return np.zeros(len(rows), dtype=np.bool_)
+    view, shared = model.fitted.view(), np.asarray(np.isnan(rows).any(axis=1))
+    shared[shared] = [sum(not node.children for node, _ in view.path(row)) > 1 for row in rows[shared]]
+    return shared
 
 
 def _spoilt_by_unused_class(estimator: str) -> bool:

@@ -5,12 +5,9 @@ numeric and the nominal ones apart, from 1.
 """
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
 
 from pycorelearn.models.forest import Forest
-from pycorelearn.trees.flat import LEAF, left_levels
+from pycorelearn.models.forest.r_format import Sizes, forest_text
 
 _SAVED_NODE = re.compile(
     r'"leaf", classify=c\((?P<counts>[^)]*)\)'
@@ -24,38 +21,16 @@ def saved_nodes(text: str) -> list[list[str]]:
 
 
 def fitted_nodes(forest: Forest) -> list[list[str]]:
-    return [list(_walk(forest, root)) for root in forest.trees.roots[:-1]]
+    n_levels = tuple(levels for levels in forest.table.n_levels.tolist() if levels)
+    sizes = Sizes(forest.table.n_classes, n_levels, forest.table.n_attributes - len(n_levels))
+    return saved_nodes("".join(forest_text(forest, sizes)))
 
 
 def _saved_node(match: re.Match[str]) -> str:
     if match["counts"]:
-        return f"leaf {match['counts']}"
-    if match["threshold"]:
-        return _numeric_node(int(match["attribute"]), float(match["threshold"]), match["side"])
-    return _nominal_node(int(match["attribute"]), match["levels"], match["side"])
-
-
-def _walk(forest: Forest, root: int) -> Iterator[str]:
-    trees, n_levels = forest.trees, forest.table.n_levels
-    n_nominal, pending = np.count_nonzero(n_levels), [root]
-    while pending:
-        node = pending.pop()
-        attribute, side = trees.attribute[node], "left" if trees.missing_left[node] else "right"
-        if attribute == LEAF:
-            yield "leaf " + ",".join(f"{count:g}" for count in forest.leaf_counts[trees.link[node]].tolist())
-            continue
-        if n_levels[attribute]:
-            levels = left_levels(trees, node, n_levels[attribute]) + 1
-            yield _nominal_node(attribute + 1, ",".join(map(str, levels)), side)
-        else:
-            yield _numeric_node(attribute - n_nominal + 1, trees.threshold[node], side)
-        pending += [trees.link[node] + 1, trees.link[node]]
-
-
-def _numeric_node(attribute: int, threshold: float, side: str) -> str:
+        return "leaf " + ",".join(f"{float(count):g}" for count in match["counts"].split(","))
+    if not match["threshold"]:
+        return f"nominal {match['attribute']} in {match['levels']}, missing {match['side']}"
     # With minNodeWeightEst=0, R's threshold below a column of zeros is half of a stray subnormal number.
-    return f"numeric {attribute} <= {threshold if abs(threshold) > 1e-310 else 0:g}, missing {side}"
-
-
-def _nominal_node(attribute: int, levels: str, side: str) -> str:
-    return f"nominal {attribute} in {levels}, missing {side}"
+    threshold = float(match["threshold"])
+    return f"numeric {match['attribute']} <= {threshold if abs(threshold) > 1e-310 else 0:g}, missing {match['side']}"

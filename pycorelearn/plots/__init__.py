@@ -1,1 +1,1 @@
-"""Pictures. They need the extra `[plot]`."""
+"""Pictures of tree views and of arrays. They need the extra `[plot]`, and load matplotlib only when one is drawn."""

@@ -1,14 +1,27 @@
 """Where a picture is drawn."""
 
+import importlib.util
 from typing import Any
 
-from matplotlib import pyplot
+from pycorelearn.errors import CoreLearnError
+
+
+def has_matplotlib() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
+
+
+def require_matplotlib() -> None:
+    if not has_matplotlib():
+        raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
 
 
 def axes_for(ax: Any, width: float, height: float) -> Any:
     """The caller's matplotlib axes, or new ones in a figure of this many inches."""
     if ax is not None:
         return ax
+    require_matplotlib()
+    from matplotlib import pyplot
+
     return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
 
 

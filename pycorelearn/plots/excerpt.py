@@ -5,61 +5,51 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pycorelearn.trees.outline import OutlineNode
+from pycorelearn._jit import Floats
+from pycorelearn.data.table import Schema
+from pycorelearn.trees.labels import branch_label
+from pycorelearn.trees.view import TreeView
 
 
 @dataclass(eq=False)
 class Part:
-    """A node that is shown. One that stands in for a subtree, or for several, says how many leaves it hides."""
+    """A box of the picture. One that stands in for a subtree, or for several, says how many leaves it hides."""
 
-    node: OutlineNode
+    node: int
+    branch: str  # the label of the way here; empty for the root
     depth: int
-    hidden_leaves: int = 0
+    weight: float
+    class_shares: Floats  # empty in regression
+    hidden_leaves: int
     children: list["Part"] = field(default_factory=list)
 
 
-def excerpt(nodes: list[OutlineNode], max_depth: int, max_leaves: int) -> list[Part]:
+def excerpt(view: TreeView, schema: Schema, max_depth: int, max_leaves: int) -> list[Part]:
     """The parts, parents first. Nodes are opened heaviest first, while the picture has room for their branches."""
-    children, n_leaves = _children_and_leaf_counts(nodes)
+    splits, weight, n_leaves = view.splits, view.weight, [1] * len(view.weight)
+    shares = view.value if schema.classes else np.empty((len(weight), 0))
+    for node in reversed(range(len(weight))):
+        n_leaves[node] = sum(n_leaves[child] for child in splits.children(node)) or 1
 
-    def closed(index: int, depth: int) -> Part:
-        return Part(nodes[index], depth, n_leaves[index] if children[index] else 0)
+    def closed(node: int, branch: str, depth: int) -> Part:
+        return Part(node, branch, depth, weight[node], shares[node], n_leaves[node] if splits.children(node) else 0)
 
-    parts, room = [closed(0, 0)], max_leaves - 1
+    parts, room = [closed(0, "", 0)], max_leaves - 1
     waiting = [(0.0, 0, parts[0])]
     while waiting and room:
-        _, index, part = heapq.heappop(waiting)
-        branches = children[index]
-        if not branches or part.depth == max_depth:
+        _, node, part = heapq.heappop(waiting)
+        if not (children := splits.children(node)) or part.depth == max_depth:
             continue
-        shown = branches if len(branches) <= room + 1 else _heaviest(nodes, branches, room)
-        part.hidden_leaves, part.children = 0, [closed(child, part.depth + 1) for child in shown]
-        for child, child_part in zip(shown, part.children, strict=True):
-            heapq.heappush(waiting, (-nodes[child].weight, child, child_part))
-        if others := sorted(set(branches) - set(shown)):
-            hidden = sum(n_leaves[other] for other in others)
-            part.children.append(Part(_together([nodes[other] for other in others]), part.depth + 1, hidden))
+        shown = children if len(children) <= room + 1 else sorted(heapq.nlargest(room, children, weight.__getitem__))
+        part.hidden_leaves, depth = 0, part.depth + 1
+        for child in shown:
+            label = branch_label(splits, schema, node, child - children.start, rounded=True).removeprefix("= ")
+            part.children.append(closed(child, label, depth))
+            heapq.heappush(waiting, (-weight[child], child, part.children[-1]))
+        if others := sorted(set(children) - set(shown)):
+            total, hidden = weight[others].sum(), sum(n_leaves[other] for other in others)
+            pooled = weight[others] @ shares[others] / (total or 1.0)
+            part.children.append(Part(node, f"{len(others):,} other branches", depth, total, pooled, hidden))
         parts += part.children
         room -= len(part.children) - 1
     return parts
-
-
-def _children_and_leaf_counts(nodes: list[OutlineNode]) -> tuple[list[list[int]], list[int]]:
-    children: list[list[int]] = [[] for _ in nodes]
-    for index, node in enumerate(nodes[1:], start=1):
-        children[node.parent].append(index)
-    n_leaves = [1] * len(nodes)
-    for index in reversed(range(len(nodes))):
-        n_leaves[index] = sum(n_leaves[child] for child in children[index]) or 1
-    return children, n_leaves
-
-
-def _heaviest(nodes: list[OutlineNode], among: list[int], count: int) -> list[int]:
-    return sorted(heapq.nlargest(count, among, key=lambda index: nodes[index].weight))
-
-
-def _together(siblings: list[OutlineNode]) -> OutlineNode:
-    weight = sum(node.weight for node in siblings)
-    counts = [np.multiply(node.class_shares, node.weight) for node in siblings if node.weight]
-    shares = tuple(np.sum(counts, axis=0) / weight) if weight else ()
-    return OutlineNode(siblings[0].parent, f"{len(siblings):,} other branches", "", weight, shares)

@@ -6,24 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot
 
-from pycorelearn.errors import OptionError, listing
-from pycorelearn.imbalance.grid import ESTIMATOR, SMOOTHING, WEIGHT, best_position
 from pycorelearn.plots.canvas import axes_for, literal
 
 # The colours span no more than this below the best AUC, or one hopeless corner would flatten all the rest.
 _WIDEST_SPAN = 0.15
 _PANELS_PER_ROW = 4
 
+Cell = tuple[int, int]  # a row and a column
 
-def level_plot(points: pd.DataFrame, estimator: str, measure: str, title: str, ax: Any, labels: bool = True) -> Any:
-    """Draw the column `AUC` of one estimator's points, with a frame around the highest."""
-    searched = points[ESTIMATOR].unique().tolist()
-    if estimator not in searched:
-        raise OptionError(f"The grid has no selectionEstimator {estimator!r}, only {listing(searched)}.")
-    points = points[points[ESTIMATOR] == estimator]
-    levels = points.pivot(index=SMOOTHING, columns=WEIGHT, values="AUC")
+
+def level_plot(levels: pd.DataFrame, best: Cell, measure: str, title: str, ax: Any, labels: bool = True) -> Any:
+    """Draw AUCs by smoothing value (rows) and node weight (columns), with a frame around the best."""
     areas = levels.to_numpy()
     high = np.nanmax(areas)
     low = min(max(np.nanmin(areas), high - _WIDEST_SPAN), high - 1e-4)
@@ -39,21 +33,22 @@ def level_plot(points: pd.DataFrame, estimator: str, measure: str, title: str, a
             colour = "black" if area > (low + high) / 2 else "white"
             ax.text(column, row, f"{area:.3f}", ha="center", va="center", fontsize=7, color=colour)
 
-    best = points.iloc[best_position(points, "AUC")]
-    x, y = levels.columns.get_loc(best[WEIGHT]), levels.index.get_loc(best[SMOOTHING])
+    y, x = best
     ax.bar(x, 1, width=1, bottom=y - 0.5, fill=False, edgecolor="red", linewidth=2, clip_on=False)
     ax.set(xlim=(-0.5, areas.shape[1] - 0.5), ylim=(-0.5, areas.shape[0] - 0.5))
     return ax
 
 
-def level_panels(panels: Mapping[str, pd.DataFrame], estimator: str, measure: str) -> Any:
+def level_panels(panels: Mapping[str, tuple[pd.DataFrame, Cell]], measure: str) -> Any:
     """A figure of small level plots, by title. pyplot does not keep it, so writing many uses no more memory."""
     n_columns = min(len(panels), _PANELS_PER_ROW)
     n_rows = math.ceil(len(panels) / n_columns)
     first = axes_for(None, 4.0 * n_columns, 2.9 * n_rows)
     figure = first.figure
     first.remove()
-    for number, (title, points) in enumerate(panels.items(), start=1):
-        level_plot(points, estimator, measure, title, figure.add_subplot(n_rows, n_columns, number), labels=False)
+    for number, (title, (levels, best)) in enumerate(panels.items(), start=1):
+        level_plot(levels, best, measure, title, figure.add_subplot(n_rows, n_columns, number), labels=False)
+    from matplotlib import pyplot
+
     pyplot.close(figure)
     return figure

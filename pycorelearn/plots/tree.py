@@ -1,20 +1,19 @@
-"""A picture of any single tree, from its outline."""
+"""A picture of any single tree, from its view."""
 
 import io
 import textwrap
-from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from matplotlib import colormaps, rc_context
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.patches import Rectangle
-from matplotlib.textpath import text_to_path
+from pycorelearn.data.table import Schema
+from pycorelearn.plots.canvas import axes_for, literal, require_matplotlib
+from pycorelearn.plots.excerpt import Part, excerpt
+from pycorelearn.plots.tree_layout import Point, Position, Sizes, lay_out
+from pycorelearn.trees.labels import model_label, tested_name
+from pycorelearn.trees.rules import ClassChooser
+from pycorelearn.trees.view import TreeView
 
-from pycorelearn.plots.canvas import axes_for, literal
-from pycorelearn.plots.excerpt import Part
-from pycorelearn.plots.tree_layout import Place, Point, Sizes, lay_out
+MAX_DEPTH, MAX_LEAVES = 8, 40
 
 # Lengths are in points.
 _FONT, _LINE, _PADDING, _BAR, _MARGIN = 9.0, 11.0, 4.0, 4.0, 8.0
@@ -41,9 +40,17 @@ class _Card:
 class TreePicture:
     """A tree that is laid out, and can be drawn on any axes."""
 
-    def __init__(self, parts: list[Part], classes: Sequence[Hashable]) -> None:
-        self.classes = [str(label) for label in classes]
-        self.cards = {part: _card(part, self.classes) for part in parts}
+    def __init__(
+        self,
+        view: TreeView,
+        schema: Schema,
+        choose: ClassChooser,
+        max_depth: int = MAX_DEPTH,
+        max_leaves: int = MAX_LEAVES,
+    ) -> None:
+        require_matplotlib()
+        self.classes = classes = [str(label) for label in schema.classes]
+        self.cards = {part: _card(part, view, schema, choose) for part in excerpt(view, schema, max_depth, max_leaves)}
         self.sizes = {part: card.sizes() for part, card in self.cards.items()}
         self.layout = lay_out(self.sizes)
         self.legend = [_lines(label, 24, 1) for label in self.classes] if len(classes) <= _MOST_IN_LEGEND else []
@@ -74,6 +81,9 @@ class TreePicture:
 
     def svg(self) -> str:
         """The picture as text, made without pyplot, so that a notebook does not show it twice."""
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
         figure, text = Figure((self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH)), io.StringIO()
         self.draw(figure.add_axes((0, 0, 1, 1)))
         with rc_context({"svg.fonttype": "none"}):  # the browser's fonts have every script
@@ -87,7 +97,7 @@ class _Pen:
     scale: float
     colours: list[Any]
 
-    def node(self, part: Part, card: _Card, size: Point, place: Place) -> None:
+    def node(self, part: Part, card: _Card, size: Point, place: Position) -> None:
         (width, height), (x, y) = size, place.box
         left, top = x - width / 2, y - height / 2
         if place.link:
@@ -100,7 +110,7 @@ class _Pen:
         weight = "normal" if part.hidden_leaves else "bold"
         self._text(card.heading, (x, below_heading - len(card.heading) * _LINE / 2), fontweight=weight)
         self._text([card.note], (x, below_heading + _LINE / 2), color=_NOTE)
-        for colour, share in zip(self.colours, part.node.class_shares, strict=False):
+        for colour, share in zip(self.colours, part.class_shares, strict=False):
             if share > 0:
                 self._rectangle((left, top + height - _BAR), (share * width, _BAR), facecolor=colour)
                 left += share * width
@@ -110,6 +120,8 @@ class _Pen:
         self._text(lines, (corner[0] + 1.4 * _FONT, corner[1] + _FONT / 2), ha="left")
 
     def _rectangle(self, corner: Point, size: Point, **style: Any) -> None:
+        from matplotlib.patches import Rectangle
+
         self.ax.add_artist(Rectangle(corner, *size, zorder=2, **style))
 
     def _text(self, lines: list[str], centre: Point, **style: Any) -> None:
@@ -117,17 +129,20 @@ class _Pen:
         self.ax.text(*centre, literal("\n".join(lines)), **style)
 
 
-def _card(part: Part, classes: list[str]) -> _Card:
-    node = part.node
-    rows = f"{node.weight:,.0f}" if node.weight >= 100 else f"{node.weight:.3g}"
+def _card(part: Part, view: TreeView, schema: Schema, choose: ClassChooser) -> _Card:
+    rows = f"{part.weight:,.0f}" if part.weight >= 100 else f"{part.weight:.3g}"
     note = f"n = {rows}"
     if part.hidden_leaves:
-        heading = [f"{part.hidden_leaves:,} leaves"]
-    else:
-        heading = _lines(node.label, 30, 4)
-        if not part.children and node.weight and node.class_shares and node.label in classes:
-            note = f"{node.class_shares[classes.index(node.label)]:.0%} of {rows}"
-    return _Card(_lines(node.branch, 24, 3), heading, note, bool(classes))
+        heading = f"{part.hidden_leaves:,} leaves"
+    elif part.children:
+        heading = tested_name(view.splits, schema, part.node)
+    elif not (heading := model_label(view, schema, part.node)):
+        chosen = choose(part.class_shares[None])[0]
+        heading, note = (
+            str(schema.classes[chosen]),
+            f"{part.class_shares[chosen]:.0%} of {rows}" if part.weight else note,
+        )
+    return _Card(_lines(part.branch, 24, 3), _lines(heading, 30, 4), note, bool(schema.classes))
 
 
 def _lines(text: str, width: int, most: int) -> list[str]:
@@ -137,11 +152,16 @@ def _lines(text: str, width: int, most: int) -> list[str]:
 
 
 def _width(lines: list[str], weight: str = "normal") -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
     font = FontProperties(size=_FONT, weight=weight)
     return max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
 
 
 def _colours(n_classes: int) -> list[Any]:
+    from matplotlib import colormaps
+
     paired = colormaps["tab20"].colors
     palette = paired[::2] + paired[1::2]
     return [palette[position % len(palette)] for position in range(n_classes)]

@@ -19,14 +19,14 @@ class Sizes(NamedTuple):
     answer: Point
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     box: Point  # its centre
     answer: Point  # its centre
     link: list[Point]  # the corners of the line from the parent
 
 
 class Layout(NamedTuple):
-    places: dict[Part, Place]
+    places: dict[Part, Position]
     size: Point
 
 
@@ -37,7 +37,7 @@ def lay_out(sizes: Mapping[Part, Sizes]) -> Layout:
         return upright
     mirrored = _top_down({part: Sizes(*map(_swapped, own)) for part, own in sizes.items()})
     places = {
-        part: Place(_swapped(place.box), _swapped(place.answer), list(map(_swapped, place.link)))
+        part: Position(_swapped(place.box), _swapped(place.answer), list(map(_swapped, place.link)))
         for part, place in mirrored.places.items()
     }
     return Layout(places, _swapped(mirrored.size))
@@ -52,7 +52,7 @@ def _top_down(sizes: Mapping[Part, Sizes]) -> Layout:
     strips = _strips(sizes)
     root = next(iter(sizes))
     centre = (strips[root].left, sizes[root].box[1] / 2)
-    places = {root: Place(centre, centre, [])}
+    places = {root: Position(centre, centre, [])}
     for part in sizes:
         (x, y), offsets = places[part].box, strips[part].offsets
         fork = y + sizes[part].box[1] / 2 + _STEM
@@ -60,7 +60,7 @@ def _top_down(sizes: Mapping[Part, Sizes]) -> Layout:
         for child, offset in zip(part.children, offsets, strict=True):
             centre = (x + offset, fork + gap + sizes[child].box[1] / 2)
             link = [(x, y), (x, fork), (x + offset, fork), centre]
-            places[child] = Place(centre, (x + offset, fork + gap / 2), link)
+            places[child] = Position(centre, (x + offset, fork + gap / 2), link)
     height = max(place.box[1] + sizes[part].box[1] / 2 for part, place in places.items())
     return Layout(places, (strips[root].left + strips[root].right, height))
 

@@ -1,7 +1,7 @@
 """What needs a forest: the refusal of other models, and out-of-bag figures under the decision rule."""
 
 import json
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.model import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.out_of_bag import Voting, out_of_bag_figures, out_of_bag_sums, out_of_bag_votes
+from pycorelearn.options.table import options_of
 from pycorelearn.trained.model import TrainedModel
 
 
 def require_ensemble(model: TrainedModel, function: str) -> Ensemble:
     fitted = model.fitted
-    if not isinstance(fitted, Ensemble):
+    if not (isinstance(fitted, Ensemble) and fitted.is_forest):
         raise OptionError(f"{function} needs a random forest, but this model is a {fitted.title}.")
     return fitted
 
@@ -39,6 +40,13 @@ def require_bags(model: TrainedModel, function: str) -> Forest:
             f"Fit it again here, with the same seed."
         )
     return fitted
+
+
+def single_tree_of(model: TrainedModel, number: int) -> TrainedModel:
+    """It keeps the forest's options for prediction. A calibration or a decision rule suits only the whole forest."""
+    tree = model.fitted.member(number)
+    options = {name: value for name, value in model.options.items() if name in options_of(tree.PredictionSettings)}
+    return replace(model, model="rf", fitted=tree, options=options, decision_costs=None, calibration=None)
 
 
 def figures_out_of_bag(model: TrainedModel) -> OutOfBag:

@@ -73,27 +73,6 @@ def check_trees(trees: FlatTrees, n_levels: Ints) -> int:
     return n_leaves
 
 
-def leaves_per_tree(trees: FlatTrees) -> Ints:
-    return (np.diff(trees.roots) + 1) // 2
-
-
-def leaf_depths_per_tree(trees: FlatTrees) -> Ints:
-    """Each tree's sum of the depths of its leaves."""
-    sums = np.zeros(len(trees.roots) - 1, dtype=np.int64)
-    nodes, owners, depth = trees.roots[:-1], np.arange(len(sums)), 0
-    while len(nodes):
-        inner = trees.attribute[nodes] != LEAF
-        sums += depth * np.bincount(owners[~inner], minlength=len(sums))
-        left = trees.link[nodes[inner]]
-        nodes, owners, depth = np.concatenate([left, left + 1]), np.tile(owners[inner], 2), depth + 1
-    return sums
-
-
-def left_levels(trees: FlatTrees, node: int, n_levels: int) -> Ints:
-    """The codes of the levels that a nominal split sends left."""
-    return np.flatnonzero(np.unpackbits(trees.level_bits[trees.level_start[node] :], count=n_levels, bitorder="little"))
-
-
 @inlined
 def level_goes_left(trees: FlatTrees, node: int, level: int) -> bool:
     return bool((trees.level_bits[trees.level_start[node] + (level >> 3)] >> (level & 7)) & 1)

@@ -1,20 +1,18 @@
-"""A single tree in CORElearn's words: tests are f0, f1, ... from the top, and leaves l0, l1, ... from the left.
+"""A single tree as text and in Graphviz's DOT, in two layouts.
 
-Wherever a function takes `leaf_labels`, they are in that order of the leaves.
+CORElearn's lays a binary tree on its side, with tests f0, f1, ... from the top and leaves l0, l1, ... from the left.
+Weka's indents a line for each branch, and suits any tree.
 """
 
 import itertools
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from pycorelearn._jit import Floats
-from pycorelearn.data.columns import Kind
-from pycorelearn.data.table import Attribute, Schema
-from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels
-from pycorelearn.trees.outline import OutlineNode
-from pycorelearn.trees.single import preorder
+from pycorelearn.data.table import Schema
+from pycorelearn.trees.labels import tested_name
+from pycorelearn.trees.view import Node, SplitKind, Splits
 
 TOO_SMALL_FOR_DECIMALS = 5e-6
 
@@ -31,85 +29,78 @@ def r_label(label: Hashable) -> str:
     return f"{label:.15g}" if isinstance(label, float) else str(label)
 
 
-def tree_text(tree: FlatTrees, schema: Schema) -> str:
+def sideways_text(splits: Splits, schema: Schema) -> str:
     """The tree on its side, a blank line, and the tests. Each kind of tree adds its own table of leaves."""
-    names, lines, above = _names(tree), [], []
-    for node, _, depth in preorder(tree):
-        line = f"{' ' * max(_INDENT * depth, 1)}{names[node]}\n"
-        if tree.attribute[node] != LEAF:
+    lines, above, tests = [], [], []
+    for node, name in _named_nodes(splits):
+        line = f"{' ' * max(_INDENT * node.depth, 1)}{name}\n"
+        if node.children:
             above.append(line)  # a test stands between the last leaf of its left side and the first of its right
+            tests.append(f"{name}: {_r_test(splits, schema, node)}\n")
         else:
             lines += [line, above.pop()] if above else [line]
-    tests = (f"{names[node]}: {_test(tree, node, schema)}\n" for node in names if tree.attribute[node] != LEAF)
     return "".join([*lines, "\n", *tests])
 
 
-def tree_dot(tree: FlatTrees, schema: Schema, graph_name: str, leaf_labels: Sequence[str]) -> str:
-    names = _names(tree)
-    edges = (
-        f'\t{names[parent]} -> {names[node]} [label = "{"yes" if tree.link[parent] == node else "no"}"]\n'
-        for node, parent, _ in preorder(tree)
-        if parent >= 0
-    )
-    tests = (
-        f"\t{name} [label = {_quoted(_test(tree, node, schema))}]\n"
-        for node, name in names.items()
-        if tree.attribute[node] != LEAF
-    )
+def sideways_dot(splits: Splits, schema: Schema, graph_name: str, leaf_labels: Sequence[str]) -> str:
+    """`leaf_labels` go from left to right."""
+    names, edges, tests = {}, [], []
+    for node, name in _named_nodes(splits):
+        names[node.number] = name
+        if node.depth:
+            edges.append(f'\t{names[node.parent]} -> {name} [label = "{"no" if node.branch else "yes"}"]\n')
+        if node.children:
+            tests.append(f"\t{name} [label = {_quoted(_r_test(splits, schema, node))}]\n")
     leaves = (f"\tl{i} [shape = box, label = {_quoted(label)}]\n" for i, label in enumerate(leaf_labels))
     return "".join([f"digraph {_quoted(graph_name)} {{\n", *edges, "\n", *tests, "\n", *leaves, "}\n"])
 
 
-def tree_outline(
-    tree: FlatTrees, schema: Schema, leaf_labels: Sequence[str], weights: Floats, class_shares: Floats | None = None
-) -> list[OutlineNode]:
-    """`weights` is [node], and `class_shares` is [node, class]."""
-    labels, places, outline = iter(leaf_labels), {-1: -1}, list[OutlineNode]()
-    for node, parent, _ in preorder(tree):
-        places[node] = len(outline)
-        branch = _answer(tree, parent, tree.link[parent] == node, schema) if parent >= 0 else ""
-        label = next(labels) if tree.attribute[node] == LEAF else str(schema.attributes[tree.attribute[node]].name)
-        shares = () if class_shares is None else tuple(class_shares[node].tolist())
-        outline.append(OutlineNode(places[parent], branch, label, float(weights[node]), shares))
-    return outline
+def indented_text(splits: Splits, schema: Schema, branch: Callable[[Node], str], leaf: Callable[[Node], str]) -> str:
+    """`branch` labels the way to a node, and `leaf` a leaf."""
+    parts = []
+    for node in splits.walk():
+        if node.depth:
+            parts.append(f"\n{'|   ' * (node.depth - 1)}{tested_name(splits, schema, node.parent)} {branch(node)}")
+        if not node.children:
+            parts.append(f": {leaf(node)}")
+    n_leaves = splits.leaves_per_tree()[0]
+    return f"{''.join(parts)}\n\nNumber of Leaves  : \t{n_leaves}\n\nSize of the tree : \t{len(splits.kind)}\n"
 
 
-def _names(tree: FlatTrees) -> dict[int, str]:
-    """Each node's name, in preorder."""
-    tests, leaves = itertools.count(), itertools.count()
-    return {
-        node: f"l{next(leaves)}" if tree.attribute[node] == LEAF else f"f{next(tests)}" for node, _, _ in preorder(tree)
-    }
+def indented_dot(
+    splits: Splits, schema: Schema, branch: Callable[[Node], str], leaf: Callable[[Node], str], graph_name: str
+) -> str:
+    lines, numbers = [f"digraph {graph_name} {{"], {}
+    for number, node in enumerate(splits.walk()):
+        numbers[node.number] = number
+        if node.depth:
+            lines.append(f"N{numbers[node.parent]}->N{number} [label={_quoted(branch(node))}]")
+        if node.children:
+            lines.append(f"N{number} [label={_quoted(tested_name(splits, schema, node.number))} ]")
+        else:
+            lines.append(f"N{number} [label={_quoted(leaf(node))} shape=box style=filled ]")
+    return "\n".join([*lines, "}\n"])
 
 
-def _test(tree: FlatTrees, node: int, schema: Schema) -> str:
-    attribute = schema.attributes[tree.attribute[node]]
-    if not attribute.nominal:
-        return f"{attribute.name} <= {tree.threshold[node]:{'.6g' if in_small_units(tree, node) else 'f'}}"
-    codes = left_levels(tree, node, len(attribute.levels))
-    return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
-
-
-def in_small_units(tree: FlatTrees, node: int) -> bool:
+def in_small_units(splits: Splits, node: int) -> bool:
     """Whether CORElearn's six decimals would leave next to nothing of this threshold, and of its column's others."""
-    if not _AS_GOOD_AS_ZERO < abs(tree.threshold[node]) < TOO_SMALL_FOR_DECIMALS:
+    if not _AS_GOOD_AS_ZERO < abs(splits.cut[node]) < TOO_SMALL_FOR_DECIMALS:
         return False
-    return bool(np.abs(tree.threshold[tree.attribute == tree.attribute[node]]).max() < TOO_SMALL_FOR_DECIMALS)
+    alike = (splits.attribute == splits.attribute[node]) & (splits.kind == SplitKind.THRESHOLD)
+    return bool(alike[node] and np.abs(splits.cut[alike]).max() < TOO_SMALL_FOR_DECIMALS)
 
 
-def _answer(tree: FlatTrees, node: int, left: bool, schema: Schema) -> str:
-    attribute = schema.attributes[tree.attribute[node]]
-    if not attribute.levels:
-        return f"{'<=' if left else '>'} {tree.threshold[node]:.6g}"
-    going_left = _codes_going_left(tree, node, attribute)
-    return ", ".join(str(level) for code, level in enumerate(attribute.levels) if (code in going_left) == left)
+def _named_nodes(splits: Splits) -> list[tuple[Node, str]]:
+    tests, leaves = itertools.count(), itertools.count()
+    return [(node, f"f{next(tests)}" if node.children else f"l{next(leaves)}") for node in splits.walk()]
 
 
-def _codes_going_left(tree: FlatTrees, node: int, attribute: Attribute) -> set[int]:
-    if attribute.nominal:
-        return set(left_levels(tree, node, len(attribute.levels)).tolist())
-    first_number = 0 if attribute.kind is Kind.LOGICAL else 1
-    return {code for code in range(len(attribute.levels)) if code + first_number <= tree.threshold[node]}
+def _r_test(splits: Splits, schema: Schema, node: Node) -> str:
+    attribute = schema.attributes[node.attribute]
+    if not attribute.nominal:
+        return f"{attribute.name} <= {node.cut:{'.6g' if in_small_units(splits, node.number) else 'f'}}"
+    codes = np.flatnonzero(splits.level_set(node.number, len(attribute.levels)))
+    return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
 
 
 def _quoted(text: str) -> str:

@@ -1,7 +1,6 @@
 """Shaping a single tree: building it node by node, listing its nodes, and cutting it back. Nothing here recurses."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -51,22 +50,6 @@ def split_at(tree: FlatTrees, node: int, n_levels: Ints) -> Split:
         return Split(attribute, float(tree.threshold[node]))
     bits = np.unpackbits(tree.level_bits[tree.level_start[node] :], count=n_levels[attribute], bitorder="little")
     return Split(attribute, math.nan, bits.astype(np.bool_))
-
-
-def preorder(tree: FlatTrees) -> Iterator[tuple[int, int, int]]:
-    """Each node with its parent (-1 for the root) and its depth: a node, then its left subtree, then its right."""
-    is_inner, link = (tree.attribute != LEAF).tolist(), tree.link.tolist()
-    pending = [(ROOT, -1, 0)]
-    while pending:
-        node, parent, depth = pending.pop()
-        yield node, parent, depth
-        if is_inner[node]:
-            pending += [(link[node] + 1, node, depth + 1), (link[node], node, depth + 1)]
-
-
-def leaves_left_to_right(tree: FlatTrees) -> list[int]:
-    """The leaves' nodes, in the order in which CORElearn numbers them."""
-    return [node for node, _, _ in preorder(tree) if tree.attribute[node] == LEAF]
 
 
 def cut_back(tree: FlatTrees, becomes_leaf: Bools, n_levels: Ints) -> tuple[FlatTrees, Ints]:

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from pycorelearn.api.forest_inspection import GRAPH_TYPES
 from pycorelearn.models.forest import importance, near, proximity
 from pycorelearn.models.forest.out_of_bag import margins_and_rivals, out_of_bag_votes
+from pycorelearn.plots.models import GRAPH_TYPES
 from pycorelearn.random.r_stream import seeded_stream, uniforms
 
 matplotlib.use("Agg")

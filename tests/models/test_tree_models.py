@@ -12,7 +12,6 @@ import pycorelearn as cl
 from pycorelearn.errors import DataError
 from pycorelearn.models.tree import bayes
 from pycorelearn.trees import nearest
-from pycorelearn.trees.single import preorder
 
 RECIPES = [
     *(("tree", {"modelType": leaf_model}) for leaf_model in (1, 2, 3, 4)),
@@ -93,10 +92,10 @@ def test_a_tree_deeper_than_the_recursion_limit(tmp_path):
     options = {"minNodeWeightTree": 1, "minNodeWeightEst": 1, "selectionEstimator": "InfGain", "mEstPruning": 0}
     cl.CoreModel("y", stripes, "tree", modelType=2, **options).save(tmp_path / "deep.pcl")
     model = pickle.loads(pickle.dumps(cl.load(tmp_path / "deep.pcl")))
-    assert max(depth for _, _, depth in preorder(model.fitted.tree)) > sys.getrecursionlimit()
+    assert model.rules().depth.max() > sys.getrecursionlimit()
     assert (model.predict(stripes, type="class") == stripes["y"]).all()
     assert model.predict({"x": [np.nan]}, type="prob").sum(axis=None) == pytest.approx(1)
-    assert cl.display(model, "dot").count("->") + 1 == len(model.fitted.outline(model.schema)) == n_rows - 1
+    assert cl.display(model, "dot").count("->") + 1 == model.n_nodes == n_rows - 1
     assert cl.display(model).count("k-NN") == n_rows // 2
 
 
@@ -130,13 +129,12 @@ def test_naive_bayes_stays_finite_under_extreme_smoothing(data, kind, value):
     assert model.predict(data.assign(noise=0.5), type="prob").sum(axis=1, skipna=False).to_numpy() == pytest.approx(1)
 
 
-def test_the_outline_speaks_in_the_users_labels():
+def test_a_tree_speaks_in_the_users_labels():
     grade = pd.Categorical(["low", "mid", "high"] * 10, ["low", "mid", "high"], ordered=True)
     model = cl.CoreModel("y", {"grade": grade, "y": grade == "high"}, "tree")
-    assert model.fitted.outline(model.schema) == [
-        (-1, "", "grade", 30, (2 / 3, 1 / 3)),
-        (0, "low, mid", "False", 20, (1, 0)),
-        (0, "high", "True", 10, (0, 1)),
+    assert model.rules().to_numpy().tolist() == [
+        ["grade in {low, mid}", 1, False, 20, 0, 1, 0],
+        ["grade = high", 1, True, 10, 0, 0, 1],
     ]
     assert "p(FALSE)  p(TRUE)" in cl.display(model)
 

@@ -3,15 +3,17 @@ import sys
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib import pyplot
 
 import pycorelearn as cl
+from pycorelearn.data.encode import WEKA_RULES, encode_training
 from pycorelearn.plots.excerpt import excerpt
 from pycorelearn.plots.tree import TreePicture
-from pycorelearn.trees.outline import OutlineNode
+from pycorelearn.trees.view import ALL_BRANCHES, SplitKind, Splits, TreeView
 
 pyplot.switch_backend("Agg")
 
@@ -22,49 +24,70 @@ def _close_figures():
     pyplot.close("all")
 
 
-def random_outline(seed, n_splits, widest):
-    rng, nodes, leaves = np.random.default_rng(seed), [OutlineNode(-1, "", "a", 1000.0, (0.5, 0.5))], [0]
+def wordy_schema():
+    levels = [f"{'Word ' * (number % 8)}{number}" for number in range(30)]
+    frame = pd.DataFrame({"Word " * length: pd.Categorical(levels) for length in range(1, 9)})
+    return encode_training("y", frame.assign(y=["a", "b"] * 15), WEKA_RULES, regression=False)[0]
+
+
+SCHEMA = wordy_schema()
+
+
+def view_of(weights, children):
+    """`children` has the first child and the number of children of each inner node."""
+    numbers, rng = np.arange(len(weights)), np.random.default_rng(0)
+    first, sizes = np.array([children.get(node, (0, 0)) for node in numbers]).T
+    tests = {"kind": (sizes > 0) * SplitKind.EACH_LEVEL, "attribute": numbers % 8, "cut": numbers * 0.0}
+    splits = Splits(**tests, first_child=first, n_children=sizes, missing_branch=np.full(len(sizes), ALL_BRANCHES))
+    return TreeView(splits=splits, weight=np.array(weights), value=rng.dirichlet([1, 1], len(weights)))
+
+
+def random_view(seed, n_splits, widest):
+    rng, weights, children, leaves = np.random.default_rng(seed), [1000.0], {}, [0]
     for _ in range(n_splits):
-        parent = leaves.pop(rng.integers(len(leaves)))
-        for share in rng.dirichlet(np.ones(rng.integers(2, widest + 1))):
-            leaves.append(len(nodes))
-            words = ("Word " * rng.integers(1, 9) for _ in range(2))
-            nodes.append(OutlineNode(parent, *words, nodes[parent].weight * share, (share, 1 - share)))
-    return nodes, len(leaves)
+        parent, shares = leaves.pop(rng.integers(len(leaves))), rng.dirichlet(np.ones(rng.integers(2, widest + 1)))
+        children[parent] = len(weights), len(shares)
+        leaves += range(len(weights), len(weights) + len(shares))
+        weights += list(weights[parent] * shares)
+    return view_of(weights, children), len(leaves)
+
+
+def likeliest(probabilities):
+    return probabilities.argmax(axis=1)
 
 
 @given(st.integers(0, 99), st.integers(0, 40), st.sampled_from([2, 3, 30]), st.integers(1, 9), st.integers(2, 50))
 def test_an_excerpt_fits_and_accounts_for_every_leaf_and_row(seed, n_splits, widest, max_depth, max_leaves):
-    nodes, n_leaves = random_outline(seed, n_splits, widest)
-    parts = excerpt(nodes, max_depth, max_leaves)
+    view, n_leaves = random_view(seed, n_splits, widest)
+    parts = excerpt(view, SCHEMA, max_depth, max_leaves)
     ends = [part for part in parts if not part.children]
     assert len(ends) <= max_leaves
     assert max(part.depth for part in parts) <= max_depth
     assert sum(part.hidden_leaves or 1 for part in ends) == n_leaves
-    assert sum(part.node.weight for part in ends) == pytest.approx(1000)
+    assert sum(part.weight for part in ends) == pytest.approx(1000)
     if n_leaves <= max_leaves and n_splits <= max_depth:
-        assert len(parts) == len(nodes)
+        assert len(parts) == len(view.weight)
 
 
 @pytest.mark.parametrize(("n_splits", "widest"), [(0, 2), (3, 3), (12, 2), (30, 25)])
 def test_no_text_overlaps_another_or_leaves_the_picture(n_splits, widest):
-    ax = TreePicture(excerpt(random_outline(1, n_splits, widest)[0], 8, 20), ["a", "b"]).draw()
+    ax = TreePicture(random_view(1, n_splits, widest)[0], SCHEMA, likeliest, 8, 20).draw()
     boxes = [text.get_window_extent() for text in ax.texts]
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
     assert not any(one.padded(-1.5).overlaps(other) for one, other in itertools.combinations(boxes, 2))
 
 
 def test_a_very_deep_tree_needs_no_recursion():
-    nodes = [OutlineNode(-1, "", "x", 5000.0)]
-    for level in range(5000):
-        nodes += [OutlineNode(2 * level, "<= 1", "1.5", 1.0), OutlineNode(2 * level, "> 1", "x", 4999.0 - level)]
-    assert "4,993 leaves" in TreePicture(excerpt(nodes, 8, 40), []).svg()
+    weights = [5000.0, *(weight for level in range(5000) for weight in (1.0, 4999.0 - level))]
+    view = view_of(weights, {2 * level: (2 * level + 1, 2) for level in range(5000)})
+    assert "4,993 leaves" in TreePicture(view, SCHEMA, likeliest).svg()
 
 
-@pytest.mark.parametrize("model", ["tree", "c45", "ctc", "regTree"])
+@pytest.mark.parametrize("model", ["tree", "c45", "ctc", "regTree", "rf"])
 def test_every_single_tree_is_drawn_also_in_a_notebook(mixed_table, model):
     data = mixed_table.rename(columns={"size": "<b>$x^$ & --></b>"})
     fit = cl.CoreModel("y", data.assign(y=(data.y == "yes") * 1.5) if model == "regTree" else data, model, seed=1)
+    fit = fit.tree(0) if model == "rf" else fit
     assert len(fit.plot(data).texts) > 5
     pyplot.close("all")
     texts = [element.text for element in ElementTree.fromstring(fit._repr_svg_()).iter() if element.tag[-4:] == "text"]

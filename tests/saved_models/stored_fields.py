@@ -11,13 +11,14 @@ import typing
 from pycorelearn import plugins
 from pycorelearn.io.model_file.encoding import _family, _fields, _is_record
 from pycorelearn.io.model_file.upgrades import VERSION
+from pycorelearn.models.forest.ensemble import ForestTree
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.trained.model import Description, TrainedModel
 from tests.saved_models.generate import FOLDER, MODELS
 
 
 def stored_types():
-    found, pending = set(), [Description, ForestFromR, *map(plugins.models.get, MODELS)]
+    found, pending = set(), [Description, ForestFromR, ForestTree, *map(plugins.models.get, MODELS)]
     while pending:
         kind = pending.pop()
         pending += typing.get_args(kind)

@@ -10,9 +10,11 @@ from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.flat import check_trees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows, predict_through
+from pycorelearn.trees.labels import branch_label
 from pycorelearn.trees.nearest import Neighbourhood
-from pycorelearn.trees.printing import tree_dot, tree_outline, tree_text
-from pycorelearn.trees.single import Split, TreeBuilder, cut_back, leaves_left_to_right
+from pycorelearn.trees.printing import sideways_dot, sideways_text
+from pycorelearn.trees.single import Split, TreeBuilder, cut_back
+from pycorelearn.trees.view import Splits
 
 NAN = np.nan
 
@@ -31,41 +33,40 @@ def tree():
     return builder.finish()
 
 
+@pytest.fixture
+def splits(tree):
+    return Splits.of_binary(tree, missing_both_ways=True)
+
+
 def table_of(values, n_levels, n_classes=2):
     values = np.array(values, dtype=float)
     return Table(values, np.array(n_levels), np.zeros(values.shape[1], np.int32), n_classes, values[:, :0])
 
 
-def test_a_built_tree_is_intact_and_can_be_cut_back(tree, schema):
+def test_a_built_tree_is_intact_and_can_be_cut_back(tree, splits, schema):
     assert check_trees(tree, schema.n_levels) == 3
-    assert leaves_left_to_right(tree) == [3, 4, 2]
+    assert splits.leaves() == [3, 4, 2]
     stump, former = cut_back(tree, np.arange(5) == 1, schema.n_levels)
     assert check_trees(stump, schema.n_levels) == 2
     assert former.tolist() == [0, 1, 2]
 
 
-def test_the_text_lays_the_tree_on_its_side(tree, schema):
-    assert tree_text(tree, schema).split("\n") == [
+def test_the_text_lays_the_tree_on_its_side(splits, schema):
+    assert sideways_text(splits, schema).split("\n") == [
         *("          l0", "     f1", "          l1", " f0", "     l2", ""),
         *('f0: say "x" <= 2.500000', "f1: colour= (green\\ | red&lt;)", ""),
     ]
 
 
-def test_labels_stay_text_in_dot(tree, schema):
-    dot = tree_dot(tree, schema, "name", ['"]; evil [', "two\nlines", "R&D"])
+def test_labels_stay_text_in_dot(splits, schema):
+    dot = sideways_dot(splits, schema, "name", ['"]; evil [', "two\nlines", "R&D"])
     for label in (r"say \"x\" <= 2.500000", r"colour= (green\\ | red&amp;lt;)", r"\"]; evil [", r"two\nlines", "R&D"):
         assert f'label = "{label}"]\n' in dot
 
 
-def test_the_outline_answers_each_test(tree, schema):
-    outline = tree_outline(tree, schema, ["A", "B", "C"], np.arange(5.0))
-    assert [node[:4] for node in outline] == [
-        (-1, "", 'say "x"', 0),
-        (0, "<= 2.5", "colour", 1),
-        (1, "green\\, red&lt;", "A", 3),
-        (1, "blue", "B", 4),
-        (0, "> 2.5", "C", 2),
-    ]
+def test_each_branch_answers_its_test(splits, schema):
+    labels = [branch_label(splits, schema, node.parent, node.branch) for node in splits.walk() if node.depth]
+    assert labels == ["<= 2.5", "in {green\\, red&lt;}", "= blue", "> 2.5"]
 
 
 @pytest.mark.parametrize(("least", "right_rows"), [(0.05, [2, 4]), (0.25, [4])])

@@ -3,6 +3,7 @@
 examples:
   pycorelearn show fraud.pcl
   pycorelearn show tree.pcl --dot | dot -Tsvg > tree.svg
+  pycorelearn show fraud.pcl --tree 0
 """
 
 import argparse
@@ -17,10 +18,12 @@ from pycorelearn.errors import NotSupportedError, listing
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_saved_model(parser)
     parser.add_argument("--dot", action="store_true", help="print only the tree, in Graphviz's language")
+    parser.add_argument("--tree", type=int, metavar="N", help="show this tree of a forest, counting from 0")
 
 
 def run(args: argparse.Namespace) -> None:
     model = arguments.saved_model(args)
+    model = model if args.tree is None else model.tree(args.tree)
     if args.dot:
         print(display(model, "dot").rstrip("\n"))
         return

@@ -11,11 +11,11 @@ import argparse
 import functools
 import sys
 
-from pycorelearn.api.pictures import require_matplotlib
 from pycorelearn.cli import arguments, grid_arguments
 from pycorelearn.imbalance import study
 from pycorelearn.imbalance.data_sets import table_files
 from pycorelearn.io.disk import as_path
+from pycorelearn.plots.canvas import require_matplotlib
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

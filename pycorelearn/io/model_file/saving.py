@@ -18,7 +18,7 @@ from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
-from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.forest.ensemble import Ensemble, ForestTree
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.options.resolve import check_options
 from pycorelearn.options.table import options_of
@@ -116,4 +116,4 @@ def _fitted_type(name: str) -> Any:
             f"Install or import the plugin that defines it, or upgrade pycorelearn."
         )
     model_class = model_named(name)[1]
-    return model_class | ForestFromR if model_class is Forest else model_class
+    return model_class | ForestFromR | ForestTree if model_class is Forest else model_class

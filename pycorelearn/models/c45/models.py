@@ -1,6 +1,7 @@
 """C4.5 and the consolidated tree as models."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,25 +14,26 @@ from pycorelearn.errors import OptionError, require_intact
 from pycorelearn.models.c45 import text
 from pycorelearn.models.c45.fitting import assign_roles, fit_c45, fit_consolidated
 from pycorelearn.models.c45.flags import write_flags
-from pycorelearn.models.c45.prediction import Verdicts, likeliest_classes, predict_rows, verdicts_of
+from pycorelearn.models.c45.prediction import likeliest_classes, node_predictions, predict_rows
 from pycorelearn.models.c45.samplers import sample_by_plugin, sampler_name
 from pycorelearn.models.c45.sampling.drawing import draw_samples
 from pycorelearn.models.c45.sampling.plan import plan_samples
 from pycorelearn.models.c45.sampling.samples import require_within_limits
 from pycorelearn.models.c45.settings import DEFAULT_SEED, C45Prediction, C45Settings, ConsolidationSettings
-from pycorelearn.models.c45.tree import LEAF, Counts, Tests, check_tree
+from pycorelearn.models.c45.tree import TOTAL, Counts, Tests, check_tree
 from pycorelearn.models.c45.units import MOST_SHIFT, decimal_shifts
-from pycorelearn.models.contract import Model, Training
-from pycorelearn.trees.outline import OutlineNode
+from pycorelearn.models.contract import Training, TreeModel
+from pycorelearn.trees.printing import indented_dot, indented_text
+from pycorelearn.trees.view import ALL_BRANCHES, Splits, TreeView
 
 
 @dataclass(frozen=True, eq=False)
-class WekaTree(Model):
+class WekaTree(TreeModel):
     """What the two have in common once they are fitted."""
 
     PredictionSettings = C45Prediction
     column_rules = WEKA_RULES
-    exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes", "weka_options")
+    exposed: ClassVar[tuple[str, ...]] = (*TreeModel.exposed, "weka_options")
 
     tests: Tests
     counts: Counts
@@ -40,35 +42,29 @@ class WekaTree(Model):
     weka_options: str | None  # None if Weka's flags cannot express the options
     shifts: tuple[int, ...] = field(default=(), kw_only=True)  # see `decimal_shifts`; empty for none
 
-    @property
-    def n_nodes(self) -> int:
-        return len(self.tests.kind)
-
-    @property
-    def n_leaves(self) -> int:
-        return int(np.count_nonzero(self.tests.kind == LEAF))
-
     def predict(self, values: Floats, settings: C45Prediction) -> Floats:
-        return predict_rows(self.tests, self.verdicts(settings.laplace), values, settings.threads)
-
-    def verdicts(self, laplace: bool) -> Verdicts:
-        return verdicts_of(self.tests, self.counts, laplace)
+        by_node = node_predictions(self.tests, self.counts, settings.laplace)
+        return predict_rows(self.tests, by_node, values, settings.threads)
 
     def choose_classes(self, probabilities: Floats) -> Ints:
         return likeliest_classes(probabilities)
 
-    def summary(self) -> str:
-        return f"{self.n_leaves:,} {'leaf' if self.n_leaves == 1 else 'leaves'}"
-
-    def wording(self, schema: Schema) -> text.Wording:
-        return text.Wording(self.tests, self.counts, schema, self.binary_splits, self.shifts)
+    def view(self, settings: C45Prediction | None = None) -> TreeView:
+        probabilities, shares = node_predictions(self.tests, self.counts, settings is not None and settings.laplace)
+        return TreeView(
+            # The stored kinds of test have the numbers of SplitKind.
+            splits=Splits(**self.tests._asdict(), missing_branch=np.full(len(shares), ALL_BRANCHES)),
+            weight=self.counts.branch[:, TOTAL],
+            value=probabilities,
+            class_weights=self.counts.own[:, :TOTAL],
+            missing_share=shares,
+        )
 
     def display(self, schema: Schema, dot: bool) -> str:
-        return text.tree_dot(self.wording(schema)) if dot else self.heading + text.tree_text(self.wording(schema))
-
-    def outline(self, schema: Schema) -> list[OutlineNode]:
-        probabilities = self.verdicts(laplace=False).probabilities
-        return text.tree_outline(self.wording(schema), probabilities, likeliest_classes(probabilities))
+        splits = self.view().splits
+        branch = partial(text.branch_text, splits, schema, self.binary_splits, self.shifts)
+        parts = splits, schema, branch, partial(text.leaf_text, self.counts, schema)
+        return indented_dot(*parts, "J48Tree") if dot else self.heading + indented_text(*parts)
 
     def check(self, schema: Schema) -> None:
         check_tree(self.tests, self.counts, schema)

@@ -11,27 +11,27 @@ from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tes
 _ROWS_PER_BLOCK = 20_000
 
 
-class Verdicts(NamedTuple):
+class NodePredictions(NamedTuple):
     probabilities: Floats  # [node, class]
     shares: Floats  # [node]: of a row that lacks the parent's attribute; an empty leaf gets none
 
 
-def verdicts_of(tests: Tests, counts: Counts, laplace: bool) -> Verdicts:
+def node_predictions(tests: Tests, counts: Counts, laplace: bool) -> NodePredictions:
     """An empty leaf predicts from its parent's weights."""
     parent, empty = parents(tests), _is_empty(tests, counts)
     borrowed = np.where(counts.branch[:, [TOTAL]] > SMALL, counts.branch, counts.own[parent])
     weights = np.where(empty[:, None], borrowed, counts.own)
     probabilities = (weights[:, :TOTAL] + laplace) / (weights[:, [TOTAL]] + laplace * (weights.shape[1] - 1))
     shares = np.where(empty, 0.0, counts.branch[:, TOTAL] / counts.own[parent, TOTAL])
-    return Verdicts(read_only(probabilities), read_only(shares))
+    return NodePredictions(read_only(probabilities), read_only(shares))
 
 
-def predict_rows(tests: Tests, verdicts: Verdicts, values: Floats, threads: int) -> Floats:
+def predict_rows(tests: Tests, by_node: NodePredictions, values: Floats, threads: int) -> Floats:
     tests, values = sealed(tests), read_only(values)
-    predicted = np.zeros((values.shape[1], verdicts.probabilities.shape[1]))
+    predicted = np.zeros((values.shape[1], by_node.probabilities.shape[1]))
 
     def predict_block(first: int) -> None:
-        _predict(tests, verdicts, values, first, predicted[first : first + _ROWS_PER_BLOCK])
+        _predict(tests, by_node, values, first, predicted[first : first + _ROWS_PER_BLOCK])
 
     blocks = range(0, len(predicted), _ROWS_PER_BLOCK)
     list(run_jobs(predict_block, blocks, threads=threads if len(blocks) > 10 else 1, unit="blocks", local=True))
@@ -52,7 +52,7 @@ def _is_empty(tests: Tests, counts: Counts) -> Bools:
 
 
 @kernel
-def _predict(tests: Tests, verdicts: Verdicts, values: Floats, first_row: int, predicted: Floats) -> None:
+def _predict(tests: Tests, by_node: NodePredictions, values: Floats, first_row: int, predicted: Floats) -> None:
     nodes, weights = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind))
     for i in range(len(predicted)):
         nodes[0], weights[0], n_waiting = 0, 1.0, 1
@@ -64,9 +64,9 @@ def _predict(tests: Tests, verdicts: Verdicts, values: Floats, first_row: int, p
                 node = node if branch == MISSING else tests.first_child[node] + branch
             if branch != MISSING:
                 for label in range(predicted.shape[1]):
-                    predicted[i, label] += weight * verdicts.probabilities[node, label]
+                    predicted[i, label] += weight * by_node.probabilities[node, label]
                 continue
             for child in range(tests.first_child[node] + tests.n_children[node] - 1, tests.first_child[node] - 1, -1):
-                if verdicts.shares[child] > 0:
-                    nodes[n_waiting], weights[n_waiting] = child, weight * verdicts.shares[child]
+                if by_node.shares[child] > 0:
+                    nodes[n_waiting], weights[n_waiting] = child, weight * by_node.shares[child]
                     n_waiting += 1

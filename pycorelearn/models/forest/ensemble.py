@@ -2,19 +2,21 @@
 
 import functools
 from dataclasses import dataclass
+from typing import NoReturn
 
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
+from pycorelearn.checks import integer
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import require_intact
-from pycorelearn.models.contract import Model
+from pycorelearn.errors import NotSupportedError, require_intact
+from pycorelearn.models.contract import Model, Training, TreeModel
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees import flat
 from pycorelearn.trees.routing import BLOCK, add_leaf_values
-from pycorelearn.trees.smoothing import Smoothing
+from pycorelearn.trees.view import Combination, Splits, TreeView
 
 # Rows times trees in one job of a prediction: a few hundredths of a second.
 _ROUTES_PER_JOB = 500_000
@@ -24,6 +26,7 @@ _CELLS_PER_BLOCK = 200_000
 @dataclass(frozen=True, eq=False)
 class Ensemble(Model):
     title = "random forest"
+    is_forest = True
     PredictionSettings = ForestPrediction
 
     trees: flat.FlatTrees
@@ -51,21 +54,49 @@ class Ensemble(Model):
         """What each leaf adds to a row's sums. The latest table is kept, for callers who predict row by row."""
         key = (settings.vote_by_class, settings.smoothing, plugins.smoothers.get(settings.smoothing.smoother))
         if (values := self._latest_leaf_values.get(key)) is None:
-            if settings.vote_by_class:
-                values = read_only((self.leaf_classes[:, None] == np.arange(len(self.priors))).astype(np.float64))
-            else:
-                values = read_only(self._smoothed(settings.smoothing))
+            values = read_only(self._values(self.leaf_counts, settings))
             self._latest_leaf_values.clear()
             self._latest_leaf_values[key] = values
         return values
 
-    def _smoothed(self, smoothing: Smoothing) -> Floats:
-        """In blocks, since a smoother makes several arrays as large as the one that it is given."""
-        values, per_block = np.empty(self.leaf_counts.shape), 1 + _CELLS_PER_BLOCK // len(self.priors)
+    def _values(self, counts: Floats | Ints, settings: ForestPrediction) -> Floats:
+        if settings.vote_by_class:
+            return (counts.argmax(axis=1)[:, None] == np.arange(len(self.priors))).astype(np.float64)
+        # In blocks, since a smoother makes several arrays as large as the one that it is given.
+        values, per_block = np.empty(counts.shape), 1 + _CELLS_PER_BLOCK // len(self.priors)
         for start in range(0, len(values), per_block):
             block = slice(start, start + per_block)
-            values[block] = smoothing.apply(self.leaf_counts[block], self.priors)
+            values[block] = settings.smoothing.apply(counts[block], self.priors)
         return values
+
+    @functools.cached_property
+    def splits(self) -> Splits:
+        """The part of the view that takes no work on the counts."""
+        return Splits.of_binary(self.trees, missing_both_ways=False)
+
+    def view(self, settings: ForestPrediction | None = None) -> TreeView:
+        is_leaf, counts = self.splits.n_children == 0, np.empty((len(self.splits.kind), len(self.priors)))
+        counts[is_leaf] = self.leaf_counts[self.trees.link[is_leaf]]
+        _add_up_children(is_leaf, self.splits.first_child, counts)
+        weight = counts.sum(axis=1)
+        value = counts / weight[:, None] if settings is None else self._values(counts, settings)
+        combination = Combination.NORMALISED_SUM
+        return TreeView(splits=self.splits, weight=weight, value=value, class_weights=counts, combination=combination)
+
+    def single_tree(self, settings: object = None) -> TreeView:
+        raise NotSupportedError(f"A {self.title} has many trees. Choose one first, as in model.tree(0).")
+
+    def display(self, schema: Schema, dot: bool) -> str:
+        raise NotSupportedError(f"A {self.title} cannot be displayed; one of its trees can, such as model.tree(0).")
+
+    def member(self, number: int) -> "ForestTree":
+        trees, number = self.trees, integer(0, self.n_trees - 1)("The tree's number", number)
+        own = slice(*trees.roots[number : number + 2])
+        is_leaf, link = trees.attribute[own] == flat.LEAF, trees.link[own]
+        links = np.where(is_leaf, is_leaf.cumsum() - 1, link - own.start)
+        by_node = trees.attribute[own], links, trees.threshold[own], trees.missing_left[own], trees.level_start[own]
+        tree = flat.FlatTrees(np.array([0, len(link)]), *by_node, trees.level_bits)
+        return ForestTree(flat.read_only_trees(tree), self.leaf_counts[link[is_leaf]], self.priors)
 
     @functools.cached_property
     def _latest_leaf_values(self) -> dict[object, Floats]:
@@ -76,7 +107,7 @@ class Ensemble(Model):
         return self.leaf_counts.argmax(axis=1)
 
     def summary(self) -> str:
-        return f"{self.n_trees:,} trees with {flat.leaves_per_tree(self.trees).mean():,.1f} leaves on average"
+        return f"{self.n_trees:,} trees with {self.splits.leaves_per_tree().mean():,.1f} leaves on average"
 
     def check(self, schema: Schema) -> None:
         n_leaves, n_classes = flat.check_trees(self.trees, schema.n_levels), len(schema.classes)
@@ -84,3 +115,24 @@ class Ensemble(Model):
         require_intact(counts.shape == (n_leaves, n_classes) and priors.shape == (n_classes,), "its leaves' sizes")
         require_intact((counts >= 0).all() and (counts.sum(axis=1) > 0).all(), "its leaves' counts")
         require_intact(((priors > 0) & (priors <= 1)).all(), "its priors")
+
+
+@dataclass(frozen=True, eq=False)
+class ForestTree(Ensemble, TreeModel):
+    """One tree of a forest, on its own."""
+
+    title = "tree of a random forest"
+    is_forest = False
+    single_tree, summary, display = TreeModel.single_tree, TreeModel.summary, TreeModel.display
+
+    @classmethod
+    def fit(cls, training: Training, settings: object) -> NoReturn:
+        raise NotSupportedError("This kind of tree only comes from a forest; fit the model 'rf'.")
+
+
+@kernel
+def _add_up_children(is_leaf: Bools, left: Ints, counts: Floats) -> None:
+    for node in range(len(left) - 1, -1, -1):
+        if not is_leaf[node]:
+            for label in range(counts.shape[1]):
+                counts[node, label] = counts[left[node], label] + counts[left[node] + 1, label]

@@ -1,7 +1,7 @@
 """The forest that weighs its trees anew for each row (Robnik-Sikonja 2004)."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from pycorelearn.models.forest.model import Forest
 from pycorelearn.models.forest.proximity import Members, count_meetings, in_blocks_of_rows, leaves_by_row, members_of
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees.nearest import draw_from_heap
+from pycorelearn.trees.view import Combination, TreeView
 
 _IN_BAG = -1
 # New rows times trees whose leaves are held at once.
@@ -50,6 +51,10 @@ class NearForest(Forest):
                 leaves = read_only(leaves_by_row(self, values[:, start : start + per_batch]))
                 self._weigh_votes(leaves, margins, n_neighbours, settings, probabilities[start : start + per_batch])
         return probabilities
+
+    def view(self, settings: ForestPrediction | None = None) -> TreeView:
+        view, weighted = super().view(settings), getattr(settings, "n_forest_neighbours", True)
+        return replace(view, combination=Combination.WEIGHTED_BY_NEIGHBOURS) if weighted else view
 
     def _weigh_votes(
         self, leaves: Ints, margins: Floats, n_neighbours: int, settings: NearPrediction, probabilities: Floats

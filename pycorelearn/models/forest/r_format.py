@@ -14,7 +14,10 @@ from pycorelearn._jit import Ints
 from pycorelearn.errors import DataError, NotSupportedError
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.ensemble import Ensemble
-from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels, read_only_trees
+from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
+from pycorelearn.trees.view import Node, TreeView
+
+SIDES = ("left", "right")
 
 
 def _pattern(template: str) -> re.Pattern[str]:
@@ -59,32 +62,33 @@ def forest_text(forest: Ensemble, sizes: Sizes) -> Iterator[str]:
         f"noAttr={n_nominal + sizes.n_numeric}, noNumeric={sizes.n_numeric}, noDiscrete={n_nominal}, "
         f"discNoValues=c({_joined(sizes.n_levels)}),\n   trees=list(\n"
     )
-    for tree, root in enumerate(forest.trees.roots[:-1].tolist()):
-        nodes = "".join(_tree_text(forest, root, sizes.n_levels))
+    for tree in range(forest.n_trees):
+        nodes = "".join(_tree_text(forest.member(tree).view(), sizes.n_levels))
         yield (",\n" if tree else "") + f"     list(treeIdx={tree}, structure=list({nodes}))"
     yield ")\n)\n"
 
 
-def _tree_text(forest: Ensemble, root: int, n_levels: tuple[int, ...]) -> Iterator[str]:
-    trees = forest.trees
-    pending: list[int | str] = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, str):
-            yield node
+def _tree_text(view: TreeView, n_levels: tuple[int, ...]) -> Iterator[str]:
+    counts, depth = np.asarray(view.class_weights, dtype=np.int64).tolist(), 0
+    for node in view.splits.walk():
+        if node.branch:  # the lists of the left sibling's subtree end here
+            yield ")" * (depth - node.depth) + "),\n       rightTree=list("
+        depth = node.depth
+        if not node.children:
+            yield f'nodeId="leaf", classify=c({_joined(counts[node.number])}), weight={sum(counts[node.number])}'
             continue
-        attribute, link = int(trees.attribute[node]), int(trees.link[node])
-        if attribute == LEAF:
-            counts = forest.leaf_counts[link].tolist()
-            yield f'nodeId="leaf", classify=c({_joined(counts)}), weight={sum(counts)}'
-            continue
-        if attribute < len(n_levels):
-            levels = (left_levels(trees, node, n_levels[attribute]) + 1).tolist()
-            yield f'nodeId="discreteSplit", attr={attribute + 1}, leftValues=c({_joined(levels)})'
+        if node.attribute < len(n_levels):
+            levels = _joined(left_values(view, node, n_levels[node.attribute]))
+            yield f'nodeId="discreteSplit", attr={node.attribute + 1}, leftValues=c({levels})'
         else:
-            yield f'nodeId="numericSplit", attr={attribute - len(n_levels) + 1}, split={float(trees.threshold[node])!r}'
-        yield f', NAdefault="{"left" if trees.missing_left[node] else "right"}",\n       leftTree=list('
-        pending += [")", link + 1, "),\n       rightTree=list(", link]
+            yield f'nodeId="numericSplit", attr={node.attribute - len(n_levels) + 1}, split={node.cut!r}'
+        yield f', NAdefault="{SIDES[node.missing_branch]}",\n       leftTree=list('
+    yield ")" * depth
+
+
+def left_values(view: TreeView, node: Node, n_levels: int) -> list[int]:
+    """The levels that go left, counted from 1."""
+    return (np.flatnonzero(view.splits.level_set(node.number, n_levels)) + 1).tolist()
 
 
 def _joined(numbers: list[int] | tuple[int, ...]) -> str:

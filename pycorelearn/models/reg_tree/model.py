@@ -15,7 +15,7 @@ from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import RegressionSample
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
-from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.models.reg_tree import printing
 from pycorelearn.models.reg_tree.growth import grow
 from pycorelearn.models.reg_tree.leaves import Leaves, Members
@@ -26,9 +26,8 @@ from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.flat import FlatTrees, check_trees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
-from pycorelearn.trees.outline import OutlineNode
-from pycorelearn.trees.printing import tree_dot, tree_outline, tree_text
-from pycorelearn.trees.single import leaves_left_to_right
+from pycorelearn.trees.printing import sideways_dot, sideways_text
+from pycorelearn.trees.view import Blend, Line, NearestRows, NodeModels, Splits, TreeView, branch_weights
 
 # From a node and some new rows to that node's own predictions for them.
 NodePredictor = Callable[[int, Ints], Floats]
@@ -54,7 +53,7 @@ class TrainingRows(NamedTuple):
 
 @plugins.model("regTree")
 @dataclass(frozen=True, eq=False)
-class RegressionTree(Model):
+class RegressionTree(TreeModel):
     """A binary tree with a model of the target in every node."""
 
     title = "regression tree"
@@ -94,20 +93,39 @@ class RegressionTree(Model):
             self.tree, self.n_levels, values, own, partial(self._blend, own, settings.smoothing_value)
         )
 
-    def summary(self) -> str:
-        n_leaves = (len(self.nodes.size) + 1) // 2
-        return "1 leaf" if n_leaves == 1 else f"{n_leaves:,} leaves"
+    def view(self, settings: RegTreePrediction | None = None) -> TreeView:
+        nodes, smoothing = self.nodes, settings.smoothing_value if settings else 0
+        own, parents = branch_weights(self.tree, nodes.weight)
+        constant = self.leaves.kind <= LeafKind.MEDIAN
+        models = NodeModels(
+            "nearest neighbours" if self.leaves.is_local else "line",
+            partial(self._parameters, settings or self.leaves),
+            lambda node, values: self._node_predictor(values, settings)(node, np.arange(values.shape[1])),
+        )
+        return TreeView(
+            splits=Splits.of_binary(self.tree, missing_both_ways=True),
+            weight=nodes.weight,
+            value=nodes.coefficients[:, -1].clip(nodes.lowest, nodes.highest) if constant else nodes.mean,
+            missing_share=own / parents,
+            models=None if constant else models,
+            blend=Blend(smoothing / (own + smoothing), smoothing / (nodes.weight + smoothing)) if smoothing else None,
+        )
+
+    def _parameters(self, settings: RegTreePrediction | LeafSettings, node: int) -> Line | NearestRows:
+        if self.training_rows is not None:
+            width = None if self.leaves.kind is LeafKind.NEIGHBOURS else settings.kernel_width
+            return NearestRows(self.training_rows.members.of(node), settings.n_neighbours, width)
+        nodes, line = self.nodes, self.nodes.coefficients[node]
+        attributes = np.flatnonzero(self.n_levels == 0)[terms := np.flatnonzero(line[:-1])]
+        limits = nodes.lowest[node], nodes.highest[node]
+        return Line(line[-1], attributes, line[terms], nodes.fill_in[node, attributes], *limits)
 
     def display(self, schema: Schema, dot: bool) -> str:
-        leaves = leaves_left_to_right(self.tree)
+        leaves = (splits := self.view().splits).leaves()
         descriptions = [printing.description(self.nodes, leaf, self.leaves, schema) for leaf in leaves]
         if dot:
-            return tree_dot(self.tree, schema, "dotRegressionTree", descriptions)
-        return tree_text(self.tree, schema) + printing.table_of_leaves(self.nodes, leaves, descriptions)
-
-    def outline(self, schema: Schema) -> list[OutlineNode]:
-        captions = [printing.caption(self.nodes, leaf, self.leaves, schema) for leaf in leaves_left_to_right(self.tree)]
-        return tree_outline(self.tree, schema, captions, self.nodes.weight)
+            return sideways_dot(splits, schema, "dotRegressionTree", descriptions)
+        return sideways_text(splits, schema) + printing.table_of_leaves(self.nodes, leaves, descriptions)
 
     def check(self, schema: Schema) -> None:
         levels_fit = self.n_levels.dtype == np.int64 and np.array_equal(self.n_levels, schema.n_levels)
@@ -120,13 +138,14 @@ class RegressionTree(Model):
         if self.training_rows is not None:
             self.training_rows.check(schema, self.nodes.size)
 
-    def _node_predictor(self, values: Floats, settings: RegTreePrediction) -> NodePredictor:
+    def _node_predictor(self, values: Floats, settings: RegTreePrediction | None) -> NodePredictor:
         if self.training_rows is None:
             numeric = read_only(np.flatnonzero(self.n_levels == 0))
             return lambda node, rows: line_predictions(self.nodes, node, values, numeric, rows)
         table, members, *shares = self.training_rows
-        chosen = replace(self.leaves, n_neighbours=settings.n_neighbours, kernel_width=settings.kernel_width)
-        leaves = Leaves(table, ramps_of(table.values, table.n_levels, *shares), chosen, settings.threads)
+        given, threads = settings or self.leaves, settings.threads if settings else 1
+        chosen = replace(self.leaves, n_neighbours=given.n_neighbours, kernel_width=given.kernel_width)
+        leaves = Leaves(table, ramps_of(table.values, table.n_levels, *shares), chosen, threads)
         return lambda node, rows: leaves.predict(self.nodes, members, node, values, rows)
 
     def _blend(self, own: NodePredictor, smoothing: float, fork: Fork, left: Floats, right: Floats) -> Floats:

@@ -13,7 +13,6 @@ _LOCAL_MODELS = {
     LeafKind.KERNEL: "Gaussopt->nnKernelWidthReg({k},{width:.2f}) of {size}",
     LeafKind.LOCAL_LINE: "LWLR({k},{width:.2f}) of {size}",
 }
-_TERMS_PER_LINE = 2
 
 
 def table_of_leaves(nodes: Nodes, leaves: list[int], descriptions: list[str]) -> str:
@@ -29,21 +28,8 @@ def table_of_leaves(nodes: Nodes, leaves: list[int], descriptions: list[str]) ->
 
 def description(nodes: Nodes, node: int, settings: LeafSettings, schema: Schema) -> str:
     if not settings.is_local:
-        return " + ".join(_terms(nodes, node, schema, ".5f"))
+        factors = [*(f"*{attribute.name}" for attribute in schema.attributes if not attribute.nominal), ""]
+        return " + ".join(f"{nodes.coefficients[node, term]:.5f}{factors[term]}" for term in nodes.terms(node))
     size = nodes.size[node]
     template = _LOCAL_MODELS[local_kind(settings.kind, size, nodes.coefficients.shape[1])]
     return template.format(k=min(settings.n_neighbours or size, size), width=settings.kernel_width, size=size)
-
-
-def caption(nodes: Nodes, node: int, settings: LeafSettings, schema: Schema) -> str:
-    """A shorter description, for a picture."""
-    if settings.is_local:
-        return f"about {nodes.mean[node]:.4g}"
-    terms = _terms(nodes, node, schema, ".4g")
-    lines = (" + ".join(terms[start : start + _TERMS_PER_LINE]) for start in range(0, len(terms), _TERMS_PER_LINE))
-    return "\n+ ".join(lines).replace("+ -", "- ")
-
-
-def _terms(nodes: Nodes, node: int, schema: Schema, number_format: str) -> list[str]:
-    factors = [*(f"*{attribute.name}" for attribute in schema.attributes if not attribute.nominal), ""]
-    return [f"{nodes.coefficients[node, term]:{number_format}}{factors[term]}" for term in nodes.terms(node)]

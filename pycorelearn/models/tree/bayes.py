@@ -14,6 +14,7 @@ from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cut
 from pycorelearn.models.tree.settings import BayesSettings, Binning
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS, Smoothing
+from pycorelearn.trees.view import BayesTables
 
 _NO_CUTS = np.empty(0)
 # Rows times attributes times classes in one call of the kernels: a fraction of a second.
@@ -57,15 +58,26 @@ class BayesLeaf:
         cells = _bins(table.values, rows, table.n_levels, cuts, first_cut) * table.n_classes + table.target[rows, None]
         return cls(cuts, first_cut, np.bincount(cells.ravel(), minlength=n_bins * table.n_classes).reshape(n_bins, -1))
 
-    def predict(
-        self, values: Floats, rows: Ints, n_levels: Ints, priors: Floats, root_priors: Floats, smoothing: Smoothing
-    ) -> Floats:
-        """For some `rows` of `values` [attribute, row]. `priors` are the leaf's."""
+    def tables(self, n_levels: Ints, priors: Floats, root_priors: Floats, smoothing: Smoothing) -> BayesTables:
+        factors, priors = self._factors_and_priors(len(n_levels), priors, root_priors, smoothing)
+        by_attribute = np.split(factors, _first_bins(n_levels, self.first_cut)[1:-1])
+        return BayesTables(priors, np.split(self.cuts, self.first_cut[1:-1]), by_attribute)
+
+    def _factors_and_priors(
+        self, n_attributes: int, priors: Floats, root_priors: Floats, smoothing: Smoothing
+    ) -> tuple[Floats, Floats]:
         factors = _factors(self.counts, priors, smoothing)
         absent = (factors.min(axis=0) < _AS_GOOD_AS_ZERO) & (self.counts.sum(axis=0) == 0)
         factors = _without_zeros(factors, self.counts, priors, absent)
         # The row that the leaf's priors add would make a rare class likelier in a small leaf without it than elsewhere.
-        priors = np.where(absent, root_priors * _empty_factor(self.counts.sum() / len(values) * root_priors), priors)
+        rare = root_priors * _empty_factor(self.counts.sum() / n_attributes * root_priors)
+        return factors, np.where(absent, rare, priors)
+
+    def predict(
+        self, values: Floats, rows: Ints, n_levels: Ints, priors: Floats, root_priors: Floats, smoothing: Smoothing
+    ) -> Floats:
+        """For some `rows` of `values` [attribute, row]. `priors` are the leaf's."""
+        factors, priors = self._factors_and_priors(len(values), priors, root_priors, smoothing)
         probabilities, per_call = (
             np.empty((len(rows), len(priors))),
             1 + _FACTORS_PER_CALL // priors.size // len(values),

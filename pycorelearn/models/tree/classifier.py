@@ -13,16 +13,18 @@ from pycorelearn.errors import require_intact
 from pycorelearn.models.contract import Model
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
-from pycorelearn.models.tree.settings import LeafModel
+from pycorelearn.models.tree.settings import LeafModel, TreePrediction
 from pycorelearn.trees.flat import LEAF, FlatTrees, check_trees
 from pycorelearn.trees.fractional import predict_through, weigh_branches
-from pycorelearn.trees.outline import OutlineNode
-from pycorelearn.trees.printing import r_label, tree_dot, tree_outline, tree_text
-from pycorelearn.trees.single import ROOT, leaves_left_to_right
+from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
+from pycorelearn.trees.single import ROOT
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
+from pycorelearn.trees.view import BayesTables, NearestRows, NodeModels, Splits, TreeView, branch_weights
 
 _LEAF_NAMES = {LeafModel.NEIGHBOURS: "k-NN", LeafModel.KERNEL: "k-NN with kernel", LeafModel.BAYES: "simple Bayes"}
 _AS_THEY_ARE = Smoothing("none", 0.0)
+# For a view without settings.
+_PLAIN = TreePrediction(n_neighbours=10, threads=1, kernel_width=2.0, smoothing=_AS_THEY_ARE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,41 +52,58 @@ class TreeClassifier(Model):
             return lambda node, rows: neighbours.predict(leaf_of[node], values[:, rows], k, width, settings.threads)
         smoothing = getattr(settings, "smoothing", _AS_THEY_ARE)
         if self.bayes:
-            return lambda node, rows: self._predict_by_bayes(
-                node, values, rows, priors, _fixed_by_root(smoothing, priors)
-            )
+            return lambda node, rows: self.bayes[leaf_of[node]].predict(values, rows, *self._for_bayes(node, smoothing))
         is_leaf, by_node = self.tree.attribute == LEAF, np.empty(self.class_weights.shape)
         by_node[is_leaf] = smoothing.apply(self.class_weights[is_leaf], priors)
         return lambda node, rows: by_node[node : node + 1].repeat(len(rows), axis=0)
 
-    def _predict_by_bayes(
-        self, node: int, values: Floats, rows: Ints, root_priors: Floats, smoothing: Smoothing
-    ) -> Floats:
+    def _for_bayes(self, node: int, smoothing: Smoothing) -> tuple[Ints, Floats, Floats, Smoothing]:
+        """What a leaf's naive Bayes needs: the levels, its own priors, the root's, and the smoothing."""
         priors = (self.class_weights[node] + 1.0) / (self.weights[node] + self.class_weights.shape[1])
-        return self.bayes[self.tree.link[node]].predict(values, rows, self.n_levels, priors, root_priors, smoothing)
+        root_priors = smoothing_priors(self.class_weights[ROOT])
+        return self.n_levels, priors, root_priors, _fixed_by_root(smoothing, root_priors)
+
+    def view(self, settings: Any = None) -> TreeView:
+        settings, constant = settings or _PLAIN, self.leaf_model == LeafModel.MAJORITY
+        smoothing = getattr(settings, "smoothing", _AS_THEY_ARE) if constant else _AS_THEY_ARE
+        models = NodeModels(
+            "naive Bayes" if self.bayes else "nearest neighbours",
+            partial(self._parameters, settings),
+            lambda node, values: self._leaf_predictor(values, settings)(node, np.arange(values.shape[1])),
+        )
+        return TreeView(
+            splits=Splits.of_binary(self.tree, missing_both_ways=True),
+            weight=self.weights,
+            value=smoothing.apply(self.class_weights, smoothing_priors(self.class_weights[ROOT])),
+            class_weights=self.class_weights,
+            missing_share=np.divide(*branch_weights(self.tree, self.weights)),
+            models=None if constant else models,
+        )
+
+    def _parameters(self, settings: Any, node: int) -> BayesTables | NearestRows:
+        leaf = self.tree.link[node]
+        if self.neighbours is None:
+            return self.bayes[leaf].tables(*self._for_bayes(node, settings.smoothing))
+        rows = self.neighbours.rows[slice(*self.neighbours.starts[leaf : leaf + 2])]
+        width = settings.kernel_width if self.leaf_model == LeafModel.KERNEL else None
+        return NearestRows(rows, settings.n_neighbours, width)
 
     def display(self, schema: Schema, dot: bool) -> str:
-        labels = self._leaf_labels([r_label(label) for label in schema.classes])
+        leaves = (splits := self.view().splits).leaves()
+        majorities = self.class_weights[leaves].argmax(axis=1)
+        labels = [_LEAF_NAMES.get(self.leaf_model, r_label(schema.classes[each])) for each in majorities]
         if dot:
-            return tree_dot(self.tree, schema, "dotDecisionTree", labels)
-        return tree_text(self.tree, schema) + self._table_of_leaves(schema, labels)
+            return sideways_dot(splits, schema, "dotDecisionTree", labels)
+        return sideways_text(splits, schema) + self._table_of_leaves(schema, leaves, labels)
 
-    def outline(self, schema: Schema) -> list[OutlineNode]:
-        labels = self._leaf_labels([str(label) for label in schema.classes])
-        return tree_outline(self.tree, schema, labels, self.weights, self.class_weights / self.weights[:, None])
-
-    def _leaf_labels(self, class_names: list[str]) -> list[str]:
-        majorities = self.class_weights[leaves_left_to_right(self.tree)].argmax(axis=1)
-        return [_LEAF_NAMES.get(self.leaf_model, class_names[majority]) for majority in majorities]
-
-    def _table_of_leaves(self, schema: Schema, labels: list[str]) -> str:
+    def _table_of_leaves(self, schema: Schema, leaves: list[int], labels: list[str]) -> str:
         headings = [f"p({r_label(label)})" for label in schema.classes]
         # CORElearn measures a name in bytes.
         sizes = [len(heading.encode(errors="replace")) for heading in headings]
         widths = [max(6, size + 1) for size in sizes]
         padded = (" " * (1 + width - size) + text for text, size, width in zip(headings, sizes, widths, strict=True))
         lines = [f"\nLeaf    node_weight{''.join(padded)} prediction\n"]
-        for number, (node, label) in enumerate(zip(leaves_left_to_right(self.tree), labels, strict=True)):
+        for number, (node, label) in enumerate(zip(leaves, labels, strict=True)):
             shares = (self.class_weights[node] / self.weights[node]).tolist()
             cells = "".join(f" {share:{width}.4f}" for share, width in zip(shares, widths, strict=True))
             lines.append(f"l{number:<4} |{self.weights[node]:12.2f}{cells} {label}\n")

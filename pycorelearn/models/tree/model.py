@@ -5,20 +5,19 @@ from typing import Self
 
 from pycorelearn import plugins
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.models.contract import Training
+from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
 from pycorelearn.models.tree.growth import grow_and_prune, lone_leaf, rows_of_leaves
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import Binning, LeafModel, TreePrediction, TreeSettings
-from pycorelearn.trees.flat import leaves_per_tree
 
 _BY_NEIGHBOURS = (LeafModel.NEIGHBOURS, LeafModel.KERNEL)
 
 
 @plugins.model("tree")
 @dataclass(frozen=True, eq=False)
-class DecisionTree(TreeClassifier):
+class DecisionTree(TreeClassifier, TreeModel):
     """A binary tree, pruned by the m-estimate of its error, with a model in each leaf."""
 
     title = "decision tree"
@@ -43,10 +42,6 @@ class DecisionTree(TreeClassifier):
         relief = settings.estimation.relief
         neighbours = NeighbourLeaves.of(table, list(leaves.values()), relief.equal_share, relief.different_share)
         return cls(*grown, table.n_levels, leaf_model, neighbours)
-
-    def summary(self) -> str:
-        n_leaves = leaves_per_tree(self.tree)[0]
-        return f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}"
 
     @classmethod
     def uses_costs(cls, settings: TreeSettings) -> bool:

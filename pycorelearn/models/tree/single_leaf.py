@@ -7,7 +7,7 @@ from pycorelearn import plugins
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.contract import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
 from pycorelearn.models.tree.growth import lone_leaf
@@ -25,14 +25,10 @@ from pycorelearn.random.r_stream import stream_for
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.fractional import all_rows
-from pycorelearn.trees.outline import OutlineNode
 
 
 class _SingleLeaf(TreeClassifier):
     own_leaf_model: ClassVar[LeafModel]
-
-    def outline(self, schema: Schema) -> list[OutlineNode]:
-        return Model.outline(self, schema)
 
     def check(self, schema: Schema) -> None:
         super().check(schema)

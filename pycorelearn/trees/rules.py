@@ -1,0 +1,77 @@
+"""Any single tree as tables: its rules, and the path behind one prediction."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import DataError
+from pycorelearn.trees.labels import branch_label, decoded, model_label, tested_name
+from pycorelearn.trees.view import Node, TreeView
+
+# From probabilities as [row, class] to each row's class.
+ClassChooser = Callable[[Floats], Ints]
+
+
+def rule_table(view: TreeView, schema: Schema, choose_classes: ClassChooser) -> pd.DataFrame:
+    """A row for each leaf, from left to right."""
+    conditions, rules, leaves = list[str](), [], []
+    for node in view.splits.walk():
+        if node.depth:
+            condition = _condition(view, schema, node)
+            conditions[node.depth - 1 :] = [f"({condition})" if condition.endswith(" or missing") else condition]
+        if not node.children:
+            rules.append(" and ".join(conditions[: node.depth]) or "always")
+            leaves.append(node)
+    numbers = [leaf.number for leaf in leaves]
+    outcomes = _outcomes(view, schema, numbers, view.value[numbers], choose_classes)
+    table = pd.DataFrame({"rule": rules, "depth": [leaf.depth for leaf in leaves], **outcomes})
+    if view.models is None:
+        return table
+    return table.rename(columns={"prediction": "mean"}).assign(model=[model_label(view, schema, i) for i in numbers])
+
+
+def path_table(view: TreeView, schema: Schema, choose_classes: ClassChooser, values: Floats) -> pd.DataFrame:
+    """A row for each branch that one encoded row takes. `values` is [attribute, row]."""
+    if values.shape[1] != 1:
+        raise DataError(f"explain takes one row, but was given {values.shape[1]:,}.")
+    row, attributes = values[:, 0], schema.attributes
+    steps = list(view.path(row))
+    nodes, shares = zip(*(steps[1:] or steps), strict=True)
+    rule_numbers = {leaf: number for number, leaf in enumerate(view.splits.leaves())}
+    tested = [view.splits.attribute[node.parent] if node.depth else None for node in nodes]
+    predicted = [view.value[node.number] if node.children else view.prediction_at(node.number, row) for node in nodes]
+    return pd.DataFrame(
+        {
+            "depth": [node.depth for node in nodes],
+            "attribute": [None if i is None else attributes[i].name for i in tested],
+            "value": pd.Series([None if i is None else decoded(attributes[i], row[i]) for i in tested], dtype=object),
+            "condition": [_condition(view, schema, node) if node.depth else "always" for node in nodes],
+            "share": shares,
+            "rule": pd.array([rule_numbers.get(node.number) for node in nodes], dtype="Int64"),
+            **_outcomes(view, schema, [node.number for node in nodes], np.array(predicted), choose_classes),
+        }
+    )
+
+
+def _condition(view: TreeView, schema: Schema, node: Node) -> str:
+    return (
+        f"{tested_name(view.splits, schema, node.parent)} {branch_label(view.splits, schema, node.parent, node.branch)}"
+    )
+
+
+def _outcomes(
+    view: TreeView, schema: Schema, nodes: list[int], predicted: Floats, choose_classes: ClassChooser
+) -> dict[str, Any]:
+    if view.class_weights is None:
+        return {"prediction": predicted, "weight": view.weight[nodes]}
+    weights, chosen = view.class_weights[nodes], choose_classes(predicted)
+    return {
+        "class": pd.Categorical.from_codes(chosen, list(schema.classes)),
+        "weight": weights.sum(axis=1),
+        "errors": weights.sum(axis=1) - weights[np.arange(len(nodes)), chosen],
+        **{f"P({label})": column for label, column in zip(schema.classes, predicted.T, strict=True)},
+    }
