@@ -12,7 +12,7 @@ from pycorelearn.models.c45.growth.grower import grow
 from pycorelearn.models.c45.sampling.samples import Samples
 from tests.ctc.naive import NaiveGrower
 
-COLUMNS = st.tuples(st.booleans(), st.sampled_from([1, 2, 3, 5, 14]), st.sampled_from([0, 0, 0.1, 0.5, 1]))
+COLUMNS = st.tuples(st.booleans(), st.sampled_from([1, 2, 3, 5, 14, 40]), st.sampled_from([0, 0, 0.1, 0.5, 1]))
 CASES = {
     "seed": st.integers(0, 2**32),
     "columns": st.lists(COLUMNS, min_size=2, max_size=5),
@@ -24,7 +24,7 @@ CASES = {
 
 def random_table(rng, columns):
     """Each column is given as whether it is nominal, its number of values, and its share of gaps."""
-    n_rows, n_classes = rng.choice([3, 12, 30, 60]), rng.integers(2, 5)
+    n_rows, n_classes = rng.choice([3, 12, 30, 60, 150]), rng.integers(2, 5)
     values = np.array([rng.integers(n_values, size=n_rows) for _, n_values, _ in columns], dtype=float)
     target = np.where(rng.random(n_rows) < 0.7, values[:2].sum(axis=0) // 2, rng.integers(9, size=n_rows)) % n_classes
     values[rng.random(values.shape) < [[gaps] for *_, gaps in columns]] = np.nan
