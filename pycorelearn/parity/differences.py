@@ -19,7 +19,7 @@ _GAP = "a row that lacks a tested value weighs the branches by their training ro
 _SMALL_THRESHOLDS = "thresholds in small units are printed with six digits, whereas CORElearn prints six decimals"
 _NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the training row with the same number"
 _LINEAR = "linear leaves stay right on columns with a large offset or scale"
-_SEARCHED = "the lines of modelTypeReg=4 come from a search that stops within 1e-4, so rounding moves them"
+_SEARCHED = "the lines of modelTypeReg=4 come from another search, which on average finds shorter descriptions"
 _PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
 _ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
 _OFFSET = "MSEofMean stays right on a target with a large offset"

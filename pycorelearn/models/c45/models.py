@@ -114,14 +114,13 @@ class ConsolidatedTree(WekaTree):
             plan = plan_samples(class_counts, classes, sampling, tree.min_leaf)
             require_within_limits(plan.n_samples, plan.sample_size, max(table.n_attributes, table.n_classes))
             samples = draw_samples(training, shifts, roles.growing, plan, sampling, seed)
-            coverage, described = plan.true_coverage, text.plan_text(plan, sampling)
+            coverage, sampling_text = plan.true_coverage, text.plan_text(plan, sampling)
         else:
             table, samples, coverage = sample_by_plugin(table, roles.growing, classes, sampling, seed)
-            described = (
-                f"{text.sample_count_text(sampling, len(samples.ends))} Sampler={sampler_name(sampling.sampler)}"
-            )
+            count_text = text.sample_count_text(sampling, len(samples.ends))
+            sampling_text = f"{count_text} Sampler={sampler_name(sampling.sampler)}"
         tests, counts = fit_consolidated(table, shifts, roles, samples, tree)
-        heading = text.consolidated_heading(tree.unpruned, described, coverage)
+        heading = text.consolidated_heading(tree.unpruned, sampling_text, coverage)
         flags = write_flags(tree, seed, sampling, table.n_classes)
         return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), float(coverage), shifts=shifts)
 

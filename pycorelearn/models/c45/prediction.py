@@ -6,7 +6,7 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
-from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents, sealed
+from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents
 
 _ROWS_PER_BLOCK = 20_000
 
@@ -27,7 +27,7 @@ def node_predictions(tests: Tests, counts: Counts, laplace: bool) -> NodePredict
 
 
 def predict_rows(tests: Tests, by_node: NodePredictions, values: Floats, threads: int) -> Floats:
-    tests, values = sealed(tests), read_only(values)
+    tests, values = Tests(*map(read_only, tests)), read_only(values)
     predicted = np.zeros((values.shape[1], by_node.probabilities.shape[1]))
 
     def predict_block(first: int) -> None:
@@ -40,11 +40,11 @@ def predict_rows(tests: Tests, by_node: NodePredictions, values: Floats, threads
 
 def likeliest_classes(probabilities: Floats) -> Ints:
     """For each row, the first class that no later one clearly exceeds."""
-    leaders, most = np.zeros(len(probabilities), dtype=np.int64), np.full(len(probabilities), -1.0)
+    likeliest, most = np.zeros(len(probabilities), dtype=np.int64), np.full(len(probabilities), -1.0)
     for label, column in enumerate(probabilities.T):
         ahead = column - most > SMALL
-        leaders[ahead], most[ahead] = label, column[ahead]
-    return leaders
+        likeliest[ahead], most[ahead] = label, column[ahead]
+    return likeliest
 
 
 def _is_empty(tests: Tests, counts: Counts) -> Bools:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, read_only, routine
+from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
 
@@ -94,10 +94,6 @@ def compacted(tests: Tests, counts: Counts) -> tuple[Tests, Counts]:
     cuts = np.where(inner, tests.cut[kept], 0.0)
     tests = Tests(tests.kind[kept], tests.attribute[kept] * inner, cuts, first_child, n_children)
     return tests, Counts(counts.branch[kept], counts.own[kept])
-
-
-def sealed(tests: Tests) -> Tests:
-    return Tests(*map(read_only, tests))
 
 
 def check_tree(tests: Tests, counts: Counts, schema: Schema) -> None:
