@@ -39,19 +39,16 @@ def getCoreModel(model: CoreModel) -> Result:
 
 def _nested_nodes(view: TreeView, n_levels: list[int], numbers: list[int]) -> Result:
     """The root's record. `numbers` are R's for the attributes."""
-    counts = np.asarray(view.class_weights).tolist()
-    records = [Result() for _ in counts]
-    for node in view.splits.walk():
-        record = records[node.number]
-        if not node.children:
-            record.update(nodeId="leaf", classify=counts[node.number], weight=sum(counts[node.number]))
+    splits, counts, records = view.splits, np.asarray(view.class_weights), [Result() for _ in range(len(view.weight))]
+    columns = splits.n_children, splits.first_child, splits.attribute, splits.cut, splits.missing_branch
+    for node, (inner, left, attribute, cut, side) in enumerate(zip(*(each.tolist() for each in columns), strict=True)):
+        if not inner:
+            records[node].update(nodeId="leaf", classify=(leaf := counts[node].tolist()), weight=sum(leaf))
             continue
-        if levels := n_levels[node.attribute]:
-            record.update(
-                nodeId="discreteSplit", attr=numbers[node.attribute], leftValues=left_values(view, node, levels)
-            )
+        if n_levels[attribute]:
+            levels = left_values(splits, node, n_levels[attribute])
+            records[node].update(nodeId="discreteSplit", attr=numbers[attribute], leftValues=levels)
         else:
-            record.update(nodeId="numericSplit", attr=numbers[node.attribute], split=node.cut)
-        left, right = node.children
-        record.update(NAdefault=SIDES[node.missing_branch], leftTree=records[left], rightTree=records[right])
+            records[node].update(nodeId="numericSplit", attr=numbers[attribute], split=cut)
+        records[node].update(NAdefault=SIDES[side], leftTree=records[left], rightTree=records[left + 1])
     return records[0]

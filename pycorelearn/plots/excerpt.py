@@ -1,6 +1,7 @@
 """As much of a tree as fits a picture: its heaviest parts, with a note wherever something is left out."""
 
 import heapq
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -43,7 +44,8 @@ def excerpt(view: TreeView, schema: Schema, max_depth: int, max_leaves: int) -> 
         shown = children if len(children) <= room + 1 else sorted(heapq.nlargest(room, children, weight.__getitem__))
         part.hidden_leaves, depth = 0, part.depth + 1
         for child in shown:
-            label = branch_label(splits, schema, node, child - children.start, rounded=True).removeprefix("= ")
+            label = branch_label(splits, schema, node, child - children.start, rounded=True)
+            label = re.sub(r"^= |^in \{(.*)\}", r"\1", label, flags=re.DOTALL)  # levels speak for themselves
             part.children.append(closed(child, label, depth))
             heapq.heappush(waiting, (-weight[child], child, part.children[-1]))
         if others := sorted(set(children) - set(shown)):

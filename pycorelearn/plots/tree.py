@@ -8,7 +8,7 @@ from typing import Any
 from pycorelearn.data.table import Schema
 from pycorelearn.plots.canvas import axes_for, literal, require_matplotlib
 from pycorelearn.plots.excerpt import Part, excerpt
-from pycorelearn.plots.tree_layout import Point, Position, Sizes, lay_out
+from pycorelearn.plots.tree_layout import BoxSizes, Point, Position, lay_out
 from pycorelearn.trees.labels import model_label, tested_name
 from pycorelearn.trees.rules import ClassChooser
 from pycorelearn.trees.view import TreeView
@@ -31,10 +31,10 @@ class _Card:
     note: str
     has_bar: bool
 
-    def sizes(self) -> Sizes:
+    def sizes(self) -> BoxSizes:
         width = max(_width(self.heading, "bold"), _width([self.note])) + 2 * _PADDING
         height = (len(self.heading) + 1) * _LINE + _PADDING + _BAR * self.has_bar
-        return Sizes((width, height), (_width(self.answer), len(self.answer) * _LINE))
+        return BoxSizes((width, height), (_width(self.answer), len(self.answer) * _LINE))
 
 
 class TreePicture:

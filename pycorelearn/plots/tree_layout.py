@@ -12,7 +12,7 @@ _WIDEST_UPRIGHT = 800.0
 _BETWEEN_SIBLINGS, _STEM, _AROUND_ANSWER = 6.0, 10.0, 5.0
 
 
-class Sizes(NamedTuple):
+class BoxSizes(NamedTuple):
     """The width and height of a node's box, and of the answer on the branch that leads to it."""
 
     box: Point
@@ -30,12 +30,12 @@ class Layout(NamedTuple):
     size: Point
 
 
-def lay_out(sizes: Mapping[Part, Sizes]) -> Layout:
+def lay_out(sizes: Mapping[Part, BoxSizes]) -> Layout:
     """`sizes` has the parts parents first."""
     upright = _top_down(sizes)
     if upright.size[0] <= _WIDEST_UPRIGHT:
         return upright
-    mirrored = _top_down({part: Sizes(*map(_swapped, own)) for part, own in sizes.items()})
+    mirrored = _top_down({part: BoxSizes(*map(_swapped, own)) for part, own in sizes.items()})
     places = {
         part: Position(_swapped(place.box), _swapped(place.answer), list(map(_swapped, place.link)))
         for part, place in mirrored.places.items()
@@ -47,7 +47,7 @@ def _swapped(point: Point) -> Point:
     return point[1], point[0]
 
 
-def _top_down(sizes: Mapping[Part, Sizes]) -> Layout:
+def _top_down(sizes: Mapping[Part, BoxSizes]) -> Layout:
     """Every subtree has a strip of its own, and siblings start at the same height."""
     strips = _strips(sizes)
     root = next(iter(sizes))
@@ -73,7 +73,7 @@ class _Strip(NamedTuple):
     offsets: list[float]
 
 
-def _strips(sizes: Mapping[Part, Sizes]) -> dict[Part, _Strip]:
+def _strips(sizes: Mapping[Part, BoxSizes]) -> dict[Part, _Strip]:
     strips: dict[Part, _Strip] = {}
     for part in reversed(list(sizes)):
         centres, end = [], 0.0

@@ -16,7 +16,7 @@ def tested_name(splits: Splits, schema: Schema, node: int) -> str:
 
 def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, rounded: bool = False) -> str:
     """Such as `<= 2.45`, `= red` or `in {red, green}`, with `or missing` on the one branch that takes the gaps."""
-    attribute, kind, cut = schema.attributes[splits.attribute[node]], splits.kind[node], float(splits.cut[node])
+    attribute, kind, cut = schema.attributes[splits.attribute[node]], int(splits.kind[node]), float(splits.cut[node])
     if kind == SplitKind.EACH_LEVEL:
         label = f"= {attribute.levels[branch]}"
     elif kind == SplitKind.ONE_LEVEL:
@@ -31,7 +31,7 @@ def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, roun
         if rounded and isinstance(limit, float):
             limit = f"{limit:.6g}" if abs(limit) < 1e5 else f"{limit:.12g}"
         label = f"{'>' if branch else '<='} {str(limit).removesuffix('.0')}"
-    return label + " or missing" * int(splits.missing_branch[node] == branch)
+    return label + " or missing" * (int(splits.missing_branch[node]) == branch)
 
 
 def model_label(view: TreeView, schema: Schema, node: int) -> str:

@@ -98,13 +98,15 @@ class Splits(_ReadOnly):
         root, end = [*self.roots[tree : tree + 2].tolist(), len(self.kind)][:2]
         columns = self.first_child, self.n_children, self.attribute, self.cut, self.missing_branch
         firsts, sizes, attributes, cuts, missing = (column[root:end].tolist() for column in columns)
-        waiting = [(root, -1, 0, 0)]
+        waiting, no_children, new = [(root, -1, 0, 0)], range(0), tuple.__new__  # twice as fast as Node(...)
         while waiting:
             number, parent, branch, depth = waiting.pop()
-            children = range(first := firsts[i := number - root], first + sizes[i])
-            yield Node(number, parent, branch, depth, children, attributes[i], cuts[i], missing[i])
-            for child in reversed(children):
-                waiting.append((child, number, child - first, depth + 1))
+            first, size = firsts[i := number - root], sizes[i]
+            children = range(first, first + size) if size else no_children
+            yield new(Node, (number, parent, branch, depth, children, attributes[i], cuts[i], missing[i]))
+            while size:
+                size -= 1
+                waiting.append((first + size, number, size, depth + 1))
 
     def leaves(self, tree: int = 0) -> list[int]:
         """One tree's leaves, from left to right."""
@@ -112,7 +114,7 @@ class Splits(_ReadOnly):
 
     def branch_of(self, node: int, value: float) -> int:
         """The branch that an encoded value takes, or ALL_BRANCHES."""
-        kind, cut = self.kind[node], self.cut[node]
+        kind, cut = int(self.kind[node]), self.cut[node]
         if math.isnan(value):
             return int(self.missing_branch[node])
         if kind == SplitKind.LEVEL_SET:
@@ -162,7 +164,7 @@ class BayesTables(NamedTuple):
     factors: list[Floats]  # [attribute], each as [row, class]
 
 
-class NearestRows(NamedTuple):
+class NeighbourModel(NamedTuple):
     """A model of the `k` among these training rows that are nearest to the new row. A `k` of 0 means all."""
 
     rows: Ints
@@ -174,7 +176,7 @@ class NodeModels(NamedTuple):
     """For trees whose leaves predict from a row's values."""
 
     name: str
-    parameters: Callable[[int], Line | BayesTables | NearestRows]  # of a node
+    parameters: Callable[[int], Line | BayesTables | NeighbourModel]  # of a node
     predict: Callable[[int, Floats], Floats]  # from a node and rows as [attribute, row], as `Model.predict`
 
 

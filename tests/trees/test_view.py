@@ -8,6 +8,7 @@ import pytest
 
 import pycorelearn as cl
 from pycorelearn import plugins
+from pycorelearn.cli import main
 from pycorelearn.data.encode import encode_new
 from pycorelearn.errors import NotSupportedError, OptionError
 from pycorelearn.trees.view import ALL_BRANCHES, BayesTables, Combination, Line, SplitKind
@@ -112,6 +113,7 @@ def test_every_built_in_model_has_cases():
 def test_a_plain_walk_over_the_view_gives_predict(kind, options):
     data = table(kind == "regTree")
     model = cl.CoreModel("y", data, kind, seed=1, **options)
+    assert len(model.fitted.view().weight) > 1 or kind in ("bayes", "knn", "knnKernel")
     assert_view_predicts(model, awkward_rows(model, data))
 
 
@@ -139,6 +141,14 @@ def test_a_forests_tree_is_shown_and_saved(forest, tmp_path):
         cl.display(tree) == cl.display(cl.load(tmp_path / "tree.pcl")) == cl.display(pickle.loads(pickle.dumps(tree)))
     )
     assert cl.display(tree).count(" or missing") == tree.n_leaves - 1 == cl.display(tree, "dot").count("->") / 2
+
+
+def test_the_command_line_shows_a_forests_tree(forest, tmp_path, capsys):
+    forest.save(path := str(tmp_path / "forest.pcl"))
+    main(["show", path, "--tree", "2", "--dot"])
+    assert capsys.readouterr().out == cl.display(forest.tree(2), "dot")
+    assert main(["show", path, "--dot"])
+    assert "--tree 0" in capsys.readouterr().err
 
 
 def test_what_is_no_single_tree_says_so(forest):

@@ -12,7 +12,7 @@ import contextlib
 from pycorelearn.api.core_model import display
 from pycorelearn.cli import arguments
 from pycorelearn.data.table import Attribute
-from pycorelearn.errors import NotSupportedError, listing
+from pycorelearn.errors import NotSupportedError, OptionError, listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     model = arguments.saved_model(args)
     model = model if args.tree is None else model.tree(args.tree)
+    if args.dot and model.fitted.is_forest:
+        raise OptionError("--dot prints one tree. Choose one of the forest's, as with --tree 0.")
     if args.dot:
         print(display(model, "dot").rstrip("\n"))
         return

@@ -16,7 +16,7 @@ def branch_text(splits: Splits, schema: Schema, full_thresholds: bool, shifts: t
 
     Unless thresholds are full, they have 6 decimals, and `shifts[attribute]` more in a column of small units.
     """
-    if splits.kind[node.parent] != SplitKind.THRESHOLD:
+    if int(splits.kind[node.parent]) != SplitKind.THRESHOLD:
         return branch_label(splits, schema, node.parent, node.branch)
     cut, shift = float(splits.cut[node.parent]), shifts[splits.attribute[node.parent]] if shifts else 0
     threshold = java_number(cut) if full_thresholds else decimal_text(cut, 6 + shift)

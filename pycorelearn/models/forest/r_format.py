@@ -15,7 +15,7 @@ from pycorelearn.errors import DataError, NotSupportedError
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
-from pycorelearn.trees.view import Node, TreeView
+from pycorelearn.trees.view import Splits, TreeView
 
 SIDES = ("left", "right")
 
@@ -69,26 +69,27 @@ def forest_text(forest: Ensemble, sizes: Sizes) -> Iterator[str]:
 
 
 def _tree_text(view: TreeView, n_levels: tuple[int, ...]) -> Iterator[str]:
-    counts, depth = np.asarray(view.class_weights, dtype=np.int64).tolist(), 0
-    for node in view.splits.walk():
-        if node.branch:  # the lists of the left sibling's subtree end here
-            yield ")" * (depth - node.depth) + "),\n       rightTree=list("
-        depth = node.depth
-        if not node.children:
-            yield f'nodeId="leaf", classify=c({_joined(counts[node.number])}), weight={sum(counts[node.number])}'
+    splits, depth = view.splits, 0
+    counts = np.asarray(view.class_weights, dtype=np.int64)
+    for number, _, branch, own_depth, children, attribute, cut, missing_branch in splits.walk():
+        if branch:  # the lists of the left sibling's subtree end here
+            yield ")" * (depth - own_depth) + "),\n       rightTree=list("
+        depth = own_depth
+        if not children:
+            yield f'nodeId="leaf", classify=c({_joined(leaf := counts[number].tolist())}), weight={sum(leaf)}'
             continue
-        if node.attribute < len(n_levels):
-            levels = _joined(left_values(view, node, n_levels[node.attribute]))
-            yield f'nodeId="discreteSplit", attr={node.attribute + 1}, leftValues=c({levels})'
+        if attribute < len(n_levels):
+            levels = _joined(left_values(splits, number, n_levels[attribute]))
+            yield f'nodeId="discreteSplit", attr={attribute + 1}, leftValues=c({levels})'
         else:
-            yield f'nodeId="numericSplit", attr={node.attribute - len(n_levels) + 1}, split={node.cut!r}'
-        yield f', NAdefault="{SIDES[node.missing_branch]}",\n       leftTree=list('
+            yield f'nodeId="numericSplit", attr={attribute - len(n_levels) + 1}, split={cut!r}'
+        yield f', NAdefault="{SIDES[missing_branch]}",\n       leftTree=list('
     yield ")" * depth
 
 
-def left_values(view: TreeView, node: Node, n_levels: int) -> list[int]:
+def left_values(splits: Splits, node: int, n_levels: int) -> list[int]:
     """The levels that go left, counted from 1."""
-    return (np.flatnonzero(view.splits.level_set(node.number, n_levels)) + 1).tolist()
+    return (splits.level_set(node, n_levels).nonzero()[0] + 1).tolist()
 
 
 def _joined(numbers: list[int] | tuple[int, ...]) -> str:

@@ -27,7 +27,7 @@ from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.flat import FlatTrees, check_trees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
 from pycorelearn.trees.printing import sideways_dot, sideways_text
-from pycorelearn.trees.view import Blend, Line, NearestRows, NodeModels, Splits, TreeView, branch_weights
+from pycorelearn.trees.view import Blend, Line, NeighbourModel, NodeModels, Splits, TreeView, branch_weights
 
 # From a node and some new rows to that node's own predictions for them.
 NodePredictor = Callable[[int, Ints], Floats]
@@ -111,10 +111,10 @@ class RegressionTree(TreeModel):
             blend=Blend(smoothing / (own + smoothing), smoothing / (nodes.weight + smoothing)) if smoothing else None,
         )
 
-    def _parameters(self, settings: RegTreePrediction | LeafSettings, node: int) -> Line | NearestRows:
+    def _parameters(self, settings: RegTreePrediction | LeafSettings, node: int) -> Line | NeighbourModel:
         if self.training_rows is not None:
             width = None if self.leaves.kind is LeafKind.NEIGHBOURS else settings.kernel_width
-            return NearestRows(self.training_rows.members.of(node), settings.n_neighbours, width)
+            return NeighbourModel(self.training_rows.members.of(node), settings.n_neighbours, width)
         nodes, line = self.nodes, self.nodes.coefficients[node]
         attributes = np.flatnonzero(self.n_levels == 0)[terms := np.flatnonzero(line[:-1])]
         limits = nodes.lowest[node], nodes.highest[node]

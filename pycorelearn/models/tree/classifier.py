@@ -19,7 +19,7 @@ from pycorelearn.trees.fractional import predict_through, weigh_branches
 from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
 from pycorelearn.trees.single import ROOT
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
-from pycorelearn.trees.view import BayesTables, NearestRows, NodeModels, Splits, TreeView, branch_weights
+from pycorelearn.trees.view import BayesTables, NeighbourModel, NodeModels, Splits, TreeView, branch_weights
 
 _LEAF_NAMES = {LeafModel.NEIGHBOURS: "k-NN", LeafModel.KERNEL: "k-NN with kernel", LeafModel.BAYES: "simple Bayes"}
 _AS_THEY_ARE = Smoothing("none", 0.0)
@@ -80,13 +80,13 @@ class TreeClassifier(Model):
             models=None if constant else models,
         )
 
-    def _parameters(self, settings: Any, node: int) -> BayesTables | NearestRows:
+    def _parameters(self, settings: Any, node: int) -> BayesTables | NeighbourModel:
         leaf = self.tree.link[node]
         if self.neighbours is None:
             return self.bayes[leaf].tables(*self._for_bayes(node, settings.smoothing))
         rows = self.neighbours.rows[slice(*self.neighbours.starts[leaf : leaf + 2])]
         width = settings.kernel_width if self.leaf_model == LeafModel.KERNEL else None
-        return NearestRows(rows, settings.n_neighbours, width)
+        return NeighbourModel(rows, settings.n_neighbours, width)
 
     def display(self, schema: Schema, dot: bool) -> str:
         leaves = (splits := self.view().splits).leaves()
