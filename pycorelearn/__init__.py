@@ -1,6 +1,7 @@
 """CORElearn's models and consolidated trees (CTC), without R or Java."""
 
 from pycorelearn import ctc, imbalance, plugins
+from pycorelearn._version import __version__ as __version__
 from pycorelearn.api.attributes import attrEval, plot_ranking
 from pycorelearn.api.calibration import applyCalibration, calibrate, reliabilityPlot
 from pycorelearn.api.core_model import CoreModel, destroyModels, display, explain, predict, rules
@@ -29,8 +30,6 @@ from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
 from pycorelearn.api.unsupported import getRpartModel, ordEval, plotOrdEval, preparePlot, printOrdEval
 from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
-
-__version__ = "0.1.0"
 
 __all__ = [
     "CoreLearnError",

@@ -139,7 +139,7 @@ class _Experiment:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
         labelled = rows_for_folds(formula, frame)
         uses_costs = model_class.uses_costs(build_settings(model_class.Settings, options))
-        takes_threads = "maxThreads" in options_of(model_class.Settings) | options_of(model_class.PredictionSettings)
+        takes_threads = "maxThreads" in options_of(model_class.Settings, model_class.PredictionSettings)
         return cls(
             formula, labelled, schema.target, truth, positive, name, options, costs, uses_costs, threads, takes_threads
         )

@@ -71,7 +71,7 @@ def discretize(
         call.warn_about(call.idle_fields() | _NOT_FOR_GREEDY_CUTS, f"discretizing by {call.estimator}")
         changed = {"equalDiscBins": sizes != [4]}
     else:
-        call.warn_about({each.field for each in OPTIONS.values()} - {"n_evaluation_rows", "threads"}, method)
+        warn_idle([name for name in call.options if name not in ("attrEvaluationInstances", "maxThreads")], method)
         changed = {"estimator": estimator is not None, "maxBins": limits != [0]}
         changed |= {"discretizationLookahead": lookahead != 3, "discretizationSample": n_sampled != 0}
     warn_idle([name for name, is_changed in changed.items() if is_changed], f"the {method} method")

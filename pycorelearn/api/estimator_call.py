@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.info import infoCore
+from pycorelearn.binding import FromOption
 from pycorelearn.checks import TEXT
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.data.encode import ColumnRules, encode_training
@@ -22,7 +23,7 @@ from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import RegressionSample
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
-from pycorelearn.options.table import OPTIONS
+from pycorelearn.options.table import options_of
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.node import NodeScorer
@@ -31,16 +32,16 @@ from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.splitting.setup import ClassificationSetup
 
 # The estimator is an argument here, and no levels are divided.
-_FOR_TREES_ONLY = {"estimator", "max_exhaustive_levels", "max_greedy_levels"}
+FOR_TREES_ONLY = {"estimator", "max_exhaustive_levels", "max_greedy_levels"}
 
 
 @dataclass(frozen=True)
 class ClassificationScoring:
     estimation: EstimationSettings
-    threads: int
+    threads: Annotated[int, FromOption("maxThreads")]
 
     def idle_fields(self) -> set[str]:
-        return self.estimation.idle_fields() | _FOR_TREES_ONLY
+        return self.estimation.idle_fields() | FOR_TREES_ONLY
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class EstimatorCall:
         return self.classification().idle_fields()
 
     def warn_about(self, idle_fields: set[str], subject: str) -> None:
-        warn_idle([name for name in self.options if OPTIONS[name].field in idle_fields], subject)
+        known = options_of(regression.RegressionScoring if self.is_regression else ClassificationScoring)
+        warn_idle([name for name in self.options if known[name].field in idle_fields], subject)
 
     def warn_of_outliers(self, schema: Schema, table: Table) -> None:
         if "different_share" not in self.idle_fields():

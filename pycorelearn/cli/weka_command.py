@@ -20,7 +20,8 @@ from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
 from pycorelearn.evaluation.weka_report import PredictedRows, report
 from pycorelearn.models.c45.flags import GENERAL_SWITCHES, GENERAL_VALUES, TREE_SWITCHES, TREE_VALUES
 from pycorelearn.models.c45.folds import cross_validation
-from pycorelearn.options import weka
+from pycorelearn.models.c45.settings import C45Settings
+from pycorelearn.options.table import options_of
 from pycorelearn.trees.smoothing import smoothing_priors
 
 _SAMPLING_FLAGS = {
@@ -55,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser, consolidated: bool) -> None:
     add("-d", dest="output", metavar="FILE", help="save the model, for `pycorelearn predict`")
     parser.set_defaults(words=[])
     add = functools.partial(parser.add_argument_group("the classifier").add_argument, action=_PassedOn)
-    summaries = {option.field: option.summary for option in weka.OPTIONS}
+    summaries = {option.field: option.summary for option in options_of(C45Settings).values()}
     summaries["weka_seed"] = "The seed of the samples and of reduced-error pruning (default: 1)."
     for flag, field in TREE_VALUES.items():
         add(flag, nargs=1, metavar="N", help=summaries[field])

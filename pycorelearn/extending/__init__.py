@@ -1,5 +1,6 @@
 """All that the author of a plugin needs: the decorators, the base of a model, and a check of each kind of plugin."""
 
+from pycorelearn.binding import FromOption
 from pycorelearn.data.encode import ColumnRules
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.errors import require_intact
@@ -14,6 +15,7 @@ __all__ = [
     "Attribute",
     "ColumnRules",
     "Combination",
+    "FromOption",
     "Line",
     "Model",
     "NodeModels",

@@ -46,7 +46,7 @@ def read_option_file(path: FilePath, model_class: type[Model]) -> dict[str, Any]
 
 
 def _applicable(model_class: type[Model]) -> dict[str, Option]:
-    own = options_of(model_class.Settings) | options_of(model_class.PredictionSettings)
+    own = options_of(model_class.Settings, model_class.PredictionSettings)
     applicable = {name: own[name] for name in _R_OPTIONS if name in own}
     if applicable.keys() <= {"maxThreads"}:
         raise OptionError(f"Option files hold CORElearn's options, and a {model_class.title} takes none of them.")

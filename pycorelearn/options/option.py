@@ -9,15 +9,15 @@ from pycorelearn.checks import Check
 
 @dataclass(frozen=True)
 class Option:
-    """An option applies to every model whose settings have its `field`."""
+    """An option applies to every model whose settings have a field that names it with `FromOption`."""
 
     name: str
-    field: str
     check: Check
     default: Any
     summary: str
     # If only some of the reference's values are built: those values.
     supported: tuple[Any, ...] | None = None
+    field: str = ""  # that it sets, in the settings that `options_of` was asked about
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pycorelearn.errors import NotSupportedError, OptionError, suggestion, warn
 from pycorelearn.options.option import Option
-from pycorelearn.options.table import BY_FIELD, OPTIONS, SHORTHANDS, field_types, is_nested, options_of
+from pycorelearn.options.table import OPTIONS, SHORTHANDS, options_of, sources_of
 
 Settings = TypeVar("Settings")
 
@@ -15,7 +15,7 @@ def check_options(given: Mapping[str, Any], *settings_types: type, subject: str)
 
     Anything unknown, out of range or unsupported is an error. A real option with no effect on `subject` is a warning.
     """
-    applicable = {name: option for each in settings_types for name, option in options_of(each).items()}
+    applicable = options_of(*settings_types)
     checked, idle = {}, []
     for name, (value, keyword) in _expand(given, applicable).items():
         option = applicable.get(name) or OPTIONS.get(name)
@@ -46,12 +46,11 @@ def warn_idle_fields(options: Mapping[str, Any], settings_type: type, idle_field
 def build_settings(settings_type: type[Settings], options: Mapping[str, Any]) -> Settings:
     """Settings from checked options, with defaults for the rest."""
     own_type: type = settings_type
-    by_field = {option.field: options.get(name, option.default) for name, option in options_of(own_type).items()}
     values = {
-        field: build_settings(field_type, options)
-        if is_nested(field_type) and field not in BY_FIELD
-        else by_field[field]
-        for field, field_type in field_types(own_type).items()
+        field: options.get(source.name, source.default)
+        if isinstance(source, Option)
+        else build_settings(source, options)
+        for field, source in sources_of(own_type).items()
     }
     return settings_type(**values)
 
@@ -60,7 +59,8 @@ def _expand(given: Mapping[str, Any], applicable: Mapping[str, Option]) -> dict[
     """Each option's value, and the keyword that set it."""
     expanded: dict[str, tuple[Any, str]] = {}
     for keyword, value in given.items():
-        meant = SHORTHANDS[keyword].expand(value, applicable) if keyword in SHORTHANDS else {keyword: value}
+        is_shorthand = keyword in SHORTHANDS and keyword not in applicable  # a plugin's own option comes first
+        meant = SHORTHANDS[keyword].expand(value, applicable) if is_shorthand else {keyword: value}
         for name, own_value in meant.items():
             if name in expanded:
                 raise OptionError(f"{expanded[name][1]} and {keyword} both set {name}; give only one of them.")

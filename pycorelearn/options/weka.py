@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pycorelearn import plugins
+from pycorelearn.binding import bound_options
 from pycorelearn.checks import BOOLEAN, R_INTEGER_MAX, TEXT, Check, integer, is_number
 from pycorelearn.models.c45 import settings
 from pycorelearn.models.c45.flags import read_flags
@@ -29,50 +30,41 @@ _SAMPLER = Check("the name of a registered sampler, a function, or an imbalanced
 # fmt: off
 OPTIONS = (
     # C4.5
-    Option("confidenceFactor", "confidence", _CONFIDENCE, settings.DEFAULT_CONFIDENCE,
+    Option("confidenceFactor", _CONFIDENCE, settings.DEFAULT_CONFIDENCE,
            "The confidence of error-based pruning; smaller values prune more (-C)."),
-    Option("minNumObj", "min_leaf", settings.MIN_LEAF, 2,
-           "The least weight that two branches of a test must have (-M)."),
-    Option("unpruned", "unpruned", BOOLEAN, False,
-           "Do not prune (-U)."),
-    Option("collapseTree", "collapse", BOOLEAN, True,
-           "Remove tests that do not lower the training errors (-O turns it off)."),
-    Option("subtreeRaising", "subtree_raising", BOOLEAN, True,
-           "Let pruning replace a node by its heaviest branch (-S turns it off)."),
-    Option("useLaplace", "laplace", BOOLEAN, False,
-           "Add 1 to each class's weight in a leaf when predicting (-A)."),
-    Option("useMDLcorrection", "mdl_correction", BOOLEAN, True,
+    Option("minNumObj", settings.MIN_LEAF, 2, "The least weight that two branches of a test must have (-M)."),
+    Option("unpruned", BOOLEAN, False, "Do not prune (-U)."),
+    Option("collapseTree", BOOLEAN, True, "Remove tests that do not lower the training errors (-O turns it off)."),
+    Option("subtreeRaising", BOOLEAN, True, "Let pruning replace a node by its heaviest branch (-S turns it off)."),
+    Option("useLaplace", BOOLEAN, False, "Add 1 to each class's weight in a leaf when predicting (-A)."),
+    Option("useMDLcorrection", BOOLEAN, True,
            "Charge a numeric test for the choice of its threshold (-J turns it off)."),
-    Option("binarySplits", "binary_splits", BOOLEAN, False,
+    Option("binarySplits", BOOLEAN, False,
            "Test one level of a category against the others, instead of giving each a branch (-B)."),
-    Option("reducedErrorPruning", "reduced_error", BOOLEAN, False,
-           "Prune by the errors on rows that are held out from growing (-R)."),
-    Option("numFolds", "pruning_folds", integer(2), settings.DEFAULT_FOLDS,
+    Option("reducedErrorPruning", BOOLEAN, False, "Prune by the errors on rows that are held out from growing (-R)."),
+    Option("numFolds", integer(2), settings.DEFAULT_FOLDS,
            "Reduced-error pruning holds out one of this many folds (-N)."),
-    Option("doNotMakeSplitPointActualValue", "midpoint_thresholds", BOOLEAN, False,
+    Option("doNotMakeSplitPointActualValue", BOOLEAN, False,
            "Leave thresholds halfway between two values, instead of lowering them to a value in the data."),
-    Option("saveInstanceData", "save_instances", BOOLEAN, False,
+    Option("saveInstanceData", BOOLEAN, False,
            "Weka keeps the training rows for its tree viewer (-L); here it only draws a warning."),
-    Option("wekaSeed", "weka_seed", integer(-R_INTEGER_MAX - 1), None,
+    Option("wekaSeed", integer(-R_INTEGER_MAX - 1), None,
            "What -Q in a Weka option string sets. It is the same as seed."),
     # Consolidation
-    Option("coverage", "coverage", settings.COVERAGE, None,
+    Option("coverage", settings.COVERAGE, None,
            "Draw enough samples to hold this share of every class; 0.99 unless noSamples is given (-RM-C -RM-N)."),
-    Option("noSamples", "fixed_samples", settings.N_SAMPLES, None,
-           "A fixed number of samples, in place of a coverage (-RM-N)."),
-    Option("classDistribution", "class_distribution", settings.DISTRIBUTION, None,
+    Option("noSamples", settings.N_SAMPLES, None, "A fixed number of samples, in place of a coverage (-RM-N)."),
+    Option("classDistribution", settings.DISTRIBUTION, None,
            "The classes' shares in a sample; 'balanced' unless given (-RM-D)."),
-    Option("sampleSize", "sample_size", settings.SAMPLE_SIZE, None,
+    Option("sampleSize", settings.SAMPLE_SIZE, None,
            "The size of a sample: the largest that the distribution allows, which is the default, the size of the "
            "minority, or a share of the rows (-RM-B)."),
-    Option("replacement", "with_replacement", BOOLEAN, False,
-           "Draw with replacement (-RM-R)."),
-    Option("sampler", "sampler", _SAMPLER, None,
-           "Draws the samples, in place of classDistribution, sampleSize and replacement."),
+    Option("replacement", BOOLEAN, False, "Draw with replacement (-RM-R)."),
+    Option("sampler", _SAMPLER, None, "Draws the samples, in place of classDistribution, sampleSize and replacement."),
 )
 # fmt: on
 
-_NAME_OF_FIELD = {option.field: option.name for option in OPTIONS}
+_NAME_OF_FIELD = bound_options(settings.C45Settings) | bound_options(settings.Sampling)
 
 
 def _pasted(value: Any, applicable: Collection[str]) -> dict[str, Any]:

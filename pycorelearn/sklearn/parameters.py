@@ -49,7 +49,7 @@ def snake_case(name: str) -> str:
 
 def parameters_for(*settings_types: type, without: Collection[str] = ()) -> list[Parameter]:
     """One for each option of these settings, but for those whose fields are in `without`."""
-    options = {name: option for each in settings_types for name, option in options_of(each).items()}
+    options = options_of(*settings_types)
     node_weight = next((name for name in _NODE_WEIGHTS if name in options), None)
     return [
         Parameter("min_node_weight" if name == node_weight else snake_case(name), option.default, option.summary, name)

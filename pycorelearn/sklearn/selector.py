@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pycorelearn._jit import Bools
 from pycorelearn.api.attributes import attrEval
-from pycorelearn.api.estimator_call import ClassificationScoring
+from pycorelearn.api.estimator_call import FOR_TREES_ONLY, ClassificationScoring
 from pycorelearn.checks import integer, number
 from pycorelearn.estimators.regression import RegressionScoring
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
@@ -23,7 +23,6 @@ _CHOICE = (
     Parameter("k", None, "Keep at most this many columns, or 'all'. None is 10, or with a threshold all."),
     Parameter("threshold", None, "Keep only columns that score at least this."),
 )
-_FOR_TREES_ONLY = ("estimator", "regression_estimator", "max_exhaustive_levels", "max_greedy_levels")
 
 
 class AttrEvalSelector(SelectorMixin, TableEstimator):
@@ -85,5 +84,5 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
         return None if self.k == "all" else integer(0)("k", self.k), least
 
 
-_OPTIONS = parameters.parameters_for(ClassificationScoring, RegressionScoring, without=_FOR_TREES_ONLY)
+_OPTIONS = parameters.parameters_for(ClassificationScoring, RegressionScoring, without=FOR_TREES_ONLY)
 parameters.declare(AttrEvalSelector, [*_CHOICE, *_OPTIONS, COST_MATRIX, RANDOM_STATE], n_positional=1)

@@ -1,8 +1,10 @@
 """The options that say how attributes are scored and split in classification."""
 
 from dataclasses import dataclass, fields
+from typing import Annotated
 
 from pycorelearn import plugins
+from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, ReliefSettings
@@ -16,16 +18,16 @@ _MAX_CELLS = 50_000_000  # divisions times levels
 
 @dataclass(frozen=True)
 class EstimationSettings:
-    estimator: str
-    multiclass: int
-    min_side: float
-    n_evaluation_rows: int  # 0 for all
-    binary_evaluation: bool
-    binary_numeric: bool
-    n_sampled_cuts: int  # 0 for all
-    lookahead: int
-    max_exhaustive_levels: int
-    max_greedy_levels: int
+    estimator: Annotated[str, FromOption("selectionEstimator")]
+    multiclass: Annotated[int, FromOption("multiclassEvaluation")]
+    min_side: Annotated[float, FromOption("minNodeWeightEst")]
+    n_evaluation_rows: Annotated[int, FromOption("attrEvaluationInstances")]  # 0 for all
+    binary_evaluation: Annotated[bool, FromOption("binaryEvaluation")]
+    binary_numeric: Annotated[bool, FromOption("binaryEvaluateNumericAttributes")]
+    n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
+    lookahead: Annotated[int, FromOption("discretizationLookahead")]
+    max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
+    max_greedy_levels: Annotated[int, FromOption("maxValues4Greedy")]
     relief: ReliefSettings
 
     @property

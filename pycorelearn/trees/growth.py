@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol
 
 from pycorelearn._jobs import progress
+from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
 from pycorelearn.splitting.node import NodeScorer
 from pycorelearn.trees.flat import FlatTrees
@@ -16,11 +17,11 @@ from pycorelearn.trees.single import ROOT, TreeBuilder
 class SingleTreeSettings:
     """The options that classification and regression trees have in common."""
 
-    min_tree_node: float
-    min_share_of_root: float
-    min_row_weight: float
-    min_relief_estimate: float
-    pruning_m: float
+    min_tree_node: Annotated[float, FromOption("minNodeWeightTree")]
+    min_share_of_root: Annotated[float, FromOption("relMinNodeWeight")]
+    min_row_weight: Annotated[float, FromOption("minInstanceWeight")]
+    min_relief_estimate: Annotated[float, FromOption("minReliefEstimate")]
+    pruning_m: Annotated[float, FromOption("mEstPruning")]
 
 
 class NodeRecorder(Protocol):

@@ -29,7 +29,7 @@ def check_ramps(ramps: Ramps, n_attributes: int) -> None:
     require_intact(fits and np.isfinite(used).all(), "its distances")
 
 
-class NearestRows(NamedTuple):
+class NeighbourBlock(NamedTuple):
     """For a block of new rows."""
 
     new: Floats  # [attribute, new row], filled in
@@ -45,7 +45,7 @@ class Neighbourhood(NamedTuple):
     fill_in: Floats  # [attribute]
     ramps: Ramps
 
-    def predict(self, new: Floats, k: int, from_neighbours: Callable[[NearestRows], Floats], threads: int) -> Floats:
+    def predict(self, new: Floats, k: int, from_neighbours: Callable[[NeighbourBlock], Floats], threads: int) -> Floats:
         """Join what `from_neighbours` makes of the `k` nearest rows, block by block. A `k` of 0 means all."""
         k = min(k or len(self.rows), len(self.rows))
         candidates = self._scaled(filled_in(self.values.take(self.rows, axis=1), self.fill_in))
@@ -56,7 +56,7 @@ class Neighbourhood(NamedTuple):
             block = read_only(filled_in(new[:, start : start + per_job], self.fill_in))
             places, distances = np.empty((block.shape[1], k), dtype=np.int64), np.empty((block.shape[1], k))
             _find_nearest(candidates, self._scaled(block), equal, different, places, distances)
-            return from_neighbours(NearestRows(block, self.rows[places], distances))
+            return from_neighbours(NeighbourBlock(block, self.rows[places], distances))
 
         starts = range(0, max(new.shape[1], 1), per_job)
         return np.concatenate(list(run_jobs(predict_block, starts, threads=threads, unit="blocks", local=True)))

@@ -5,11 +5,13 @@ A smoother is a function of `counts` [leaf, class], the class `priors` and the u
 """
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.binding import FromOption
 from pycorelearn.errors import OptionError, PluginError
 
 # In the order of CORElearn's smoothingType.
@@ -18,8 +20,8 @@ BUILT_IN_SMOOTHERS = ("none", "additive", "laplace", "m-estimate", "zadrozny-elk
 
 @dataclass(frozen=True)
 class Smoothing:
-    smoother: str
-    smoothing_value: float
+    smoother: Annotated[str, FromOption("smoothingType")]
+    smoothing_value: Annotated[float, FromOption("smoothingValue")]
 
     def apply(self, counts: Floats | Ints, priors: Floats) -> Floats:
         smoother = plugins.smoothers.get(self.smoother)

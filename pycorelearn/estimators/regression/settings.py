@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Annotated
+
+from pycorelearn.binding import FromOption
 
 
 class LeafKind(IntEnum):
@@ -19,11 +22,11 @@ class LeafKind(IntEnum):
 
 @dataclass(frozen=True)
 class LeafSettings:
-    regression_leaf_model: int
-    n_neighbours: int  # 0 for all
-    kernel_width: float
-    mdl_model_precision: float
-    mdl_error_precision: float
+    regression_leaf_model: Annotated[int, FromOption("modelTypeReg")]
+    n_neighbours: Annotated[int, FromOption("kInNN")]  # 0 for all
+    kernel_width: Annotated[float, FromOption("nnKernelWidth")]
+    mdl_model_precision: Annotated[float, FromOption("mdlModelPrecision")]
+    mdl_error_precision: Annotated[float, FromOption("mdlErrorPrecision")]
 
     @property
     def kind(self) -> LeafKind:
@@ -50,17 +53,18 @@ class LeafSettings:
 
 @dataclass(frozen=True)
 class RegressionScoring:
-    n_evaluation_rows: int  # 0 for all
-    binary_evaluation: bool
-    binary_numeric: bool  # in regression it only decides whether cuts are reported
-    min_side: float
-    n_sampled_cuts: int  # 0 for all
-    max_exhaustive_levels: int
-    relief_iterations: int
-    n_equal_neighbours: int  # 0 for all
-    n_ranked_neighbours: int  # 0 for all
-    rank_width: float
-    equal_share: float
-    different_share: float
+    n_evaluation_rows: Annotated[int, FromOption("attrEvaluationInstances")]  # 0 for all
+    binary_evaluation: Annotated[bool, FromOption("binaryEvaluation")]
+    # In regression it only decides whether cuts are reported.
+    binary_numeric: Annotated[bool, FromOption("binaryEvaluateNumericAttributes")]
+    min_side: Annotated[float, FromOption("minNodeWeightEst")]
+    n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
+    max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
+    relief_iterations: Annotated[int, FromOption("ReliefIterations")]
+    n_equal_neighbours: Annotated[int, FromOption("kNearestEqual")]  # 0 for all
+    n_ranked_neighbours: Annotated[int, FromOption("kNearestExpRank")]  # 0 for all
+    rank_width: Annotated[float, FromOption("quotientExpRankDistance")]
+    equal_share: Annotated[float, FromOption("numAttrProportionEqual")]
+    different_share: Annotated[float, FromOption("numAttrProportionDifferent")]
     leaves: LeafSettings
-    threads: int
+    threads: Annotated[int, FromOption("maxThreads")]

@@ -3,23 +3,24 @@
 import enum
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats
+from pycorelearn.binding import FromOption
 from pycorelearn.estimators.class_costs import average_costs, expected_costs, ordered_sum
 
 
 @dataclass(frozen=True)
 class ReliefSettings:
-    relief_iterations: int
-    n_equal_neighbours: int
-    n_ranked_neighbours: int
-    rank_width: float
-    equal_share: float
-    different_share: float
+    relief_iterations: Annotated[int, FromOption("ReliefIterations")]
+    n_equal_neighbours: Annotated[int, FromOption("kNearestEqual")]
+    n_ranked_neighbours: Annotated[int, FromOption("kNearestExpRank")]
+    rank_width: Annotated[float, FromOption("quotientExpRankDistance")]
+    equal_share: Annotated[float, FromOption("numAttrProportionEqual")]
+    different_share: Annotated[float, FromOption("numAttrProportionDifferent")]
 
 
 class Weighing(enum.Enum):

@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from pycorelearn.binding import FromOption
 from pycorelearn.checks import Check, integer, is_number, refuse
 from pycorelearn.errors import OptionError, suggestion
 
@@ -21,20 +22,20 @@ Distribution = str | float | tuple[float, ...] | tuple[tuple[Hashable, float], .
 
 @dataclass(frozen=True)
 class C45Settings:
-    confidence: float
-    min_leaf: int
-    unpruned: bool
-    collapse: bool
-    subtree_raising: bool
-    laplace: bool
-    mdl_correction: bool
-    binary_splits: bool
-    reduced_error: bool
-    pruning_folds: int
-    midpoint_thresholds: bool
-    save_instances: bool
-    weka_seed: int | None
-    threads: int
+    confidence: Annotated[float, FromOption("confidenceFactor")]
+    min_leaf: Annotated[int, FromOption("minNumObj")]
+    unpruned: Annotated[bool, FromOption("unpruned")]
+    collapse: Annotated[bool, FromOption("collapseTree")]
+    subtree_raising: Annotated[bool, FromOption("subtreeRaising")]
+    laplace: Annotated[bool, FromOption("useLaplace")]
+    mdl_correction: Annotated[bool, FromOption("useMDLcorrection")]
+    binary_splits: Annotated[bool, FromOption("binarySplits")]
+    reduced_error: Annotated[bool, FromOption("reducedErrorPruning")]
+    pruning_folds: Annotated[int, FromOption("numFolds")]
+    midpoint_thresholds: Annotated[bool, FromOption("doNotMakeSplitPointActualValue")]
+    save_instances: Annotated[bool, FromOption("saveInstanceData")]
+    weka_seed: Annotated[int | None, FromOption("wekaSeed")]
+    threads: Annotated[int, FromOption("maxThreads")]
 
     def __post_init__(self) -> None:
         """Weka refuses these combinations too."""
@@ -52,12 +53,12 @@ class C45Settings:
 class Sampling:
     """None stands for a default that depends on the other fields."""
 
-    coverage: float | None
-    fixed_samples: int | None
-    class_distribution: Any  # a Distribution
-    sample_size: Any  # LARGEST, MINORITY or a share
-    with_replacement: bool
-    sampler: Any
+    coverage: Annotated[float | None, FromOption("coverage")]
+    fixed_samples: Annotated[int | None, FromOption("noSamples")]
+    class_distribution: Annotated[Any, FromOption("classDistribution")]  # a Distribution
+    sample_size: Annotated[Any, FromOption("sampleSize")]  # LARGEST, MINORITY or a share
+    with_replacement: Annotated[bool, FromOption("replacement")]
+    sampler: Annotated[Any, FromOption("sampler")]
 
     def __post_init__(self) -> None:
         if self.coverage is not None and self.fixed_samples is not None:
@@ -92,8 +93,8 @@ class ConsolidationSettings:
 
 @dataclass(frozen=True)
 class C45Prediction:
-    laplace: bool
-    threads: int
+    laplace: Annotated[bool, FromOption("useLaplace")]
+    threads: Annotated[int, FromOption("maxThreads")]
 
 
 def percent(share: float) -> float:

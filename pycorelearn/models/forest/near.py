@@ -2,14 +2,21 @@
 
 import functools
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
+from pycorelearn.binding import FromOption
 from pycorelearn.models.forest.model import Forest
-from pycorelearn.models.forest.proximity import Members, count_meetings, in_blocks_of_rows, leaves_by_row, members_of
+from pycorelearn.models.forest.proximity import (
+    LeafMembers,
+    count_meetings,
+    in_blocks_of_rows,
+    leaves_by_row,
+    members_of,
+)
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees.nearest import draw_from_heap
 from pycorelearn.trees.view import Combination, TreeView
@@ -21,13 +28,13 @@ _LEAVES_PER_BATCH = 4_000_000
 
 @dataclass(frozen=True)
 class NearPrediction(ForestPrediction):
-    n_forest_neighbours: int
+    n_forest_neighbours: Annotated[int, FromOption("rfkNearestEqual")]
 
 
 class _KnownRows(NamedTuple):
     """The training rows, which serve as neighbours of new rows and to test the trees that left them out."""
 
-    members: Members  # the rows that each leaf was grown on, as often as they were drawn
+    members: LeafMembers  # the rows that each leaf was grown on, as often as they were drawn
     leaves: Ints  # [row, tree]: _IN_BAG, or the leaf that the row reaches
     classes: Ints  # [row]
 

@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Annotated
 
+from pycorelearn.binding import FromOption
 from pycorelearn.estimators.counts import LN_2
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.trees.smoothing import Smoothing
@@ -15,19 +17,20 @@ WEIGHING_ESTIMATOR = "ReliefFexpRank"
 
 @dataclass(frozen=True)
 class ForestSettings:
-    n_trees: int
-    n_tried: int  # a number of attributes, or SQUARE_ROOT, LOGARITHM or ALL
-    sample_share: float  # 0 for the bootstrap
+    n_trees: Annotated[int, FromOption("rfNoTrees")]
+    n_tried: Annotated[int, FromOption("rfNoSelAttr")]  # a number of attributes, or SQUARE_ROOT, LOGARITHM or ALL
+    sample_share: Annotated[float, FromOption("rfSampleProp")]  # 0 for the bootstrap
     estimation: EstimationSettings
-    rotate_estimators: bool
-    weighted_tree_share: float
-    max_leaves: int  # 0 for no limit
-    min_forest_node: float
-    min_tree_node: float  # CORElearn applies it below the root of a tree with `max_leaves`
-    min_share_of_root: float
-    majority_share: float
-    min_minority_weight: float
-    threads: int
+    rotate_estimators: Annotated[bool, FromOption("rfMultipleEst")]
+    weighted_tree_share: Annotated[float, FromOption("rfPropWeightedTrees")]
+    max_leaves: Annotated[int, FromOption("rfNoTerminals")]  # 0 for no limit
+    min_forest_node: Annotated[float, FromOption("minNodeWeightRF")]
+    # CORElearn applies it below the root of a tree with `max_leaves`.
+    min_tree_node: Annotated[float, FromOption("minNodeWeightTree")]
+    min_share_of_root: Annotated[float, FromOption("relMinNodeWeight")]
+    majority_share: Annotated[float, FromOption("majorClassProportion")]
+    min_minority_weight: Annotated[float, FromOption("minNonMajorityWeight")]
+    threads: Annotated[int, FromOption("maxThreads")]
 
     def estimations(self) -> list[EstimationSettings]:
         """The trees take these in turn."""
@@ -59,5 +62,5 @@ class ForestSettings:
 @dataclass(frozen=True)
 class ForestPrediction:
     smoothing: Smoothing
-    vote_by_class: bool
-    threads: int
+    vote_by_class: Annotated[bool, FromOption("rfPredictClass")]
+    threads: Annotated[int, FromOption("maxThreads")]

@@ -115,7 +115,7 @@ class Leaves:
             nodes.squared_error[node] = np.cumsum(errors * errors)[-1] / size
             nodes.absolute_error[node] = np.cumsum(np.abs(errors))[-1] / size
 
-    def _local_rule(self, nodes: Nodes, node: int) -> Callable[[nearest.NearestRows], Floats]:
+    def _local_rule(self, nodes: Nodes, node: int) -> Callable[[nearest.NeighbourBlock], Floats]:
         kind = local_kind(self.settings.kind, nodes.size[node], len(self.numeric) + 1)
         target, width = self.table.target, self.settings.kernel_width
         if kind is LeafKind.NEIGHBOURS:

@@ -6,17 +6,17 @@ from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn.estimators.class_costs import ordered_sum
 from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated
 from pycorelearn.neighbours.differences import Ramps
-from pycorelearn.trees.nearest import NearestRows
+from pycorelearn.trees.nearest import NeighbourBlock
 
 # Below this, a kernel's weights are about to vanish, and with them their ratios.
 _FAINTEST_WEIGHT = 1e-100
 
 
-def plain_mean(target: Floats, near: NearestRows) -> Floats:
+def plain_mean(target: Floats, near: NeighbourBlock) -> Floats:
     return ordered_sum(target[near.rows]) / near.rows.shape[1]
 
 
-def kernel_mean(target: Floats, width: float, near: NearestRows) -> Floats:
+def kernel_mean(target: Floats, width: float, near: NeighbourBlock) -> Floats:
     weights = _gaussian(near.distances, width)
     if (faint := weights[:, 0] < _FAINTEST_WEIGHT).any():
         distances, least = near.distances[faint], near.distances[faint, :1]
@@ -26,7 +26,7 @@ def kernel_mean(target: Floats, width: float, near: NearestRows) -> Floats:
 
 
 def local_line(
-    values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, width: float, near: NearestRows
+    values: Floats, target: Floats, fill_in: Floats, ramps: Ramps, width: float, near: NeighbourBlock
 ) -> Floats:
     """The intercept of a line in the neighbours' offsets from the new row.
 

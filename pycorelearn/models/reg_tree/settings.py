@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Annotated
 
+from pycorelearn.binding import FromOption
 from pycorelearn.estimators.regression import RegressionScoring, idle_fields
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.variance import MeanSquaredError
@@ -29,12 +31,12 @@ _FIELDS_OF_SPLITTING = {"n_sampled_cuts", "max_exhaustive_levels", "max_greedy_l
 
 @dataclass(frozen=True)
 class RegTreeSettings(SingleTreeSettings):
-    regression_estimator: str
+    regression_estimator: Annotated[str, FromOption("selectionEstimatorReg")]
     scoring: RegressionScoring
-    max_greedy_levels: int
-    min_share_of_spread: float
-    regression_pruner: int
-    complexity_cost: float
+    max_greedy_levels: Annotated[int, FromOption("maxValues4Greedy")]
+    min_share_of_spread: Annotated[float, FromOption("rootStdDevProportion")]
+    regression_pruner: Annotated[int, FromOption("selectedPrunerReg")]
+    complexity_cost: Annotated[float, FromOption("alphaErrorComplexity")]
 
     def idle_fields(self) -> set[str]:
         estimator = estimator_named(self.regression_estimator)
@@ -46,7 +48,7 @@ class RegTreeSettings(SingleTreeSettings):
 
 @dataclass(frozen=True)
 class RegTreePrediction:
-    smoothing_value: float
-    n_neighbours: int
-    kernel_width: float
-    threads: int
+    smoothing_value: Annotated[float, FromOption("smoothingValue")]
+    n_neighbours: Annotated[int, FromOption("kInNN")]
+    kernel_width: Annotated[float, FromOption("nnKernelWidth")]
+    threads: Annotated[int, FromOption("maxThreads")]

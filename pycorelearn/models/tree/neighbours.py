@@ -13,7 +13,7 @@ from pycorelearn.errors import require_intact
 from pycorelearn.neighbours.differences import Ramps, ramps_of
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.fractional import WeightedRows
-from pycorelearn.trees.nearest import NearestRows, Neighbourhood, check_ramps
+from pycorelearn.trees.nearest import NeighbourBlock, Neighbourhood, check_ramps
 
 # With CORElearn's digits of pi. The factor cancels, but its rounding decides between classes that all but tie.
 _ROOT_OF_TWO_PI = math.sqrt(2.0 * 3.14159265359)
@@ -44,7 +44,7 @@ class NeighbourLeaves:
     def predict(self, leaf: int, values: Floats, k: int, kernel_width: float | None, threads: int) -> Floats:
         """Without a `kernel_width`, every neighbour counts the same."""
 
-        def vote(neighbours: NearestRows) -> Floats:
+        def vote(neighbours: NeighbourBlock) -> Floats:
             classes = self.table.target[neighbours.rows]
             if kernel_width is None:
                 return _shares(classes, np.ones(classes.shape), self.table.n_classes, 1.0)

@@ -2,7 +2,9 @@
 
 import enum
 from dataclasses import dataclass
+from typing import Annotated
 
+from pycorelearn.binding import FromOption
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.trees.growth import SingleTreeSettings
 from pycorelearn.trees.smoothing import Smoothing
@@ -28,10 +30,10 @@ class Binning(enum.IntEnum):
 
 @dataclass(frozen=True)
 class BayesSettings:
-    bayes_discretization: int
-    n_bins: int
+    bayes_discretization: Annotated[int, FromOption("bayesDiscretization")]
+    n_bins: Annotated[int, FromOption("discretizationIntervals")]
     estimation: EstimationSettings
-    threads: int
+    threads: Annotated[int, FromOption("maxThreads")]
 
     def may_draw(self) -> bool:
         """Whether a naive Bayes can rest on a sample, of cuts or of rows."""
@@ -40,10 +42,10 @@ class BayesSettings:
 
 @dataclass(frozen=True)
 class TreeSettings(SingleTreeSettings, BayesSettings):
-    leaf_model: int
-    majority_share: float
-    min_minority_weight: float
-    pruner: int
+    leaf_model: Annotated[int, FromOption("modelType")]
+    majority_share: Annotated[float, FromOption("majorClassProportion")]
+    min_minority_weight: Annotated[float, FromOption("minNonMajorityWeight")]
+    pruner: Annotated[int, FromOption("selectedPruner")]
 
     def stop_rules(self, n_rows: int) -> StopRules:
         return StopRules(
@@ -53,25 +55,25 @@ class TreeSettings(SingleTreeSettings, BayesSettings):
 
 @dataclass(frozen=True)
 class NeighbourSettings:
-    equal_share: float
-    different_share: float
+    equal_share: Annotated[float, FromOption("numAttrProportionEqual")]
+    different_share: Annotated[float, FromOption("numAttrProportionDifferent")]
 
 
 @dataclass(frozen=True)
 class BayesPrediction:
     smoothing: Smoothing
-    threads: int
+    threads: Annotated[int, FromOption("maxThreads")]
 
 
 @dataclass(frozen=True)
 class NeighbourPrediction:
-    n_neighbours: int
-    threads: int
+    n_neighbours: Annotated[int, FromOption("kInNN")]
+    threads: Annotated[int, FromOption("maxThreads")]
 
 
 @dataclass(frozen=True)
 class KernelPrediction(NeighbourPrediction):
-    kernel_width: float
+    kernel_width: Annotated[float, FromOption("nnKernelWidth")]
 
 
 @dataclass(frozen=True)
