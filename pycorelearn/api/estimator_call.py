@@ -1,7 +1,7 @@
 """What `attrEval` and `discretize` have in common: an estimator named in the call, its options and its table."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.lookup import estimator_named
-from pycorelearn.estimators.regression.sample import RegressionSample
+from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle
 from pycorelearn.options.table import options_of
@@ -71,11 +71,11 @@ class EstimatorCall:
     def scorer(self, table: Table, costs: Floats, stream: Stream) -> NodeScorer:
         """One that treats the whole table as a node. Regression has no use for `costs`."""
         if self.is_regression:
-            everything = RegressionSample.of_all_rows(table, self.regression(), stream)
+            everything = NodeSample.of_all_rows(table, self.regression(), stream)
             return RegressionNode(self.estimator, everything.within(everything.rows, everything.weights))
         settings = self.classification()
-        setup = ClassificationSetup.prepare(table, costs, settings.estimation, settings.threads)
-        return ClassificationNode.of_all_rows(replace(setup, skip_empty_levels=True), stream)
+        setup = ClassificationSetup.prepare(table, costs, settings.estimation, settings.threads, skip_empty_levels=True)
+        return ClassificationNode.of_all_rows(setup, stream)
 
     def idle_fields(self) -> set[str]:
         if self.is_regression:

@@ -14,7 +14,7 @@ PairDistance = Callable[[Floats, Floats, int, int], float]
 
 
 @inlined
-def _rival(row: Floats, first: int, second: int) -> float:
+def _second_count(row: Floats, first: int, second: int) -> float:
     """The count in `row` of the second class of a pair."""
     return total(row) - row[first] if second == _REST else row[second]
 
@@ -44,7 +44,7 @@ def _between_classes(distance: PairDistance, counts: Floats, context: ScoreConte
 @inlined
 def _shares_in(branch: Floats, totals: Floats, first: int, second: int) -> tuple[float, float]:
     """The part of each class of the pair that goes down a branch."""
-    return branch[first] / totals[first], _rival(branch, first, second) / _rival(totals, first, second)
+    return branch[first] / totals[first], _second_count(branch, first, second) / _second_count(totals, first, second)
 
 
 @inlined
@@ -87,12 +87,12 @@ def _angle(counts: Floats, totals: Floats, first: int, second: int) -> float:
 
 @routine
 def _area(counts: Floats, totals: Floats, first: int, second: int) -> float:
-    own, rivals = totals[first], _rival(totals, first, second)
+    own, others = totals[first], _second_count(totals, first, second)
     result = 0.0
     for u in range(len(counts)):
         for v in range(u + 1, len(counts)):
-            forward = counts[u, first] / own * _rival(counts[v], first, second) / rivals
-            result += abs(forward - counts[v, first] / own * _rival(counts[u], first, second) / rivals)
+            forward = counts[u, first] / own * _second_count(counts[v], first, second) / others
+            result += abs(forward - counts[v, first] / own * _second_count(counts[u], first, second) / others)
     return result
 
 
@@ -122,12 +122,12 @@ def area_distance(counts: Floats, context: ScoreContext) -> float:
 
 @routine
 def _share_gap(counts: Floats, row: Floats, first: int, second: int) -> float:
-    return _squared_gap(row[first] / total(row), _rival(row, first, second) / total(row))
+    return _squared_gap(row[first] / total(row), _second_count(row, first, second) / total(row))
 
 
 @routine
 def _root_share_gap(counts: Floats, row: Floats, first: int, second: int) -> float:
-    return _squared_gap(math.sqrt(row[first] / total(row)), math.sqrt(_rival(row, first, second) / total(row)))
+    return _squared_gap(math.sqrt(row[first] / total(row)), math.sqrt(_second_count(row, first, second) / total(row)))
 
 
 @inlined

@@ -86,57 +86,57 @@ class NeighbourIndex:
             block = read_only(queries[start : start + per_job])
             rows, distances = np.zeros((len(block), n_slots), dtype=np.int64), np.zeros((len(block), n_slots))
             found = Neighbours(block, rows, distances, np.empty((len(block), len(self._sizes)), np.int64), first_slot)
-            _search(self.columns, rounded, self._layout, int(among), found, _scratch(n_rows, n_columns))
+            _search(self.columns, rounded, self._layout, int(among), found, _new_workspace(n_rows, n_columns))
             return found
 
         threads = threads if self.fits_in_memory(len(queries), k) and len(queries) > per_job else 1
         return run_jobs(search_block, range(0, len(queries), per_job), threads=threads, unit="blocks", local=True)
 
 
-def _scratch(n_rows: int, n_columns: int) -> _SearchWorkspace:
+def _new_workspace(n_rows: int, n_columns: int) -> _SearchWorkspace:
     by_place = (np.zeros(n_rows, dtype) for dtype in (np.int16, np.int32, np.float64, np.int64))
     return _SearchWorkspace._make([*by_place, np.empty(n_columns)])
 
 
 @kernel
 def _search(
-    columns: Columns, rounded: RoughColumns, layout: _Layout, among: int, found: Neighbours, scratch: _SearchWorkspace
+    columns: Columns, rounded: RoughColumns, layout: _Layout, among: int, found: Neighbours, work: _SearchWorkspace
 ) -> None:
     for i, query in enumerate(found.queries):
         if rounded.unit:
-            rough_distances(rounded, columns, layout.row_at, layout.place_of[query], scratch.sums, scratch.rough)
+            rough_distances(rounded, columns, layout.row_at, layout.place_of[query], work.sums, work.rough)
         for group in range(len(layout.first_place) - 1):
             start, end = layout.first_place[group], layout.first_place[group + 1]
             slot, k = found.first_slot[group], found.first_slot[group + 1] - found.first_slot[group]
-            rough = scratch.rough[start:end]
+            rough = work.rough[start:end]
             # One more than k, since the query may not count, and is not at distance 0 if it has missing values.
             limit = passing_limit(rounded, rough, k + 1) if rounded.unit else 0
-            size = _measure(columns, query, layout.row_at[start:end], rough, limit, among, scratch)
+            size = _measure(columns, query, layout.row_at[start:end], rough, limit, among, work)
             found.counts[i, group] = count = min(k, size)
-            _order(scratch.keys[:size], scratch.items[:size], count, among)
+            _order(work.keys[:size], work.items[:size], count, among)
             for rank in range(count):
-                found.rows[i, slot + rank] = scratch.items[size - 1 - rank]
-                found.distances[i, slot + rank] = scratch.keys[size - 1 - rank]
+                found.rows[i, slot + rank] = work.items[size - 1 - rank]
+                found.distances[i, slot + rank] = work.keys[size - 1 - rank]
 
 
 @routine
 def _measure(
-    columns: Columns, query: int, rows: Ints, rough: Ints, limit: int, among: int, scratch: _SearchWorkspace
+    columns: Columns, query: int, rows: Ints, rough: Ints, limit: int, among: int, work: _SearchWorkspace
 ) -> int:
     """List the rows that can be neighbours, and return their number.
 
     Rows ruled out by rough distance stay listed, infinitely far, since ties are settled by places in the heap.
     """
-    keys, size, n_dropped = scratch.keys, len(rows), 0
+    keys, size, n_dropped = work.keys, len(rows), 0
     for i in range(size):
         keys[i] = math.inf
     for i in range(size):
         if rough[i] <= limit:
-            distance = _distance(columns, query, rows[i], scratch.differences)
+            distance = _distance(columns, query, rows[i], work.differences)
             if among != _ALL and (rows[i] == query or (among == _DISTINCT and distance == 0)):
                 n_dropped += 1
             else:
-                keys[i - n_dropped], scratch.items[i - n_dropped] = distance, rows[i]
+                keys[i - n_dropped], work.items[i - n_dropped] = distance, rows[i]
     return size - n_dropped
 
 

@@ -1,35 +1,18 @@
 """Scoring by an estimator of counts, through the compiled search."""
 
-import math
-
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn.data.table import Table
-from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
+from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import Candidates, parts
-from pycorelearn.splitting.compiled.best_split import (
-    ABOVE,
-    ATTRIBUTE,
-    BELOW,
-    NO_CUT,
-    clear,
-    exact_score,
-    offer_exact,
-)
+from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear, exact_score
 from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
-from pycorelearn.splitting.compiled.nominal import (
-    DivisionRules,
-    LevelWorkspace,
-    count_levels,
-    divide_levels,
-    score_branches,
-)
-from pycorelearn.splitting.compiled.numeric import search_numeric
+from pycorelearn.splitting.compiled.nominal import divide_levels, score_branches
 from pycorelearn.splitting.compiled.ranks import place_threshold
-from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace
+from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace, offer_attribute
 
 # Rows times attributes in one call: a fraction of a second, after which Python can notice Ctrl-C.
 _VALUES_PER_CALL = 4_000_000
@@ -38,8 +21,8 @@ _VALUES_PER_CALL = 4_000_000
 class CountScorer:
     """Holds scratch space, so each thread needs its own."""
 
-    def __init__(self, table: Table, scoring: Scoring, search: SplitSearch, skip_empty_levels: bool) -> None:
-        self._table, self._search, self._skip_empty_levels = table, search, skip_empty_levels
+    def __init__(self, table: Table, scoring: Scoring, search: SplitSearch) -> None:
+        self._table, self._search = table, search
         self._estimator, self._context = scoring.for_one_thread()
         self._entries = np.empty(table.n_rows, dtype=np.int64)
         self._work = new_workspace(search, table.n_rows, table.n_classes)
@@ -50,16 +33,8 @@ class CountScorer:
         entries = self._entries[: len(rows)]
         _pack_by_class(read_only(rows), self._table.target, np.zeros(self._table.n_classes + 1, np.int64), entries)
         for start in range(0, len(attributes), per_call):
-            _score_attributes(
-                entries,
-                read_only(attributes[start : start + per_call]),
-                (winner_only, self._skip_empty_levels),
-                self._search,
-                self._estimator,
-                self._context,
-                self._work,
-                outcomes[start : start + per_call],
-            )
+            some, own = read_only(attributes[start : start + per_call]), outcomes[start : start + per_call]
+            _score_attributes(entries, some, winner_only, self._search, self._estimator, self._context, self._work, own)
         return outcomes.T
 
     def score_candidates(self, candidates: Candidates) -> Floats:
@@ -74,16 +49,7 @@ class CountScorer:
         return levels.goes_left[: len(level_counts)].copy()
 
 
-@kernel
-def _divide(
-    counts: Floats,
-    rules: DivisionRules,
-    estimator: Estimator,
-    context: ScoreContext,
-    stream: Stream,
-    work: LevelWorkspace,
-) -> None:
-    divide_levels(counts, rules, estimator, context, stream, work)
+_divide = kernel(divide_levels)
 
 
 @kernel
@@ -107,45 +73,22 @@ def _pack_by_class(rows: Ints, target: Ints, starts: Ints, entries: Ints) -> Non
 def _score_attributes(
     entries: Ints,
     attributes: Ints,
-    switches: tuple[bool, bool],
+    winner_only: bool,
     search: SplitSearch,
     estimator: Estimator,
     context: ScoreContext,
     work: Workspace,
     outcomes: Floats,
 ) -> None:
-    winner_only, skip_empty_levels = switches
-    n_classes, columns, best_split = count_classes(entries, work.totals), search.columns, work.best_split
+    n_classes, best, place = count_classes(entries, work.totals), work.best_split, 0
     totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes], work.totals.slots)
-    clear(best_split)
+    clear(best)
     for i, attribute in enumerate(attributes):
-        ranks, top_rank, min_side = columns.ranks[attribute], columns.top_rank[attribute], search.division.min_side
-        if columns.n_levels[attribute]:
-            count_levels(entries, ranks, work.levels.counts[:top_rank])
-            n_branches = _close_gaps(work.levels.counts[:top_rank]) if skip_empty_levels else top_rank
-            outcomes[i, 0] = score_branches(work.levels.counts[:n_branches], estimator, context)
-            offer_exact(best_split, estimator, context, outcomes[i, 0], i, NO_CUT)
-        elif search_numeric(
-            entries, totals, ranks, top_rank, i, min_side, search.quick, estimator, context, best_split, work.cuts
-        ):
-            outcomes[i, 0] = math.nan
+        outcomes[i, 0] = offer_attribute(entries, totals, attribute, search, estimator, context, work)
+        place = i if best.place[ATTRIBUTE] == attribute else place
         if not winner_only or i == len(attributes) - 1:
-            winner = best_split.place[ATTRIBUTE]
-            if winner >= 0 and not columns.n_levels[attributes[winner]]:
-                outcomes[winner, 0] = exact_score(best_split, estimator, context)
-                outcomes[winner, 1] = place_threshold(
-                    columns, attributes[winner], best_split.place[BELOW], best_split.place[ABOVE]
-                )[0]
-            clear(best_split)
-
-
-@routine
-def _close_gaps(counts: Floats) -> int:
-    """Move the levels that have rows to the front, and return their number."""
-    n_occupied = 0
-    for level in range(len(counts)):
-        if total(counts[level]) > 0:
-            for label in range(counts.shape[1]):
-                counts[n_occupied, label] = counts[level, label]
-            n_occupied += 1
-    return n_occupied
+            winner, below, above = best.place[ATTRIBUTE], best.place[BELOW], best.place[ABOVE]
+            if winner >= 0 and not search.columns.n_levels[winner]:
+                outcomes[place, 0] = exact_score(best, estimator, context)
+                outcomes[place, 1] = place_threshold(search.columns, winner, below, above)[0]
+            clear(best)

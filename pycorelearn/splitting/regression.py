@@ -4,7 +4,7 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.estimators.regression.lookup import estimator_named
-from pycorelearn.estimators.regression.sample import RegressionSample
+from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.splitting import quirks
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
@@ -17,7 +17,7 @@ from pycorelearn.splitting.split import Split
 class RegressionNode(NodeScorer):
     """Unlike in classification, the searches for a cut or a division allow a side of any size."""
 
-    def __init__(self, estimator: str, sample: RegressionSample, max_greedy_levels: int = 0) -> None:
+    def __init__(self, estimator: str, sample: NodeSample, max_greedy_levels: int = 0) -> None:
         self._estimator, self._sample, self._settings = estimator_named(estimator)(sample), sample, sample.settings
         rules = DivisionRules(ANY_SIZE, self._settings.max_exhaustive_levels, max_greedy_levels)
         super().__init__(sample.rows, rules, self._settings.n_sampled_cuts, sample.stream)

@@ -88,6 +88,4 @@ def random_division(feature: Feature, min_side: float, stream: Stream, n_taken: 
     return _divide_at_random(counts, min_side, n_taken, stream, work), goes_left
 
 
-@kernel
-def _divide_at_random(counts: Floats, min_side: float, n_taken: float, stream: Stream, work: LevelWorkspace) -> float:
-    return divide_at_random(counts, min_side, n_taken, stream, work)
+_divide_at_random = kernel(divide_at_random)

@@ -29,11 +29,11 @@ class ClassificationSetup:
     counting: tuple[Scoring, SplitSearch] | None  # None for Relief
     # Whether a numeric split takes the cut that came with the attribute's score, or searches a sample of cuts.
     trusts_scored_cuts: bool
-    # For attrEval: some estimators give a senseless score to an attribute with an empty level. Trees keep CORElearn's.
-    skip_empty_levels: bool = False
 
     @classmethod
-    def prepare(cls, table: Table, costs: Floats, settings: EstimationSettings, threads: int) -> Self:
+    def prepare(
+        cls, table: Table, costs: Floats, settings: EstimationSettings, threads: int, *, skip_empty_levels: bool = False
+    ) -> Self:
         recipe, counting = settings.recipe, None
         if recipe.without_unused_classes if recipe else settings.estimator == SAMPLED_MDL:
             table, costs = _without_unused_classes(table, costs)
@@ -41,13 +41,13 @@ class ClassificationSetup:
             scoring = Scoring.prepare(settings.estimator, table, costs, settings.multiclass)
             scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
             columns, quick = rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
-            counting = scoring, SplitSearch(columns, quick, settings.division_rules(table.n_rows))
+            counting = scoring, SplitSearch(columns, quick, settings.division_rules(table.n_rows), skip_empty_levels)
         return cls(table, costs, settings, threads, counting, settings.finds_cuts_while_scoring())
 
     @functools.cached_property
     def count_scorer(self) -> CountScorer:
         assert self.counting is not None
-        return CountScorer(self.table, *self.counting, self.skip_empty_levels)
+        return CountScorer(self.table, *self.counting)
 
     @functools.cached_property
     def ramps(self) -> Ramps:

@@ -25,38 +25,38 @@ def child_of(trees: FlatTrees, node: int, value: float) -> int:
 def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: Ints) -> int:
     """Copy the rows that go left to the front of `target`, and the others to its back. Returns how many go left."""
     threshold, n_left, last_free = trees.threshold[node], 0, len(source) - 1
-    for walker in source:
-        value = column[walker & _MASK]
+    for entry in source:
+        value = column[entry & _MASK]
         goes_left = value <= threshold
         if math.isnan(value) or math.isnan(threshold):
             goes_left = child_of(trees, node, value) == trees.link[node]
         # Writing to both ends and advancing one spares a branch that could not be predicted.
-        target[n_left & _MASK] = target[(last_free + n_left) & _MASK] = walker
+        target[n_left & _MASK] = target[(last_free + n_left) & _MASK] = entry
         n_left, last_free = n_left + goes_left, last_free - 1
     return n_left
 
 
 @routine
-def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints, walkers: Ints, pending: Ints) -> None:
+def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, leaves: Ints, entries: Ints, pending: Ints) -> None:
     """Put each row's leaf in `leaves`. The rows go down together, so each node's test is looked up once.
 
-    A walker is a row and its place in `rows`. A node's walkers are a slice of one of the two sides of `walkers`, and
+    An entry is a row and its place in `rows`. A node's entries are a slice of one of the two sides of `entries`, and
     its children's are the same slice of the other. `pending` is a stack of right children: node, side, end of slice.
     """
     for i in range(len(rows)):
-        walkers[0, i] = (i << 32) | rows[i]
+        entries[0, i] = (i << 32) | rows[i]
     node, side, start, end, n_pending = trees.roots[tree], 0, 0, len(rows), 0
     while True:
         if trees.attribute[node] == LEAF or end - start == 1:
-            for walker in walkers[side, start:end]:
-                leaves[(walker >> 32) & _MASK] = _leaf_below(trees, node, values, walker & _MASK)
+            for entry in entries[side, start:end]:
+                leaves[(entry >> 32) & _MASK] = _leaf_below(trees, node, values, entry & _MASK)
             if not n_pending:
                 return
             n_pending -= 1
             node, side, start, end = pending[n_pending, 0], pending[n_pending, 1], end, pending[n_pending, 2]
         else:
             column = values[trees.attribute[node]]
-            n_left = _divide(trees, node, column, walkers[side, start:end], walkers[1 - side, start:end])
+            n_left = _divide(trees, node, column, entries[side, start:end], entries[1 - side, start:end])
             node, side = trees.link[node], 1 - side
             if 0 < n_left < end - start:
                 pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = node + 1, side, end
@@ -75,9 +75,9 @@ def _leaf_below(trees: FlatTrees, node: int, values: Floats, row: int) -> int:
 def find_leaves(trees: FlatTrees, tree: int, values: Floats, rows: Ints) -> Ints:
     """The leaf that each of `rows` reaches in one tree. `values` is [attribute, row]."""
     leaves = np.empty(len(rows), dtype=np.int64)
-    walkers, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
+    entries, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
     for start in range(0, len(rows), BLOCK):
-        _route(trees, tree, values, rows[start : start + BLOCK], leaves[start : start + BLOCK], walkers, pending)
+        _route(trees, tree, values, rows[start : start + BLOCK], leaves[start : start + BLOCK], entries, pending)
     return leaves
 
 
@@ -85,11 +85,11 @@ def find_leaves(trees: FlatTrees, tree: int, values: Floats, rows: Ints) -> Ints
 def add_leaf_values(trees: FlatTrees, leaf_values: Floats, values: Floats, rows: Ints, sums: Floats) -> None:
     """Add to `sums[i]`, tree by tree, the values of the leaf that `rows[i]` reaches."""
     leaves = np.empty(BLOCK, dtype=np.int64)
-    walkers, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
+    entries, pending = np.empty((2, BLOCK), dtype=np.int64), np.empty((BLOCK, 3), dtype=np.int64)
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]
         for tree in range(len(trees.roots) - 1):
-            _route(trees, tree, values, block, leaves, walkers, pending)
+            _route(trees, tree, values, block, leaves, entries, pending)
             for i in range(len(block)):
                 row_sums, added = sums[start + i], leaf_values[leaves[i] & _MASK]
                 for c in range(len(added)):

@@ -11,21 +11,16 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
-from pycorelearn.estimators.regression.sample import (
-    NEGLIGIBLE,
-    ColumnBatch,
-    RegressionEstimator,
-    RegressionSample,
-    Scores,
-)
+from pycorelearn._jit import Floats, Ints, inlined, kernel
+from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.relief.recipes import Weighing
+from pycorelearn.estimators.relief.terms import neighbour_weights
 from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
 from pycorelearn.neighbours.differences import Columns, columns_of, differences, nominal_ramps
-from pycorelearn.neighbours.index import Among, NeighbourIndex
+from pycorelearn.neighbours.index import Among, NeighbourIndex, Neighbours
 
-_EQUAL, _BY_RANK, _BY_DISTANCE, _BY_SQUARED_DISTANCE = range(4)
 _MOST_NEIGHBOURS_KEPT = 8_000_000
 _ROWS_TO_TRUST_RELIEF = 50.0
 
@@ -58,10 +53,10 @@ class RankedRelief(RegressionEstimator):
     """A neighbour's weight falls with its rank like a Gaussian. Rows' own weights play no part in any variant."""
 
     is_relief = True
-    weighting: ClassVar[int] = _BY_RANK
+    weighing: ClassVar[Weighing] = Weighing.RANK
     own_fields: ClassVar[tuple[str, ...]] = ("n_ranked_neighbours", "rank_width")
 
-    def __init__(self, sample: RegressionSample) -> None:
+    def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         self._kept: list[_Pairs] = []
 
@@ -113,17 +108,17 @@ class RankedRelief(RegressionEstimator):
     def _search(self, queries: Ints, k: int) -> Iterator[_Pairs]:
         settings, target = self.sample.settings, columns_of(self.sample.target[None], self.sample.target_ramp)
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
-            shape = len(found.queries), k
-            pairs = _Pairs(read_only(found.queries), np.empty(shape, dtype=np.int64), np.empty(shape), np.empty(shape))
-            _pair_up(found.rows, found.distances, target, self.weighting, settings.rank_width, pairs)
-            yield pairs
+            rows = np.empty((len(found.queries), k), dtype=np.int64)
+            distances, in_target = np.empty(rows.shape), np.empty(rows.shape)
+            _pair_up(found, target, rows, distances, in_target)
+            yield _Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
 
 @plugins.estimator("RReliefFequalK")
 class EqualRelief(RankedRelief):
     """The nearest few neighbours count alike."""
 
-    weighting = _EQUAL
+    weighing = Weighing.EQUAL
     own_fields = ("n_equal_neighbours",)
 
     def _wanted_neighbours(self) -> int:
@@ -134,7 +129,7 @@ class EqualRelief(RankedRelief):
 class DistanceRelief(RankedRelief):
     """A neighbour weighs the inverse of its distance."""
 
-    weighting = _BY_DISTANCE
+    weighing = Weighing.DISTANCE
     own_fields = ("n_ranked_neighbours",)
 
 
@@ -142,14 +137,14 @@ class DistanceRelief(RankedRelief):
 class SquaredDistanceRelief(DistanceRelief):
     """A neighbour weighs the inverse of its squared distance."""
 
-    weighting = _BY_SQUARED_DISTANCE
+    weighing = Weighing.SQUARED_DISTANCE
 
 
 @plugins.estimator("RReliefFbestK")
 class BestRelief(RankedRelief):
     """Each column gets its highest score over every number of equal neighbours."""
 
-    weighting = _EQUAL
+    weighing = Weighing.EQUAL
     own_fields = ()
 
     def _wanted_neighbours(self) -> int:
@@ -164,7 +159,7 @@ class BestRelief(RankedRelief):
 class ReliefWithError(RegressionEstimator):
     """A blend of RReliefFexpRank and MSEofMean, each scaled to run from 0 to 1. Few rows favour the second."""
 
-    def __init__(self, sample: RegressionSample) -> None:
+    def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         self._relief, self._error = RankedRelief(sample), MeanSquaredError(sample)
 
@@ -186,40 +181,24 @@ def _stretched(scores: Floats) -> Floats:
         return (scores - lowest) / (highest - lowest)
 
 
+def _weights(distances: Floats, weighing: Weighing, rank_width: float) -> Floats:
+    """As in ReliefF, but by distance a row at distance 0 weighs twice as much as the nearest row that differs."""
+    weights = neighbour_weights(distances, np.array([0, distances.shape[1]]), weighing, rank_width)
+    if weighing in (Weighing.DISTANCE, Weighing.SQUARED_DISTANCE) and not distances.all():
+        nearest = np.take_along_axis(weights, (distances > 0).argmax(axis=1, keepdims=True), axis=1)
+        return np.where(distances > 0, weights, 2.0 * nearest)
+    return weights
+
+
 @kernel
-def _pair_up(
-    nearest: Ints, distances: Floats, target: Columns, weighting: int, rank_width: float, pairs: _Pairs
-) -> None:
-    """Turn each query's nearest rows, itself among them, into its weighted neighbours."""
-    k = pairs.rows.shape[1]
-    by_rank = np.empty(k)
-    for rank in range(k):
-        by_rank[rank] = math.exp(-float(rank * rank) / (rank_width * rank_width)) if rank else 1.0
-    for i, query in enumerate(pairs.queries):
-        for rank in range(k):
+def _pair_up(found: Neighbours, target: Columns, rows: Ints, distances: Floats, target_differences: Floats) -> None:
+    """Turn each query's nearest rows, itself among them, into its neighbours."""
+    for i, query in enumerate(found.queries):
+        for rank in range(rows.shape[1]):
             # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
-            place = 0 if nearest[i, rank + 1] == query else rank + 1
-            pairs.rows[i, rank], pairs.weights[i, rank] = nearest[i, place], distances[i, place]
-            differences(target, query, nearest[i, place], pairs.target_differences[i, rank:])
-        _distances_to_weights(pairs.weights[i], weighting, by_rank)
-
-
-@routine
-def _distances_to_weights(values: Floats, weighting: int, by_rank: Floats) -> None:
-    first_positive, previous = 1.0, math.nan
-    for rank in range(len(values) - 1, -1, -1):
-        first_positive = values[rank] if values[rank] > 0 else first_positive
-    for rank in range(len(values)):
-        distance = values[rank]
-        if weighting == _EQUAL:
-            values[rank] = 1.0
-        elif weighting == _BY_RANK:
-            values[rank] = values[rank - 1] if distance == previous else by_rank[rank]
-        else:
-            # A twin weighs twice as much as the nearest row that differs.
-            numerator, gap = (1.0, distance) if distance > 0 else (2.0, first_positive)
-            values[rank] = numerator / (gap if weighting == _BY_DISTANCE else gap * gap)
-        previous = distance
+            place = 0 if found.rows[i, rank + 1] == query else rank + 1
+            rows[i, rank], distances[i, rank] = found.rows[i, place], found.distances[i, place]
+            differences(target, query, rows[i, rank], target_differences[i, rank:])
 
 
 @inlined

@@ -40,7 +40,7 @@ class Scores(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class RegressionSample:
+class NodeSample:
     """Weighted rows of a table: all of a node's, or as many of them as the settings allow."""
 
     table: Table
@@ -86,7 +86,7 @@ class RegressionEstimator(ABC):
     # Whether its scores are on Relief's scale, on which an attribute below some level is useless.
     is_relief: ClassVar[bool] = False
 
-    def __init__(self, sample: RegressionSample) -> None:
+    def __init__(self, sample: NodeSample) -> None:
         self.sample = sample
 
     @abstractmethod

@@ -9,13 +9,7 @@ from pycorelearn import plugins
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
-from pycorelearn.estimators.regression.sample import (
-    NEGLIGIBLE,
-    ColumnBatch,
-    RegressionEstimator,
-    RegressionSample,
-    Scores,
-)
+from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 
 # Further than this many ranges from zero, sums of squares lose most of their digits to cancellation.
 _FARTHEST_FROM_ZERO = 1e4
@@ -34,7 +28,7 @@ def safe_origin(lowest: float, highest: float) -> float:
 class MeanSquaredError(RegressionEstimator):
     """It ranks attributes by the variance left, but splits the winner by the standard deviation left."""
 
-    def __init__(self, sample: RegressionSample) -> None:
+    def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         target = sample.target
         self._target = read_only(target - safe_origin(target.min(), target.max()))

@@ -31,16 +31,17 @@ def terms_by_class(found: Neighbours, target: Ints, factors: Floats, recipe: Rel
     is_hit = own[:, None] == np.arange(len(factors))
     signed = np.where(is_hit & recipe.one_sum, -factors[own], factors[own])
     sides = np.where(is_hit & (not recipe.one_sum), HITS, MISSES)
-    weights = _weights(found, recipe.weighing, rank_width)
+    weights = neighbour_weights(found.distances, found.first_slot, recipe.weighing, rank_width)
     return Terms(found.queries, found.rows, weights, found.counts, found.first_slot, signed, sides, averaged=True)
 
 
-def _weights(found: Neighbours, weighing: Weighing, rank_width: float) -> Floats:
-    weights = np.ones_like(found.distances)
+def neighbour_weights(distances: Floats, first_slot: Ints, weighing: Weighing, rank_width: float) -> Floats:
+    """[query, slot]. Ranks start anew in each run of slots."""
+    weights = np.ones_like(distances)
     if weighing is Weighing.RANK:
-        _weigh_by_rank(found.distances, found.first_slot, rank_width * rank_width, weights)
+        _weigh_by_rank(distances, first_slot, rank_width * rank_width, weights)
     elif weighing in (Weighing.DISTANCE, Weighing.SQUARED_DISTANCE):
-        divisors = found.distances if weighing is Weighing.DISTANCE else found.distances * found.distances
+        divisors = distances if weighing is Weighing.DISTANCE else distances * distances
         np.divide(1.0, divisors, out=weights, where=divisors > 0)
     return weights
 
@@ -58,13 +59,13 @@ def _weigh_by_rank(distances: Floats, first_slot: Ints, variance: float, weights
 
 
 def terms_of_nearest(blocks: Iterable[Neighbours], target: Ints, factors: Floats, one_sum: bool) -> Iterator[Terms]:
-    """One hit and one miss a query. A query that has none borrows its predecessor's, as in CORElearn."""
+    """One hit and one miss a query. A query that has none reuses the previous query's, as in CORElearn."""
     latest = np.full((1, 2), -1)
     for found in blocks:
         queries, own = found.queries, target[found.queries]
         rows = np.vstack([latest, _nearest_hit_and_miss(found, own)])
-        lender = np.maximum.accumulate(np.where(rows >= 0, np.arange(len(rows))[:, None], 0))
-        rows = np.take_along_axis(rows, lender, axis=0)[1:]
+        last_found = np.maximum.accumulate(np.where(rows >= 0, np.arange(len(rows))[:, None], 0))
+        rows = np.take_along_axis(rows, last_found, axis=0)[1:]
         latest = rows[-1:]
         weights = np.column_stack([np.full(len(own), -1.0 if one_sum else 1.0), factors[own, 0]])
         weights[(rows < 0) | (rows == queries[:, None])] = 0.0

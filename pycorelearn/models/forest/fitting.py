@@ -38,14 +38,15 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     seeds = (uniforms(stream, 3) * (2**31 - 1)).astype(np.int64)
     weighted = weighted_bounds(training, settings, stream)
     bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups)
-    wheels = _Wheels(even_bounds(table.n_attributes), weighted, settings.weighted_tree_share, settings.n_trees)
-    job = _ForestJob(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
+    even, shares = even_bounds(table.n_attributes), np.arange(settings.n_trees) / settings.n_trees
+    wheels = [weighted if share < settings.weighted_tree_share else even for share in shares]
+    forest = _ForestPlan(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
 
     per_job = max(1, min(_ROWS_PER_JOB // table.n_rows, settings.n_trees // 8))
     jobs = [range(start, min(start + per_job, settings.n_trees)) for start in range(0, settings.n_trees, per_job)]
     threads = 1 if _nodes_draw(table, settings) else settings.threads
     unit = "trees" if per_job == 1 else "batches of trees"
-    batches = run_jobs(job.grow, jobs, threads=threads, unit=unit, cancellation=job.cancellation)
+    batches = run_jobs(forest.grow, jobs, threads=threads, unit=unit, cancellation=forest.cancellation)
     return [tree for batch in batches for tree in batch], bags
 
 
@@ -59,7 +60,7 @@ def _nodes_draw(table: Table, settings: ForestSettings) -> bool:
 def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> CompiledGrower | StepwiseGrower:
     table = training.table
     stop, n_tried = settings.stop_rules(table.n_rows), settings.attributes_per_node(table.n_attributes)
-    # CORElearn asks this of the chosen estimator, even for a tree that has taken another in turn.
+    # With rfMultipleEst, CORElearn decides this by the forest's estimator, not by the tree's own.
     trusts_scored_cuts = settings.estimation.finds_cuts_while_scoring()
     setup = ClassificationSetup.prepare(table, training.costs, own, settings.threads)
     setup = replace(setup, trusts_scored_cuts=trusts_scored_cuts)
@@ -69,29 +70,18 @@ def _grower(training: Training, settings: ForestSettings, own: EstimationSetting
             return CompiledGrower(GrowthRules(search, stop, n_tried), scoring, table.target, table.n_classes)
     columns = search.columns if setup.counting else rank_columns(table, settings.threads)
     limited_stop = stop._replace(min_weight=settings.min_tree_node)
-    return StepwiseGrower(table, columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
+    return StepwiseGrower(columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
 
 
 @dataclass(frozen=True, eq=False)
-class _Wheels:
-    even: Floats
-    weighted: Floats
-    weighted_share: float
-    n_trees: int
-
-    def bounds_for(self, tree: int) -> Floats:
-        return self.weighted if tree / self.n_trees < self.weighted_share else self.even
-
-
-@dataclass(frozen=True, eq=False)
-class _ForestJob:
+class _ForestPlan:
     """All that a worker needs to grow any tree of the forest."""
 
     growers: list[CompiledGrower | StepwiseGrower]  # taken in turn
     n_rows: int
     bags: Bags
     seeds: Ints
-    wheels: _Wheels
+    wheel_bounds: list[Floats]  # [tree]
     stream: Stream
     cancellation: Cancellation
 
@@ -101,7 +91,7 @@ class _ForestJob:
     def _grow_one(self, tree: int) -> GrownTree:
         generator = np.empty(mrg32k5a.WORDS, dtype=np.int64)
         mrg32k5a.seed_generator(generator, np.array([tree, *self.seeds]))
-        grower, bounds = self.growers[tree % len(self.growers)], self.wheels.bounds_for(tree)
+        grower, bounds = self.growers[tree % len(self.growers)], self.wheel_bounds[tree]
         # With nothing to split on, every tree sees every row, so that the forest predicts the class shares as in R.
         if isinstance(grower, CompiledGrower):
             sample = self.bags.draws(tree) if len(bounds) else np.ones(self.n_rows, dtype=np.int32)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from pycorelearn._jit import Ints
-from pycorelearn.estimators.regression.sample import RegressionSample
+from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.models.reg_tree.leaves import Leaves, Members
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
@@ -20,7 +20,7 @@ class ModelTree(NamedTuple):
     members: Members
 
 
-def grow(everything: RegressionSample, leaves: Leaves, settings: RegTreeSettings) -> ModelTree:
+def grow(everything: NodeSample, leaves: Leaves, settings: RegTreeSettings) -> ModelTree:
     models = _NodeModels(everything, leaves, settings)
     return ModelTree(grow_tree(leaves.table, models, settings), Nodes.joined(models.nodes), Members.joined(models.rows))
 
@@ -28,7 +28,7 @@ def grow(everything: RegressionSample, leaves: Leaves, settings: RegTreeSettings
 class _NodeModels:
     """The `NodeRecorder` of a regression tree."""
 
-    def __init__(self, everything: RegressionSample, leaves: Leaves, settings: RegTreeSettings) -> None:
+    def __init__(self, everything: NodeSample, leaves: Leaves, settings: RegTreeSettings) -> None:
         self._everything, self._leaves, self._settings = everything, leaves, settings
         self.nodes, self.rows, self._squared_errors = list[Nodes](), list[Ints](), list[float]()
 

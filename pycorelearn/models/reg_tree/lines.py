@@ -15,7 +15,7 @@ from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated, 
 _LEAST_VARIATION = 1e-13
 
 
-class _Workspace(NamedTuple):
+class _LineWorkspace(NamedTuple):
     """Each array has room for all terms and the target."""
 
     factor: Floats  # [equation, term]: the node's rows, reduced. Only the first equation involves the intercept
@@ -50,19 +50,19 @@ def fit_lines(
         most_rows = max(most_rows, starts[node + 1] - starts[node])
     room = n_terms + 1
     terms, vectors = np.empty(room, dtype=np.int64), np.empty((4, room))
-    space = _Workspace(np.empty((n_terms, room)), np.empty(room * room), terms, vectors[0], vectors[1], vectors[2])
+    work = _LineWorkspace(np.empty((n_terms, room)), np.empty(room * room), terms, vectors[0], vectors[1], vectors[2])
     design, residuals, kept = np.empty((most_rows, room)), np.empty(most_rows), np.empty(n_terms, dtype=np.bool_)
     for node in nodes:
         members = rows[starts[node] : starts[node + 1]]
         own_design = design[: len(members)]
         gather(values, target, numeric, members, fitting_fill_in[node], own_design)
-        _reduce(own_design, space)
+        _reduce(own_design, work)
         for term in range(n_terms):
             kept[term] = True
-        _solve(space, kept, coefficients[node])
+        _solve(work, kept, coefficients[node])
         if simplify:
             gather(values, target, numeric, members, fill_in[node], own_design)
-            has_intercept[node] = _drop_terms(own_design, space, kept, vectors[3], residuals, coefficients[node])
+            has_intercept[node] = _drop_terms(own_design, work, kept, vectors[3], residuals, coefficients[node])
 
 
 @routine
@@ -77,7 +77,7 @@ def gather(values: Floats, target: Floats, numeric: Ints, rows: Ints, fill_in: F
 
 
 @routine
-def _reduce(design: Floats, space: _Workspace) -> None:
+def _reduce(design: Floats, work: _LineWorkspace) -> None:
     """Replace the rows by one equation per term: their sum, and a triangle for their differences from the mean."""
     n_rows, intercept = len(design), design.shape[1] - 2
     for j in range(design.shape[1]):
@@ -88,15 +88,15 @@ def _reduce(design: Floats, space: _Workspace) -> None:
         mean /= n_rows
         for i in range(n_rows):
             design[i, j] = (design[i, j] - first) - mean
-        space.factor[0, j] = (first + mean) * math.sqrt(n_rows)
-    triangularize(design, space.scratch)
+        work.factor[0, j] = (first + mean) * math.sqrt(n_rows)
+    triangularize(design, work.scratch)
     for i in range(intercept):
         for j in range(design.shape[1]):
-            space.factor[i + 1, j] = design[i, j]
+            work.factor[i + 1, j] = design[i, j]
 
 
 @routine
-def _solve(space: _Workspace, kept: Bools, coefficients: Floats) -> None:
+def _solve(work: _LineWorkspace, kept: Bools, coefficients: Floats) -> None:
     """The best coefficients for the terms that are kept; 0 for the others.
 
     This is CORElearn's solution, unless its cut-off discards a direction only because of the columns' units.
@@ -105,59 +105,63 @@ def _solve(space: _Workspace, kept: Bools, coefficients: Floats) -> None:
     for term in range(len(kept)):
         coefficients[term] = 0.0
         if kept[term]:
-            space.terms[size], space.scales[size] = term, 1.0
+            work.terms[size], work.scales[size] = term, 1.0
             size += 1
-    space.terms[size], space.scales[size] = len(kept), 1.0
-    rank = _solve_scaled(space, size, len(space.factor), CUT_OFF)
+    work.terms[size], work.scales[size] = len(kept), 1.0
+    rank = _solve_scaled(work, size, len(work.factor), CUT_OFF)
     for i in range(size):
-        coefficients[space.terms[i]] = space.solution[i]
+        coefficients[work.terms[i]] = work.solution[i]
     if rank < size:
-        _solve_without_units(space, size, rank, kept[-1], coefficients)
+        _solve_without_units(work, size, rank, kept[-1], coefficients)
 
 
 @routine
-def _solve_without_units(space: _Workspace, size: int, rank_to_beat: int, centred: bool, coefficients: Floats) -> None:
+def _solve_without_units(
+    work: _LineWorkspace, size: int, rank_to_beat: int, centred: bool, coefficients: Floats
+) -> None:
     """Solve with columns of equal length, and take the result if it rests on more directions."""
-    factor, cut_off, n_useful = space.factor, CUT_OFF, 0
+    factor, cut_off, n_useful = work.factor, CUT_OFF, 0
     for i in range(size):
         variation = 0.0
         for equation in range(1, len(factor)):
-            variation += factor[equation, space.terms[i]] ** 2
-        variation, length = math.sqrt(variation), math.sqrt(variation + factor[0, space.terms[i]] ** 2)
+            variation += factor[equation, work.terms[i]] ** 2
+        variation, length = math.sqrt(variation), math.sqrt(variation + factor[0, work.terms[i]] ** 2)
         varies = variation > _LEAST_VARIATION * length
-        space.scales[i] = (1.0 / variation if varies else 0.0) if centred else (1.0 / length if length else 0.0)
-        n_useful += space.scales[i] > 0.0
+        work.scales[i] = (1.0 / variation if varies else 0.0) if centred else (1.0 / length if length else 0.0)
+        n_useful += work.scales[i] > 0.0
         if varies and not centred:
             # Columns with large offsets are nearly parallel, however unrelated their variation is.
             cut_off = min(cut_off, max(CUT_OFF * variation / length, _LEAST_VARIATION))
     if n_useful + centred <= rank_to_beat:
         return
-    rank = _solve_scaled(space, size, len(factor) - centred, cut_off)
+    rank = _solve_scaled(work, size, len(factor) - centred, cut_off)
     if rank + centred > rank_to_beat:
         rest = factor[0, -1]
         for i in range(size):
-            coefficients[space.terms[i]] = space.solution[i] * space.scales[i]
-            rest -= factor[0, space.terms[i]] * coefficients[space.terms[i]]
+            coefficients[work.terms[i]] = work.solution[i] * work.scales[i]
+            rest -= factor[0, work.terms[i]] * coefficients[work.terms[i]]
         if centred:
-            coefficients[space.terms[size - 1]] = rest / factor[0, -2]
+            coefficients[work.terms[size - 1]] = rest / factor[0, -2]
 
 
 @routine
-def _solve_scaled(space: _Workspace, size: int, n_equations: int, cut_off: float) -> int:
+def _solve_scaled(work: _LineWorkspace, size: int, n_equations: int, cut_off: float) -> int:
     """Solve the last equations for the chosen terms at their chosen scales. Returns the rank."""
-    first_equation = len(space.factor) - n_equations
-    system = space.system[: n_equations * (size + 1)].reshape((n_equations, size + 1))
+    first_equation = len(work.factor) - n_equations
+    system = work.system[: n_equations * (size + 1)].reshape((n_equations, size + 1))
     for i in range(len(system)):
         for j in range(size + 1):
-            system[i, j] = space.factor[first_equation + i, space.terms[j]] * space.scales[j]
-    return solve_truncated(system, cut_off, space.solution, space.scratch)
+            system[i, j] = work.factor[first_equation + i, work.terms[j]] * work.scales[j]
+    return solve_truncated(system, cut_off, work.solution, work.scratch)
 
 
 @routine
-def _drop_terms(design: Floats, space: _Workspace, kept: Bools, trial: Floats, residuals: Floats, best: Floats) -> bool:
-    """Drop the least missed term and refit, down to one term, and leave in `best` the line that looked best.
+def _drop_terms(
+    design: Floats, work: _LineWorkspace, kept: Bools, trial: Floats, residuals: Floats, best: Floats
+) -> bool:
+    """Drop the least useful term and refit, down to one term, and leave in `best` the line that looked best.
 
-    A line is judged before the refit, by its absolute error with a penalty for each term. Returns whether the best one
+    A line is scored before the refit, by its absolute error with a penalty for each term. Returns whether the best one
     has an intercept.
     """
     n_rows, n_terms = len(design), len(kept)
@@ -168,9 +172,9 @@ def _drop_terms(design: Floats, space: _Workspace, kept: Bools, trial: Floats, r
         error = find_residuals(design, trial, residuals)
         if size == n_terms - 1:
             least_error = _penalised(error, n_rows, n_terms)
-        error, term = _least_missed(design, trial, residuals, kept, space.scratch)
+        error, term = _least_useful(design, trial, residuals, kept, work.scratch)
         kept[term] = False
-        _solve(space, kept, trial)
+        _solve(work, kept, trial)
         if _penalised(error, n_rows, size) <= least_error:
             least_error, has_intercept = _penalised(error, n_rows, size), kept[-1]
             for term in range(n_terms):
@@ -197,7 +201,7 @@ def find_residuals(design: Floats, coefficients: Floats, residuals: Floats) -> f
 
 
 @routine
-def _least_missed(
+def _least_useful(
     design: Floats, coefficients: Floats, residuals: Floats, kept: Bools, errors: Floats
 ) -> tuple[float, int]:
     """The summed absolute error without the term that matters least, and that term."""

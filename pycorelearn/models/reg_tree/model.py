@@ -13,7 +13,7 @@ from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.lookup import estimator_named
-from pycorelearn.estimators.regression.sample import RegressionSample
+from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.models.reg_tree import printing
@@ -73,7 +73,7 @@ class RegressionTree(TreeModel):
         if "different_share" not in settings.idle_fields():
             in_target = estimator_named(settings.regression_estimator).is_relief
             warn_of_outliers(training.schema, table, scoring.different_share, in_target=in_target)
-        everything = RegressionSample.of_all_rows(table, scoring, stream_for(training.seed))
+        everything = NodeSample.of_all_rows(table, scoring, stream_for(training.seed))
         leaves = Leaves(table, everything.ramps, scoring.leaves, scoring.threads)
         tree, nodes, members = prune(grow(everything, leaves, settings), leaves, settings)
         remembered = TrainingRows(table, members, scoring.equal_share, scoring.different_share)

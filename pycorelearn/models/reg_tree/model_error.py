@@ -12,13 +12,7 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import quicksorted
-from pycorelearn.estimators.regression.sample import (
-    NEGLIGIBLE,
-    ColumnBatch,
-    RegressionEstimator,
-    RegressionSample,
-    Scores,
-)
+from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.models.reg_tree.leaves import Leaves
@@ -38,7 +32,7 @@ Sides = tuple[Ints, Ints]
 class ModelSquaredError(RegressionEstimator):
     squared: ClassVar[bool] = True
 
-    def __init__(self, sample: RegressionSample) -> None:
+    def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         self._leaves = Leaves(sample.table, sample.ramps, sample.settings.leaves, sample.settings.threads)
 
@@ -108,7 +102,7 @@ class ModelAbsoluteError(ModelSquaredError):
     squared = False
 
 
-def _part(sample: RegressionSample, places: Ints) -> WeightedRows:
+def _part(sample: NodeSample, places: Ints) -> WeightedRows:
     weights = sample.weights[places]
     weights.flags.writeable = False
     return WeightedRows(sample.rows[places], weights, math.nan)

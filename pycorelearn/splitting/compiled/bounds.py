@@ -2,8 +2,8 @@
 
 The rows are counted into buckets of neighbouring values. Any cut inside a bucket puts on the left all earlier rows and
 some of the bucket's, so its two class counts lie in a rectangle. A cut's cost is concave in those counts, so no such
-cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are lumped.
-Neighbouring buckets share a corner, so a cut that can win never touches a lump, and has its true neighbours.
+cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are merged.
+Neighbouring buckets share a corner, so a cut that can win never touches a merged run, and has true neighbours.
 """
 
 import math
@@ -61,7 +61,7 @@ def promising_keys(
         before = weights[0] * class_cost(quick, 0, known[0]) + weights[1] * class_cost(quick, 0, known[1])
         base, scale = base_and_scale(quick, known[0] + known[1], before, len(totals.slots))
         limit = min(limit, base - to_beat * scale) + 2 * TOLERANCE * scale
-    n_keys, any_kept = _lump_the_rest(first, second, totals, shift, bounds, limit, keys)
+    n_keys, any_kept = _merge_hopeless_buckets(first, second, totals, shift, bounds, limit, keys)
     if not any_kept:
         return 0, has_valid_cut
     rounding = (1 << shift) - 1
@@ -109,7 +109,7 @@ def _bound_buckets(
 
 
 @inlined
-def _lump_the_rest(
+def _merge_hopeless_buckets(
     first: Ints, second: Ints, totals: ClassTotals, shift: int, bounds: Floats, limit: float, keys: Ints
 ) -> tuple[int, bool]:
     """Make keys for the missing rows and for each run of hopeless buckets. `first` becomes a mask of the others."""

@@ -11,14 +11,7 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled import bounds
-from pycorelearn.splitting.compiled.best_split import (
-    NO_CUT,
-    QUICK,
-    BestSplit,
-    Cut,
-    offer_exact,
-    offer_quick,
-)
+from pycorelearn.splitting.compiled.best_split import NO_CUT, QUICK, BestSplit, Cut, offer_exact, offer_quick
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_of, head_of
 from pycorelearn.splitting.compiled.quick_scores import (
     TOLERANCE,

@@ -1,15 +1,18 @@
-"""What the compiled search needs: a table's ranked columns, its estimator, and scratch arrays for each thread."""
+"""The entry to the compiled search: what it needs for a table and for a thread, and trying one attribute."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Ints
-from pycorelearn.splitting.compiled.best_split import BestSplit
+from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
+from pycorelearn.estimators.scoring import Estimator
+from pycorelearn.splitting.compiled.best_split import NO_CUT, BestSplit, offer_exact
 from pycorelearn.splitting.compiled.bounds import MAX_BUCKET_BITS
 from pycorelearn.splitting.compiled.entries import ClassTotals
-from pycorelearn.splitting.compiled.nominal import DivisionRules, LevelWorkspace
-from pycorelearn.splitting.compiled.numeric import CutWorkspace
+from pycorelearn.splitting.compiled.nominal import DivisionRules, LevelWorkspace, count_levels, score_branches
+from pycorelearn.splitting.compiled.numeric import CutWorkspace, search_numeric
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.ranks import RankedColumns
 from pycorelearn.splitting.compiled.sorting import MAX_DIGIT_BITS
@@ -21,6 +24,8 @@ class SplitSearch(NamedTuple):
     columns: RankedColumns
     quick: QuickScores
     division: DivisionRules
+    # For attrEval, since some estimators give a senseless score to an attribute with an empty level.
+    skip_empty_levels: bool
 
 
 class Workspace(NamedTuple):
@@ -49,3 +54,43 @@ def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Worksp
         CutWorkspace(keys, spare, cells, np.empty(n_keys), known, left, np.empty(n_classes)),
         LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides),
     )
+
+
+@inlined
+def offer_attribute(
+    entries: Ints,
+    totals: ClassTotals,
+    attribute: int,
+    search: SplitSearch,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: Workspace,
+) -> float:
+    """Offer the attribute's best split to `work.best_split`, and return its score, or NO_SPLIT if it has none.
+
+    A numeric attribute's score is returned as NaN, since it is worked out only if it turns out to be needed.
+    """
+    ranks, top_rank, best = search.columns.ranks[attribute], search.columns.top_rank[attribute], work.best_split
+    if not search.columns.n_levels[attribute]:
+        min_side = search.division.min_side
+        has_valid_cut = search_numeric(
+            entries, totals, ranks, top_rank, attribute, min_side, search.quick, estimator, context, best, work.cuts
+        )
+        return math.nan if has_valid_cut else NO_SPLIT
+    counts = work.levels.counts[:top_rank]
+    count_levels(entries, ranks, counts)
+    score = score_branches(counts[: _close_gaps(counts) if search.skip_empty_levels else top_rank], estimator, context)
+    offer_exact(best, estimator, context, score, attribute, NO_CUT)
+    return score
+
+
+@routine
+def _close_gaps(counts: Floats) -> int:
+    """Move the levels that have rows to the front, and return their number."""
+    n_occupied = 0
+    for level in range(len(counts)):
+        if total(counts[level]) > 0:
+            for label in range(counts.shape[1]):
+                counts[n_occupied, label] = counts[level, label]
+            n_occupied += 1
+    return n_occupied

@@ -7,24 +7,11 @@ from pycorelearn._jit import Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.compiled.best_split import (
-    ABOVE,
-    ATTRIBUTE,
-    BELOW,
-    NO_CUT,
-    clear,
-    offer_exact,
-)
+from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
-from pycorelearn.splitting.compiled.nominal import (
-    commonest_level,
-    count_levels,
-    divide_levels,
-    score_branches,
-)
-from pycorelearn.splitting.compiled.numeric import search_numeric
+from pycorelearn.splitting.compiled.nominal import commonest_level, count_levels, divide_levels
 from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
-from pycorelearn.splitting.compiled.search import SplitSearch, Workspace
+from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, offer_attribute
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.forest_growth import wheel as roulette
 from pycorelearn.trees.forest_growth.partition import partition, write_level_bits
@@ -160,37 +147,14 @@ def _compare_attributes(
     work: Workspace,
 ) -> None:
     """Leave the best split in `work.best_split`. An attribute with no valid split does not count as tried."""
-    columns, best_split, n_attributes = rules.search.columns, work.best_split, len(rules.search.columns.n_levels)
+    n_attributes = len(rules.search.columns.n_levels)
     at_random = rules.n_tried < n_attributes
-    clear(best_split)
+    clear(work.best_split)
     roulette.refill(wheel)
     n_drawn = n_tried = 0
     while n_tried < rules.n_tried and n_drawn < n_attributes:
         attribute = roulette.draw_attribute(wheel, n_drawn) if at_random else n_drawn
-        ranks, top_rank, min_side = (
-            columns.ranks[attribute],
-            columns.top_rank[attribute],
-            rules.search.division.min_side,
-        )
         n_drawn += 1
-        if columns.n_levels[attribute]:
-            count_levels(entries, ranks, work.levels.counts[:top_rank])
-            score = score_branches(work.levels.counts[:top_rank], estimator, context)
-            offer_exact(best_split, estimator, context, score, attribute, NO_CUT)
-            n_tried += score != NO_SPLIT
-        else:
-            n_tried += search_numeric(
-                entries,
-                totals,
-                ranks,
-                top_rank,
-                attribute,
-                min_side,
-                rules.search.quick,
-                estimator,
-                context,
-                best_split,
-                work.cuts,
-            )
+        n_tried += offer_attribute(entries, totals, attribute, rules.search, estimator, context, work) != NO_SPLIT
     if at_random:
         roulette.discard_the_rest(wheel, n_drawn)

@@ -11,7 +11,6 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn._jobs import Cancellation
-from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import quirks
@@ -30,7 +29,6 @@ from pycorelearn.trees.stopping import StopRules, must_stop
 class StepwiseGrower:
     """Grows any number of trees on one table, from any thread or process."""
 
-    table: Table
     columns: RankedColumns
     setup: ClassificationSetup
     n_tried: int
@@ -41,12 +39,12 @@ class StepwiseGrower:
     def grow(
         self, rows: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
-        growth = _Growth(self, rows, roulette.new_wheel(wheel_bounds, generator), stream)
+        tree = _GrowingTree(self, rows, roulette.new_wheel(wheel_bounds, generator), stream)
         if self.max_leaves:
-            growth.best_first(cancellation)
+            tree.best_first(cancellation)
         else:
-            growth.depth_first(cancellation)
-        return growth.finish()
+            tree.depth_first(cancellation)
+        return tree.finish()
 
 
 class _ChosenSplit(NamedTuple):
@@ -57,9 +55,9 @@ class _ChosenSplit(NamedTuple):
     split: Split
 
 
-class _Growth:
+class _GrowingTree:
     def __init__(self, grower: StepwiseGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
-        self._grower, self._table, self._setup = grower, grower.table, replace(grower.setup)
+        self._grower, self._table, self._setup = grower, grower.setup.table, replace(grower.setup)
         self._wheel, self._stream, self._n_drawn = wheel, stream, 0
         self._builder, self._ones = TreeBuilder(), np.ones(len(rows))
         self._rows, self._missing_left = {ROOT: rows}, list[int]()
@@ -146,9 +144,7 @@ def _draw_from_wheel(wheel: roulette.Wheel, n_drawn: int, attributes: Ints) -> N
         attributes[i] = roulette.draw_attribute(wheel, n_drawn + i)
 
 
-@kernel
-def _discard_the_rest(wheel: roulette.Wheel, n_drawn: int) -> None:
-    roulette.discard_the_rest(wheel, n_drawn)
+_discard_the_rest = kernel(roulette.discard_the_rest)
 
 
 def _push(queue: list[_ChosenSplit], chosen: _ChosenSplit) -> None:
