@@ -1,7 +1,9 @@
 """Forests with Relief, sampling and the other options of estimation: every tree, and all that follows from them."""
 
 import dataclasses
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from parity_tests.checks import assert_same, assert_same_model, both_answers
@@ -87,4 +89,11 @@ def test_random_tables_and_options(ask_r, sweep_seed):
 
 def test_a_winner_that_loses_its_score_leaves_a_leaf(ask_r):
     """In this case the divisions of one nominal attribute overwrite the attribute that was best."""
-    test_random_tables_and_options(ask_r, 459)
+    levels = {name: [f"level {i}" for i in range(count)] for name, count in {"x2": 2, "x3": 6, "x6": 31}.items()}
+    types = {name: pd.CategoricalDtype(each) for name, each in levels.items()} | {"y": "category"}
+    types |= dict.fromkeys(["x1", "x4", "x5"], "boolean")
+    path = Path(__file__).parent / "data" / "overwritten_winner.csv"
+    table = pd.read_csv(path, dtype=types, converters={"x0": lambda text: float(text or "nan")})  # to the last bit
+    options = {"selectionEstimator": "DistAUC", "rfNoTrees": 5, "kNearestEqual": 500, "binaryEvaluation": True}
+    options |= {"multiclassEvaluation": 4, "maxValues4Exhaustive": 2}
+    assert_same_model(ask_r, ModelRun("y ~ .", table, table[-6:], "rf", 424826, options))

@@ -1,4 +1,4 @@
-"""A slow and obvious forest tree on numeric columns: no ranks, no screens, every cut scored by the estimator."""
+"""A slow and obvious forest tree on numeric columns: no ranks, no quick scores, every cut scored by the estimator."""
 
 import numpy as np
 
