@@ -1,16 +1,17 @@
-"""A registered split estimator, made ready for the kernels to call."""
+"""The options of scoring, and a registered estimator of counts made ready for the kernels to call."""
 
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numba
 import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, bounds_checked, first_class, read_only
+from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
 from pycorelearn.errors import PluginError
 from pycorelearn.estimators.cost_sensitive import cost_dkm_gain, cost_gain_ratio
@@ -18,6 +19,18 @@ from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.mdl import description_gain, tabulate_log2_factorials
 
 Estimator = Callable[[Floats, ScoreContext], float]
+
+
+@dataclass(frozen=True)
+class ScoringSettings:
+    """The options of attribute scoring that classification and regression have in common."""
+
+    n_evaluation_rows: Annotated[int, FromOption("attrEvaluationInstances")]  # 0 for all
+    binary_evaluation: Annotated[bool, FromOption("binaryEvaluation")]
+    binary_numeric: Annotated[bool, FromOption("binaryEvaluateNumericAttributes")]
+    min_side: Annotated[float, FromOption("minNodeWeightEst")]
+    n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
+    max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,10 +17,9 @@ from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, nomin
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
-from pycorelearn.splitting.node import Choice, NodeScorer
+from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import first_best
 from pycorelearn.splitting.setup import ClassificationSetup
-from pycorelearn.splitting.split import Split
 
 # The cut of an attribute that was scored without one. Every row lies left of it.
 _UNCUT = sys.float_info.max

@@ -4,6 +4,7 @@ All that does not depend on the kind of target is here. The methods that take a 
 node's rows, so a feature built from several attributes is scored and split just as an attribute is.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -17,7 +18,16 @@ from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import searches
 from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, Feature, first_divisions
 from pycorelearn.splitting.compiled.nominal import DivisionRules
-from pycorelearn.splitting.split import Split
+
+_NO_LEVELS = np.zeros(0, dtype=np.bool_)
+
+
+class Split(NamedTuple):
+    """A test that sends left the numbers up to `threshold`, or the levels marked in `goes_left`."""
+
+    attribute: int
+    threshold: float = math.nan
+    goes_left: Bools = _NO_LEVELS  # [level]
 
 
 class Choice(NamedTuple):

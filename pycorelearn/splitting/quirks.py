@@ -2,8 +2,9 @@
 
 They decide which split a node gets, and how far the random stream moves. None makes a tree predict other than it reads.
 
-Three more lie inside compiled code, marked by CORElearn's name: the cut below the smallest value
-(`compiled/numeric.py`), and its threshold and the mean that stands in for a missing number (`compiled/ranks.py`).
+A few more cannot leave the code that they are part of, where a comment names CORElearn: the cut below the smallest
+value (`compiled/numeric.py`) and its threshold (`compiled/ranks.py`), and the rows whose mean stands in for a missing
+number (`compiled/ranks.py` and `trees/fill_in.py`).
 """
 
 from collections.abc import Callable
@@ -17,10 +18,9 @@ from pycorelearn.neighbours.differences import Ramps
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import Feature
 from pycorelearn.splitting.classification import ClassificationNode
-from pycorelearn.splitting.node import Choice, NodeScorer
+from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import random_division
 from pycorelearn.splitting.setup import ClassificationSetup
-from pycorelearn.splitting.split import Split
 
 
 class OverwritingNode(ClassificationNode):

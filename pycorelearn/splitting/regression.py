@@ -9,9 +9,8 @@ from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.splitting import quirks
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
-from pycorelearn.splitting.node import Choice, NodeScorer
+from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import ANY_SIZE
-from pycorelearn.splitting.split import Split
 
 
 class RegressionNode(NodeScorer):

@@ -9,7 +9,7 @@ from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, ReliefSettings
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
-from pycorelearn.estimators.scoring import weighs_costs
+from pycorelearn.estimators.scoring import ScoringSettings, weighs_costs
 from pycorelearn.splitting.candidates import check_exhaustive_search
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 
@@ -17,16 +17,10 @@ _MAX_CELLS = 50_000_000  # divisions times levels
 
 
 @dataclass(frozen=True)
-class EstimationSettings:
+class EstimationSettings(ScoringSettings):
     estimator: Annotated[str, FromOption("selectionEstimator")]
     multiclass: Annotated[int, FromOption("multiclassEvaluation")]
-    min_side: Annotated[float, FromOption("minNodeWeightEst")]
-    n_evaluation_rows: Annotated[int, FromOption("attrEvaluationInstances")]  # 0 for all
-    binary_evaluation: Annotated[bool, FromOption("binaryEvaluation")]
-    binary_numeric: Annotated[bool, FromOption("binaryEvaluateNumericAttributes")]
-    n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
     lookahead: Annotated[int, FromOption("discretizationLookahead")]
-    max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
     max_greedy_levels: Annotated[int, FromOption("maxValues4Greedy")]
     relief: ReliefSettings
 

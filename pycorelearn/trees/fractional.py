@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
-from pycorelearn.splitting.split import Split
+from pycorelearn.splitting.node import Split
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.single import ROOT, split_at
 

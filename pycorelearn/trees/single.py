@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pycorelearn._jit import Bools, Ints
-from pycorelearn.splitting.split import Split
+from pycorelearn.splitting.node import Split
 from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
 
 ROOT = 0

@@ -5,6 +5,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from pycorelearn.binding import FromOption
+from pycorelearn.estimators.relief.recipes import ReliefSettings
+from pycorelearn.estimators.scoring import ScoringSettings
 
 
 class LeafKind(IntEnum):
@@ -52,19 +54,8 @@ class LeafSettings:
 
 
 @dataclass(frozen=True)
-class RegressionScoring:
-    n_evaluation_rows: Annotated[int, FromOption("attrEvaluationInstances")]  # 0 for all
-    binary_evaluation: Annotated[bool, FromOption("binaryEvaluation")]
-    # In regression it only decides whether cuts are reported.
-    binary_numeric: Annotated[bool, FromOption("binaryEvaluateNumericAttributes")]
-    min_side: Annotated[float, FromOption("minNodeWeightEst")]
-    n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
-    max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
-    relief_iterations: Annotated[int, FromOption("ReliefIterations")]
-    n_equal_neighbours: Annotated[int, FromOption("kNearestEqual")]  # 0 for all
-    n_ranked_neighbours: Annotated[int, FromOption("kNearestExpRank")]  # 0 for all
-    rank_width: Annotated[float, FromOption("quotientExpRankDistance")]
-    equal_share: Annotated[float, FromOption("numAttrProportionEqual")]
-    different_share: Annotated[float, FromOption("numAttrProportionDifferent")]
+class RegressionScoring(ScoringSettings, ReliefSettings):
+    """Here `binary_numeric` only decides whether cuts are reported."""
+
     leaves: LeafSettings
     threads: Annotated[int, FromOption("maxThreads")]

@@ -16,8 +16,8 @@ from pycorelearn.estimators.class_costs import average_costs, expected_costs, or
 @dataclass(frozen=True)
 class ReliefSettings:
     relief_iterations: Annotated[int, FromOption("ReliefIterations")]
-    n_equal_neighbours: Annotated[int, FromOption("kNearestEqual")]
-    n_ranked_neighbours: Annotated[int, FromOption("kNearestExpRank")]
+    n_equal_neighbours: Annotated[int, FromOption("kNearestEqual")]  # 0 for all
+    n_ranked_neighbours: Annotated[int, FromOption("kNearestExpRank")]  # 0 for all
     rank_width: Annotated[float, FromOption("quotientExpRankDistance")]
     equal_share: Annotated[float, FromOption("numAttrProportionEqual")]
     different_share: Annotated[float, FromOption("numAttrProportionDifferent")]

@@ -16,8 +16,8 @@ from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import quirks
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.compiled.ranks import RankedColumns, fill_in_value
+from pycorelearn.splitting.node import Split
 from pycorelearn.splitting.setup import ClassificationSetup
-from pycorelearn.splitting.split import Split
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.forest_growth import wheel as roulette
 from pycorelearn.trees.forest_growth.compiled import GrownTree
