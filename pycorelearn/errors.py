@@ -1,9 +1,10 @@
 """The errors and warnings that pycorelearn raises about what it is given."""
 
+import contextlib
 import difflib
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _PACKAGE_FOLDER = str(Path(__file__).parent / "_")[:-1]
@@ -43,6 +44,15 @@ def warn(message: str) -> None:
     while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, CoreLearnWarning, stacklevel=level)
+
+
+@contextlib.contextmanager
+def errors_prefixed(prefix: str, kind: type[CoreLearnError] = CoreLearnError) -> Iterator[None]:
+    """Errors of this kind get the prefix, which says where they arose."""
+    try:
+        yield
+    except kind as error:
+        raise type(error)(f"{prefix}: {error}") from error
 
 
 def require_intact(condition: object, part: str) -> None:

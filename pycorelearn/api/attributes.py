@@ -8,7 +8,6 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.estimator_call import EstimatorCall
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import BOOLEAN, integer, refuse
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import ColumnRules
@@ -17,6 +16,7 @@ from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.plots.ranking import draw_ranking
+from pycorelearn.random.r_stream import checked_stream
 from pycorelearn.result import Result
 
 _KEEPING_CONSTANTS = ColumnRules(drop_constant=False)

@@ -13,7 +13,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.evaluation.calibration import METHODS, group_by_score, reliability
 from pycorelearn.evaluation.given_predictions import check_same_rows
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
-from pycorelearn.options.resolve import warn_idle
+from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.plots.curves import draw_reliability
 from pycorelearn.result import Result
 
@@ -121,8 +121,7 @@ def reliabilityPlot(
     check_same_rows({"probScore": probScore, "trueProb": trueProb})
     if column.dtype.kind == "f" and (column.dropna() % 1 > 0).any():
         truth, label = read_numbers(column, "trueProb"), None
-        named = {"classValue": classValue, "positive": positive}
-        warn_idle([name for name, value in named.items() if value is not None], "true probabilities")
+        warn_idle_arguments("true probabilities", classValue=classValue, positive=positive)
     else:
         classes = read_classes(column, "trueProb")
         scored = scored_class(classes, positive, classValue, "classValue", scores, getattr(probScore, "name", None))

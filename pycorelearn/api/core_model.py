@@ -128,9 +128,9 @@ class CoreModel:
         view = self.fitted.single_tree(self.trained.prediction_settings())
         return path_table(view, self.schema, self.fitted.choose_classes, encode_new(self.schema, row)[0])
 
-    def tree(self, number: int) -> Self:
+    def tree(self, number: int) -> "CoreModel":
         """One of a forest's trees, counting from 0, as a model without the forest's calibration and decision rule."""
-        return self._holding(single_tree_of(self.trained, number))
+        return CoreModel.from_trained(single_tree_of(self.trained, number))
 
     @property
     def feature_importances_(self) -> pd.Series:

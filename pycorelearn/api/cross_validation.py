@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,19 @@ from pycorelearn._jobs import progress, run_jobs
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.fold_figures import Fold, figures_of
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_training, rows_for_folds
-from pycorelearn.data.expression import Expression
 from pycorelearn.data.frames import as_frame
-from pycorelearn.data.positive import positive_class
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
-from pycorelearn.options.resolve import build_settings, check_options, warn_idle
+from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.options.table import OPTIONS, options_of
-from pycorelearn.random.r_stream import Stream, drawing_from
+from pycorelearn.random.r_stream import Stream, checked_stream, drawing_from
 from pycorelearn.result import Result
-from pycorelearn.trained.fitting import model_named
+from pycorelearn.trained.fitting import fit_weighs_costs, model_named, model_options
+from pycorelearn.trained.model import Description
 
 _FIGURES = ("avgs", "stds", "evalList", "folds_used", "positive", "byClass")
 
@@ -77,10 +75,9 @@ def cvCoreModel(
     """
     n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
-    threads = OPTIONS["maxThreads"].check("maxThreads", options.pop("maxThreads", 0))
     with warnings.catch_warnings(record=True, action="always", category=CoreLearnWarning) as caught:
         frame = as_frame(data)
-        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, options, threads)
+        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, options)
         fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
         figures = figures_of(_judge_folds(experiment, fold_of_row, stream), experiment.positive)
         with drawing_from(stream):
@@ -98,56 +95,39 @@ class _Experiment:
 
     formula: Hashable
     frame: pd.DataFrame  # the rows with a target
-    target: Expression
+    whole: Description  # of a model on all those rows
     truth: pd.Series  # a categorical of all the classes, since a fold may lack some; numbers in regression
     positive: Hashable  # None in regression
-    model: str
-    options: dict[str, Any]
     costs: pd.DataFrame | None
-    fit_uses_costs: bool
     threads: int
-    model_takes_threads: bool
 
     @classmethod
     def prepare(
-        cls,
-        formula: Hashable,
-        frame: pd.DataFrame,
-        model: str,
-        costs: Any,
-        positive: Any,
-        given: dict[str, Any],
-        threads: int,
-    ) -> "_Experiment":
+        cls, formula: Hashable, frame: pd.DataFrame, model: str, costs: Any, positive: Any, given: dict[str, Any]
+    ) -> Self:
         """Check the whole call, so that bad input stops it before anything is drawn or fitted."""
+        threads = OPTIONS["maxThreads"].check("maxThreads", given.pop("maxThreads", 0))
         name, model_class = model_named(model)
-        options = check_options(
-            given, model_class.Settings, model_class.PredictionSettings, subject=f"a {model_class.title}"
-        )
+        options = model_options(model_class, given)
         schema, table = encode_training(formula, frame, model_class.column_rules, regression=model_class.regression)
-        truth = pd.Series(
-            table.target if model_class.regression else pd.Categorical.from_codes(table.target, schema.classes)
-        )
+        whole = Description.of_table(name, options, schema, table)
         if model_class.regression:
-            for_classes = {"costMatrix": costs, "positive": positive}
-            warn_idle([each for each, value in for_classes.items() if value is not None], "regression")
-            costs = positive = None
+            warn_idle_arguments("regression", costMatrix=costs, positive=positive)
+            truth, costs, positive = pd.Series(table.target), None, None
         else:
-            counts = table.class_counts()
-            positive = schema.classes[positive_class(schema.classes, counts, schema.classes_declared, positive)]
+            truth = pd.Series(pd.Categorical.from_codes(table.target, schema.classes))
+            positive = schema.classes[whole.positive_position(positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
-        labelled = rows_for_folds(formula, frame)
-        uses_costs = model_class.uses_costs(build_settings(model_class.Settings, options))
-        takes_threads = "maxThreads" in options_of(model_class.Settings, model_class.PredictionSettings)
-        return cls(
-            formula, labelled, schema.target, truth, positive, name, options, costs, uses_costs, threads, takes_threads
-        )
+        return cls(formula, rows_for_folds(formula, frame), whole, truth, positive, costs, threads)
 
     def fit(self, frame: pd.DataFrame, kind: type[CoreModel] = CoreModel) -> CoreModel:
-        costs = self._costs_among(labels_of(self.target.evaluate(frame))[1]) if self.fit_uses_costs else None
-        threads = {"maxThreads": self.threads} if self.threads and self.model_takes_threads else {}
-        return kind(self.formula, frame, self.model, costs, **self.options, **threads)
+        (name, model_class), options = model_named(self.whole.model), self.whole.options
+        weighs_costs = self.costs is not None and fit_weighs_costs(name, options)
+        costs = self._costs_among(labels_of(self.whole.schema.target.evaluate(frame))[1]) if weighs_costs else None
+        if self.threads and "maxThreads" in options_of(model_class.Settings, model_class.PredictionSettings):
+            options = options | {"maxThreads": self.threads}
+        return kind(self.formula, frame, name, costs, **options)
 
     def judge(self, held_out: np.ndarray, start: Stream) -> tuple[Fold, Stream]:
         """One fold's outcome, drawing from a copy of `start`, and the stream as the fold leaves it."""

@@ -10,7 +10,6 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import progress
 from pycorelearn.api.estimator_call import EstimatorCall, target_of
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import Check, choose, integer, refuse
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.costs import uniform_costs
@@ -22,7 +21,7 @@ from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cut
 from pycorelearn.estimators.sampling import evaluation_sample
 from pycorelearn.options.resolve import warn_idle
 from pycorelearn.options.table import OPTIONS
-from pycorelearn.random.r_stream import Stream
+from pycorelearn.random.r_stream import Stream, checked_stream
 
 MAX_BINS = 1_000_000
 

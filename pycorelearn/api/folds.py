@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Ints
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import integer, refuse
 from pycorelearn.data.columns import kind_of, labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.errors import DataError, listing, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.random.r_stream import checked_stream
 from pycorelearn.result import Result
 
 _POSITIVE = integer(1)

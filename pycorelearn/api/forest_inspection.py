@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
@@ -10,9 +9,10 @@ from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.errors import OptionError
-from pycorelearn.models.forest import medoids, proximity
+from pycorelearn.models.forest import proximity
 from pycorelearn.result import Result
 from pycorelearn.trained import forest_inspection as inspection
+from pycorelearn.trained.clustering import clusters_around_medoids
 from pycorelearn.trained.forests import require_forest
 
 
@@ -57,21 +57,7 @@ def rfClustering(model: CoreModel, noClusters: int = 4) -> Result:
     n_clusters = integer(1)("noClusters", noClusters)
     if n_clusters >= forest.table.n_rows:
         raise OptionError(f"noClusters must be less than the {forest.table.n_rows:,} training rows.")
-    distances = rfProximity(model, outProximity=False)
-    partition = medoids.partition_around_medoids(distances, n_clusters)
-    profile = pd.DataFrame(medoids.profile_rows(distances, partition)._asdict()).assign(cluster=partition.clusters + 1)
-    summary = _cluster_summary(profile)
-    return Result(
-        {
-            "medoids": partition.medoids,
-            "id.med": partition.medoids.copy(),
-            "clustering": partition.clusters + 1,
-            "objective": Result(build=partition.built_cost, swap=partition.cost),
-            "isolation": _isolation(profile, summary),
-            "clusinfo": summary,
-            "silinfo": _silhouettes(profile) if n_clusters > 1 else None,
-        }
-    )
+    return clusters_around_medoids(rfProximity(model, outProximity=False), n_clusters)
 
 
 def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> Result:
@@ -86,35 +72,3 @@ def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> R
     rows = labelled_rows(model.schema, dataset)
     chosen = inspection.prototypes(model.trained, rows.values, rows.classes, most)
     return Result(prototypes=rows.positions[chosen], clustering=rows.classes[chosen] + 1, levels=model.classes)
-
-
-def _cluster_summary(profile: pd.DataFrame) -> pd.DataFrame:
-    summary = profile.groupby("cluster").agg(
-        size=("to_medoid", "size"),
-        max_diss=("to_medoid", "max"),
-        av_diss=("to_medoid", "mean"),
-        diameter=("farthest_inside", "max"),
-        separation=("nearest_outside", "min"),
-    )
-    return summary.replace(np.inf, np.nan)
-
-
-def _isolation(profile: pd.DataFrame, summary: pd.DataFrame) -> pd.Series:
-    """L: each member is nearer to all other members than to any outsider. L*: the diameter is below the separation."""
-    snug = (profile["farthest_inside"] < profile["nearest_outside"]).groupby(profile["cluster"]).all()
-    isolated = snug & (summary["size"] > 1) & summary["separation"].notna()
-    grades = isolated * (1 + (summary["diameter"] < summary["separation"]))
-    return pd.Series(pd.Categorical.from_codes(grades, ["no", "L", "L*"]), index=summary.index)
-
-
-def _silhouettes(profile: pd.DataFrame) -> Result:
-    widths = pd.DataFrame(
-        {"cluster": profile["cluster"], "neighbor": profile["neighbour"] + 1, "sil_width": profile["silhouette"]}
-    )
-    return Result(
-        {
-            "widths": widths.sort_values(["cluster", "sil_width"], ascending=[True, False]),
-            "clus.avg.widths": widths.groupby("cluster")["sil_width"].mean(),
-            "avg.width": float(widths["sil_width"].mean()),
-        }
-    )

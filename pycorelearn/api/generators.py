@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import integer, number
 from pycorelearn.random.r_draws import normals
-from pycorelearn.random.r_stream import uniforms
+from pycorelearn.random.r_stream import checked_stream, uniforms
 
 _ROWS, _SHARE, _FINITE = integer(1), number(0, 1), number(-1e100, 1e100)
 _BITS, _LETTERS = ("0", "1"), ("a", "b", "c", "d")

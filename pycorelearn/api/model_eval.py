@@ -15,10 +15,11 @@ from pycorelearn.data.positive import positive_class
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, warn
 from pycorelearn.evaluation import classification as measures
+from pycorelearn.evaluation import curves
 from pycorelearn.evaluation.given_predictions import ClassPredictions, check_same_rows, match_predictions
 from pycorelearn.evaluation.regression import regression_errors
 from pycorelearn.models.contract import cheapest_classes
-from pycorelearn.options.resolve import warn_idle
+from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.result import Result
 
 _BETA, _ANY_NUMBER = number(0, 1e100), number(-1e308)
@@ -53,12 +54,12 @@ def modelEval(
         require_model(model, "modelEval")
     if model.fitted.regression if model else avgTrainPrediction is not None:
         for_classes = {"predictedProb": predictedProb, "costMatrix": costMatrix, "priorClProb": priorClProb}
-        idle = [name for name, value in (for_classes | {"positive": positive}).items() if value is not None]
-        warn_idle(idle + ["beta"] * (_BETA("beta", beta) != 1), "regression")
+        warn_idle_arguments(
+            "regression", **for_classes, positive=positive, beta=None if _BETA("beta", beta) == 1 else beta
+        )
         baseline = model.avgTrainPrediction if model and avgTrainPrediction is None else avgTrainPrediction
         return _regression_measures(correctClass, predictedClass, _ANY_NUMBER("avgTrainPrediction", baseline))
-    if avgTrainPrediction is not None:
-        warn_idle(["avgTrainPrediction"], "classification")
+    warn_idle_arguments("classification", avgTrainPrediction=avgTrainPrediction)
     given = match_predictions(model.classes if model else (), correctClass, predictedClass, predictedProb)
     costs = encode_costs(costMatrix, given.classes)
     predicted = _predicted_classes(given, costs, model if costMatrix is None else None)
@@ -132,7 +133,7 @@ def _classification_measures(
     confusion = measures.confusion_matrix(true, predicted, len(given.classes))
     rates, sizes = measures.class_rates(confusion, beta), confusion.sum(axis=1)
     recall, specificity, precision, f_measure = (float(by_class[positive]) for by_class in rates)
-    separation = measures.separation(true == positive, probabilities[:, positive])
+    separation = curves.separation(true == positive, probabilities[:, positive])
     by_class = {"recall": rates.recall, "precision": rates.precision, "Fmeasure": rates.f_measure, "rows": sizes}
     labels = pd.Index(given.classes)
     return Result(

@@ -2,13 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
-from pycorelearn._jit import Bools, Floats
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.errors import DataError
-from pycorelearn.evaluation.given_predictions import check_same_rows, match_predictions
-from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
+from pycorelearn.evaluation.given_predictions import scores_by_class
 from pycorelearn.plots.curves import draw_precision_recall, draw_roc
 from pycorelearn.plots.models import plot_model
 from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
@@ -54,7 +49,7 @@ def plot_roc(
         positive: As for `calibrate`. By default a table of more than two classes gets a curve for each.
         label: The name in the legend, to tell apart several models on the same `ax`.
     """
-    return draw_roc(_scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
+    return draw_roc(scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
 
 
 def plot_precision_recall(
@@ -67,30 +62,5 @@ def plot_precision_recall(
     ax: Any = None,
 ) -> Any:
     """Like `plot_roc`, for precision against recall. A dotted line marks the precision of guessing."""
-    curves = _scores_by_class(correctClass, predictedProb, positive, class1, label)
+    curves = scores_by_class(correctClass, predictedProb, positive, class1, label)
     return draw_precision_recall(curves, ax)
-
-
-def _scores_by_class(
-    correct: Any, prob: Any, positive: Any, class1: Any, label: Any
-) -> dict[str, tuple[Bools, Floats]]:
-    """For each curve, by its name: which rows are positive, and their scores."""
-    truth = read_classes(correct, "correctClass")
-    check_same_rows({"correctClass": correct, "predictedProb": prob if hasattr(prob, "__len__") else [prob]})
-    present = np.flatnonzero(truth.counts).tolist()
-    if len(present) < 2:
-        raise DataError("A curve needs rows of at least two classes in correctClass.")
-    if len(getattr(prob, "shape", ())) == 2:
-        given = match_predictions((), correct, None, prob)
-        each_in_turn = len(present) > 2 and positive is None and class1 is None
-        chosen = present if each_in_turn else [scored_class(truth, positive, class1, "class1")]
-        scores = {each: given.probabilities[:, given.classes.index(truth.labels[each])] for each in chosen}
-    else:
-        values = read_numbers(prob, "predictedProb")
-        scores = {scored_class(truth, positive, class1, "class1", values, getattr(prob, "name", None)): values}
-    curves = {}
-    for position, own in scores.items():
-        if position not in present:
-            raise DataError(f"No row of correctClass has the class {truth.labels[position]!r}.")
-        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = truth.codes == position, own
-    return curves

@@ -11,7 +11,7 @@ from pycorelearn.checks import BOOLEAN, SEED, integer, is_number, refuse
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.errors import OptionError
 from pycorelearn.random.r_draws import normals, sample_positions, weighted_sample_positions
-from pycorelearn.random.r_stream import Stream, reseed_shared_stream, stream_for, uniforms
+from pycorelearn.random.r_stream import Stream, checked_stream, reseed_shared_stream, uniforms
 
 _COUNT = integer(0)
 
@@ -19,10 +19,6 @@ _COUNT = integer(0)
 def set_seed(seed: int) -> None:
     """Start the shared stream as R's `set.seed(seed)` does."""
     reseed_shared_stream(SEED("seed", seed))
-
-
-def checked_stream(seed: int | None) -> Stream:
-    return stream_for(SEED.optional("seed", seed))
 
 
 def sample(

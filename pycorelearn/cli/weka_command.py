@@ -16,7 +16,7 @@ from pycorelearn.cli import arguments, outputs
 from pycorelearn.data.columns import Kind, kind_of, labels_of
 from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.data.reading import Reading
-from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
+from pycorelearn.errors import CoreLearnWarning, DataError, errors_prefixed
 from pycorelearn.evaluation.weka_report import PredictedRows, report
 from pycorelearn.models.c45.flags import GENERAL_SWITCHES, GENERAL_VALUES, TREE_SWITCHES, TREE_VALUES
 from pycorelearn.models.c45.folds import cross_validation
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser, consolidated: bool) -> None:
     add("-o", dest="skip_tree", action="store_true", help="print the figures only")
     add("-g", dest="graph", action="store_true", help="print only the tree, in Graphviz's language")
     add("-d", dest="output", metavar="FILE", help="save the model, for `pycorelearn predict`")
-    parser.set_defaults(words=[])
+    parser.set_defaults(words=[], csv_like="Weka")
     add = functools.partial(parser.add_argument_group("the classifier").add_argument, action=_PassedOn)
     summaries = {option.field: option.summary for option in options_of(C45Settings).values()}
     summaries["weka_seed"] = "The seed of the samples and of reduced-error pruning (default: 1)."
@@ -124,14 +124,12 @@ def _predict(model: CoreModel, data: pd.DataFrame) -> PredictedRows:
 def _cross_validate(
     fit: Callable[[pd.DataFrame], CoreModel], data: pd.DataFrame, classes: np.ndarray, n_folds: int, seed: int
 ) -> PredictedRows:
-    folds = []
+    folds: list[PredictedRows] = []
     # The fit on all rows has given every warning already.
     with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):
         for train, test in progress(cross_validation(classes, n_folds, seed), total=n_folds, unit="folds"):
-            try:
+            with errors_prefixed(f"In fold {len(folds) + 1} of the cross-validation"):
                 folds.append(_predict(fit(data.iloc[train]), data.iloc[test]))
-            except CoreLearnError as error:
-                raise type(error)(f"In fold {len(folds) + 1} of the cross-validation: {error}") from error
     return PredictedRows.joined(folds)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn._jit import Floats, Ints
 
 _EPSILON = 1e-7
 
@@ -17,14 +17,6 @@ class ClassRates(NamedTuple):
     specificity: Floats
     precision: Floats
     f_measure: Floats
-
-
-class Separation(NamedTuple):
-    """The Kolmogorov-Smirnov statistic, and the rates at the first threshold that reaches it."""
-
-    statistic: float
-    true_positive_rate: float
-    false_positive_rate: float
 
 
 def confusion_matrix(true: Ints, predicted: Ints, n_classes: int) -> Ints:
@@ -76,21 +68,3 @@ def auc(true: Ints, probabilities: Floats) -> float:
         others = present[present != label]
         areas.append(np.bincount(labels, weights=beaten_by)[others] / sizes[others] / len(own))
     return float(np.mean(areas))
-
-
-def roc_counts(positive: np.ndarray, scores: Floats) -> tuple[Floats, Ints, Ints]:
-    """For each distinct score, from the highest: that score, and the positive and negative rows at or above it."""
-    order = np.argsort(-scores, kind="stable")
-    last_of_run = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
-    hits = np.cumsum(positive[order])[last_of_run]
-    return scores[order][last_of_run], hits, last_of_run + 1 - hits
-
-
-def separation(positive: Bools, scores: Floats) -> Separation:
-    if positive.all() or not positive.any():
-        return Separation(math.nan, math.nan, math.nan)
-    _, hits, false_alarms = roc_counts(positive, scores)
-    hit_rates, false_rates = np.append(0, hits / hits[-1]), np.append(0, false_alarms / false_alarms[-1])
-    gaps = np.abs(hit_rates - false_rates)
-    best = gaps.argmax()
-    return Separation(float(gaps[best]), float(hit_rates[best]), float(false_rates[best]))

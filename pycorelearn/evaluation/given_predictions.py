@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.data.columns import labels_of, sort_labels
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
-from pycorelearn.evaluation.given_scores import read_classes
+from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,29 @@ def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted
         probabilities[:, _positions(classes, columns)] = matrix
     declared = true_labels if truth.categorical else []
     return ClassPredictions(classes, declared, _positions(classes, true_labels)[truth.codes], matched, probabilities)
+
+
+def scores_by_class(correct: Any, prob: Any, positive: Any, class1: Any, label: Any) -> dict[str, tuple[Bools, Floats]]:
+    """For each curve, by its name: which rows are positive, and their scores."""
+    truth = read_classes(correct, "correctClass")
+    check_same_rows({"correctClass": correct, "predictedProb": prob if hasattr(prob, "__len__") else [prob]})
+    present = np.flatnonzero(truth.counts).tolist()
+    if len(present) < 2:
+        raise DataError("A curve needs rows of at least two classes in correctClass.")
+    if len(getattr(prob, "shape", ())) == 2:
+        given = match_predictions((), correct, None, prob)
+        each_in_turn = len(present) > 2 and positive is None and class1 is None
+        chosen = present if each_in_turn else [scored_class(truth, positive, class1, "class1")]
+        scores = {each: given.probabilities[:, given.classes.index(truth.labels[each])] for each in chosen}
+    else:
+        values = read_numbers(prob, "predictedProb")
+        scores = {scored_class(truth, positive, class1, "class1", values, getattr(prob, "name", None)): values}
+    curves = {}
+    for position, own in scores.items():
+        if position not in present:
+            raise DataError(f"No row of correctClass has the class {truth.labels[position]!r}.")
+        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = truth.codes == position, own
+    return curves
 
 
 def check_same_rows(given: dict[str, Any]) -> None:

@@ -11,8 +11,9 @@ import numpy as np
 
 from pycorelearn._jit import Ints
 from pycorelearn.api.files import read_table
+from pycorelearn.checks import refuse
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import CoreLearnError, DataError, OptionError, listing
+from pycorelearn.errors import DataError, errors_prefixed, listing
 from pycorelearn.imbalance.design import CLASSES, Design, class_sizes
 from pycorelearn.imbalance.generator import MIN_CLASS_ROWS
 from pycorelearn.imbalance.prbf import encode_whole
@@ -53,10 +54,8 @@ def encode_sets(formula: Hashable, data: Any, minority: Hashable | None) -> list
     data_sets = []
     for name, source in _named_sources(data).items():
         table = read_table(source) if isinstance(source, str | os.PathLike) else source
-        try:
+        with errors_prefixed(f"In the set {name!r}"):
             data_sets.append(DataSet.encode(name, formula, table, minority))
-        except CoreLearnError as error:
-            raise type(error)(f"In the set {name!r}: {error}") from error
     return data_sets
 
 
@@ -92,5 +91,5 @@ def _minority_position(schema: Schema, counts: Ints, minority: Hashable | None) 
         return present.get(CLASSES[0], min(present.values(), key=lambda each: counts[each]))
     by_text = {str(label): position for label, position in present.items()}
     if str(minority) not in by_text:
-        raise OptionError(f"minority must be one of the classes {listing(present)}, but it is {minority!r}.")
+        refuse("minority", str(minority), f"one of the classes {listing(present)}")
     return by_text[str(minority)]

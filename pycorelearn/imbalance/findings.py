@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn.errors import OptionError, listing
+from pycorelearn.checks import refuse
+from pycorelearn.errors import listing
 from pycorelearn.imbalance.design import CLASSES, DEFAULT_SMOOTHING, DEFAULT_WEIGHT
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, auc_table, best_position
@@ -92,7 +93,7 @@ class Study:
         for column, wanted in (("set", set), ("size", size), (ESTIMATOR, selectionEstimator)):
             known = points[column].unique().tolist()
             if wanted not in known and (wanted is not None or len(known) > 1):
-                raise OptionError(f"{column} must be one of {listing(known, most=20)}, but it is {wanted!r}.")
+                refuse(column, wanted, f"one of {listing(known, most=20)}")
             points = points if wanted is None else points[points[column] == wanted]
         estimator, size, name = points[_CELL].iloc[0]
         return level_plot(*auc_table(points, estimator), "test AUC", f"{name}, {size}, {estimator}", ax)

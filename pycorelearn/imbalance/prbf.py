@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import integer, is_number, refuse
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Attribute, Schema, Table
+from pycorelearn.data.values import SECONDS_PER_DAY
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR, MIN_CLASS_ROWS, Generator
 from pycorelearn.imbalance.rows import require_classes
-from pycorelearn.random.r_stream import uniforms
+from pycorelearn.random.r_stream import checked_stream, uniforms
 from pycorelearn.result import Result
 
 DIRECTIONS = ("real to generated", "generated to real")
@@ -114,7 +114,7 @@ def _decode_column(attribute: Attribute, values: Floats) -> Any:
         return pd.array(values, dtype="boolean")
     if attribute.kind in (Kind.DATE, Kind.DURATION):
         convert = pd.to_datetime if attribute.kind is Kind.DATE else pd.to_timedelta
-        return convert(values * (86400 / attribute.units_per_day), unit="s")
+        return convert(values * (SECONDS_PER_DAY / attribute.units_per_day), unit="s")
     return values
 
 

@@ -9,11 +9,9 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.random_numbers import checked_stream
 from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import encode_training
-from pycorelearn.data.frames import as_frame
 from pycorelearn.data.positive import positive_class
 from pycorelearn.evaluation.folds import stratified_folds
 from pycorelearn.imbalance import rows
@@ -25,7 +23,7 @@ from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import Subsample
 from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.plots.level_plot import level_plot
-from pycorelearn.random.r_stream import Stream, skip
+from pycorelearn.random.r_stream import Stream, checked_stream, skip
 from pycorelearn.result import Result
 from pycorelearn.trained.decision_rules import HeldOut, best_decision_rule, calibrated, describe_decision_rule
 from pycorelearn.trained.forests import require_forest
@@ -120,24 +118,22 @@ def tune(
         **options: Other options of the forest, such as `rfNoTrees` and `maxThreads`.
     """
     grid = Grid.checked(selectionEstimator, minNodeWeight, smoothingValue, options)
-    n_folds = None if cv is None else integer(2)("cv", cv)
-    ratio = None if subsample is None else number(1)("subsample", subsample)
+    n_folds = integer(2).optional("cv", cv)
+    ratio = number(1).optional("subsample", subsample)
     least, stream = integer(1)("min_class_rows", min_class_rows), checked_stream(seed)
-    schema, table = encode_training(formula, as_frame(data), Forest.column_rules, regression=False)
+    schema, table = encode_training(formula, data, Forest.column_rules, regression=False)
     counts, classes = table.class_counts(), schema.classes
     purpose = "tuning" if n_folds is None else f"tuning with cv={n_folds}"
     rows.require_classes(counts, classes, max(least, n_folds or 0), purpose)
-    costs, leading = (
-        encode_costs(costMatrix, classes),
-        classes[positive_class(classes, counts, schema.classes_declared, positive)],
-    )
+    costs = encode_costs(costMatrix, classes)
+    leading = classes[positive_class(classes, counts, schema.classes_declared, positive)]
 
     # Every forest starts from the same state, so they share their bags and differ only by their options.
     start = stream.copy()
     chosen = None if ratio is None else Subsample(float(ratio), start.copy())
     table = table if chosen is None else table.take(chosen.rows(table.target))
     training = Training(table, schema, costs, start, groups=copy_groups(table))
-    _require_cases(training, max(least, n_folds or 0), purpose)
+    _require_distinct_rows(training, max(least, n_folds or 0), purpose)
     if n_folds is None:
         found, method = search_out_of_bag(training, grid), "out-of-bag"
     else:
@@ -160,7 +156,7 @@ def _classes_of_groups(target: Ints, groups: Ints) -> Ints:
     return target[np.unique(groups, return_index=True)[1]]
 
 
-def _require_cases(training: Training, least: int, purpose: str) -> None:
+def _require_distinct_rows(training: Training, least: int, purpose: str) -> None:
     if training.groups is not None:
         counts = np.bincount(_classes_of_groups(training.table.target, training.groups))
         rows.require_classes(counts, training.schema.classes, least, f"{purpose}, which counts copies of a row once,")

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from pycorelearn.errors import DataError, OptionError, warn
+from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError, OptionError, errors_prefixed, warn
 
 FilePath = str | os.PathLike[str]
 
@@ -50,11 +50,20 @@ def reading(path: FilePath) -> Iterator[IO[bytes]]:
         raise MissingFileError(f"There is no file {str(source)!r}.")
     if source.is_dir():
         raise DataError(f"{str(source)!r} is a folder, not a file.")
+    with errors_prefixed(str(source), DataError), source.open("rb") as file:
+        yield file
+
+
+@contextlib.contextmanager
+def damage_reported(message: str) -> Iterator[None]:
+    """Any failure in the block becomes a DataError. Libraries in Rust raise some that are not an Exception."""
     try:
-        with source.open("rb") as file:
-            yield file
-    except DataError as error:
-        raise DataError(f"{source}: {error}") from error
+        yield
+    except (CoreLearnError, CoreLearnWarning, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
+        raise DataError(f"{message} ({reason}).") from error
 
 
 def content_of(file: IO[bytes]) -> bytes:

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from pycorelearn.data.labels import TRUTH_WORDS
-from pycorelearn.errors import CoreLearnError, DataError, NotSupportedError, OptionError, suggestion, warn
+from pycorelearn.errors import (
+    DataError,
+    NotSupportedError,
+    OptionError,
+    errors_prefixed,
+    suggestion,
+    warn,
+)
 from pycorelearn.io.disk import FilePath, as_text, content_of, reading, replacing
 from pycorelearn.models.contract import Model
 from pycorelearn.options import corelearn
@@ -89,14 +96,12 @@ def _parse(text: str, applicable: dict[str, Option]) -> Iterator[tuple[str, Any]
         name, equals, value = (part.strip() for part in re.split("[#%]", line, maxsplit=1)[0].partition("="))
         if not (name or equals) or name in _NOT_FOR_MODELS:
             continue
-        try:
+        with errors_prefixed(f"Line {number:,} of the option file"):
             plain = _plain_value(name, equals, value)
             if name in applicable:
                 yield name, applicable[name].check(name, plain)
             if _R_OPTIONS[name].supported is not None:  # refused unless it has a value that is built
                 check_options({name: plain}, subject="this model")
-        except CoreLearnError as error:
-            raise type(error)(f"Line {number:,} of the option file: {error}") from error
 
 
 def _plain_value(name: str, equals: str, text: str) -> Any:

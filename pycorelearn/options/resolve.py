@@ -36,6 +36,11 @@ def warn_idle(names: list[str], subject: str) -> None:
         warn(f"{', '.join(dict.fromkeys(names))} {'have' if len(names) > 1 else 'has'} no effect on {subject}.")
 
 
+def warn_idle_arguments(subject: str, **arguments: Any) -> None:
+    """Warn of those that are not None."""
+    warn_idle([name for name, value in arguments.items() if value is not None], subject)
+
+
 def warn_idle_fields(options: Mapping[str, Any], settings_type: type, idle_fields: set[str], title: str) -> None:
     """Warn of the options that set these fields of a model's settings."""
     known = options_of(settings_type)

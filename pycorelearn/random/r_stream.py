@@ -12,6 +12,7 @@ from contextvars import ContextVar
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
+from pycorelearn.checks import SEED
 
 Stream = Ints
 
@@ -61,8 +62,13 @@ def stream_for(seed: int | Stream | None) -> Stream:
     return _shared.get() if seed is None else seeded_stream(seed)
 
 
+def checked_stream(seed: int | None) -> Stream:
+    """The same for a seed as a caller gave it."""
+    return stream_for(SEED.optional("seed", seed))
+
+
 def unsaved_stream_for(seed: int | None) -> Stream:
-    """The same for the calls in which CORElearn draws without storing R's state.
+    """The stream for the calls in which CORElearn draws without storing R's state.
 
     They start from the shared stream and leave it where it was, yet each goes on from where the last one stopped.
     """

@@ -15,11 +15,9 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.errors import PluginError
-from pycorelearn.options.resolve import build_settings
-from pycorelearn.options.table import options_of
 from pycorelearn.sklearn import inputs, parameters
 from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
-from pycorelearn.trained.fitting import model_named
+from pycorelearn.trained.fitting import fit_weighs_costs, model_named
 
 
 class TableEstimator(BaseEstimator):
@@ -135,10 +133,3 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
     def predict(self, X: Any) -> Floats:
         rows = self._new_rows(X)
         return self.model_.predict(rows).to_numpy(copy=True)
-
-
-def fit_weighs_costs(model: str, given: dict[str, Any]) -> bool:
-    model_class = model_named(model)[1]
-    known = options_of(model_class.Settings)
-    checked = {name: known[name].check(name, value) for name, value in given.items() if name in known}
-    return model_class.uses_costs(build_settings(model_class.Settings, checked))

@@ -11,6 +11,7 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.errors import PluginError, warn
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle_fields
+from pycorelearn.options.table import options_of
 from pycorelearn.trained.model import Description, TrainedModel
 
 
@@ -24,13 +25,25 @@ def model_named(name: Any) -> tuple[str, type[Model]]:
     return name, model_class
 
 
+def model_options(model_class: type[Model], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options for fitting and predicting, checked."""
+    return check_options(given, model_class.Settings, model_class.PredictionSettings, subject=f"a {model_class.title}")
+
+
+def fit_weighs_costs(model: str, options: Mapping[str, Any]) -> bool:
+    """Whether a cost matrix changes a fit with these options. Any that are not for fitting are passed over."""
+    model_class = model_named(model)[1]
+    known = options_of(model_class.Settings)
+    checked = {name: known[name].check.optional(name, value) for name, value in options.items() if name in known}
+    return model_class.uses_costs(build_settings(model_class.Settings, checked))
+
+
 def fit_model(
     formula: Hashable, data: Any, model: str, cost_matrix: Any, seed: int | None, given: Mapping[str, Any]
 ) -> TrainedModel:
     """The arguments are those of `CoreModel`. All are checked before anything is drawn."""
     name, model_class = model_named(model)
-    subject = f"a {model_class.title}"
-    options = check_options(given, model_class.Settings, model_class.PredictionSettings, subject=subject)
+    options = model_options(model_class, given)
     settings: Any = build_settings(model_class.Settings, options)
     seed = SEED.optional("seed", seed)
     frame = as_frame(data)
@@ -40,7 +53,7 @@ def fit_model(
     warn_idle_fields(options, model_class.Settings, model_class.idle_fields(settings), model_class.title)
     if cost_matrix is not None and not model_class.uses_costs(settings):
         advice = "" if model_class.regression else " To choose classes by cost, give it to predict."
-        warn(f"costMatrix has no effect on fitting {subject} with these options.{advice}")
+        warn(f"costMatrix has no effect on fitting a {model_class.title} with these options.{advice}")
 
     fitted = model_class.fit(Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
     warn_idle_fields(options, model_class.PredictionSettings, fitted.idle_prediction_fields(), model_class.title)

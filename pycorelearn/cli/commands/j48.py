@@ -12,7 +12,6 @@ from pycorelearn.cli import weka_command
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     weka_command.add_arguments(parser, consolidated=False)
-    parser.set_defaults(csv_like="Weka")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.table import Table
-from pycorelearn.errors import CoreLearnError, DataError, PluginError, require_intact, warn
-from pycorelearn.io.disk import FilePath, reading, replacing
+from pycorelearn.errors import DataError, PluginError, errors_prefixed, require_intact, warn
+from pycorelearn.io.disk import FilePath, damage_reported, reading, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
 from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
@@ -52,14 +52,12 @@ def _check_parts(description: Description, fitted: Model) -> None:
     require_intact(n_classes or description.decision_costs is None, "its decision costs")
     if description.calibration is not None:
         description.calibration.check(n_classes)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            fitted.check(description.schema)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        if isinstance(error, CoreLearnError):
-            raise
-        # An array of the wrong rank or type can trip a check before it comes to a verdict.
-        raise DataError(f"The model is damaged: its arrays do not fit each other ({error}).") from error
+    # An array of the wrong rank or type can make the check itself fail.
+    with (
+        damage_reported("The model is damaged: its arrays do not fit each other"),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        fitted.check(description.schema)
 
 
 def _plain_option(value: Any) -> Any:
@@ -85,11 +83,9 @@ def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False)
     else:
         warn(f"training_rows has no effect on a {model.fitted.title}, which keeps only what it predicts from.")
     encoder = _ModelEncoder()
-    try:
+    with errors_prefixed(f"This {model.model!r} model cannot be saved", DataError):
         content = {"description": encoder.encode(stored_description(model)), "fitted": encoder.encode(model.fitted)}
         _restore(content, encoder.arrays)  # never write a file that cannot be loaded
-    except DataError as error:
-        raise DataError(f"This {model.model!r} model cannot be saved: {error}") from error
     with replacing(path) as file:
         write_archive(file, content, encoder.arrays)
 

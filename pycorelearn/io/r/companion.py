@@ -11,7 +11,7 @@ from pycorelearn.data.columns import Kind
 from pycorelearn.data.expression import Expression, column_named
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.table import Attribute, Schema
-from pycorelearn.errors import CoreLearnError, DataError
+from pycorelearn.io.disk import damage_reported
 from pycorelearn.io.model_file.archive import FORMAT, VERSION, current_document
 from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.saving import stored_description
@@ -62,7 +62,7 @@ def _as_r_labels(labels: Sequence[Hashable]) -> list[str]:
 
 
 def read_companion(content: bytes, rows_per_tree: int) -> Description:
-    try:
+    with damage_reported("The file does not hold the model object that saveRF writes"):
         model = parse_r_file(content).pairs()["model"]
         fields = dict(zip(model.attribute_strings("names"), model.items(), strict=True))
         if _OWN_FIELD in fields:
@@ -70,10 +70,6 @@ def read_companion(content: bytes, rows_per_tree: int) -> Description:
             return Decoder().decode(own["description"], Description, "its description")
         counts = _class_counts(fields["priorClassProb"].numbers(), rows_per_tree)
         return Description("rf", {}, _schema(fields), counts, sum(counts))
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        if isinstance(error, CoreLearnError):
-            raise
-        raise DataError(f"The file does not hold the model object that saveRF writes ({error}).") from error
 
 
 def _schema(fields: dict[str | None, RValue]) -> Schema:

@@ -1,8 +1,8 @@
 """Forests in the files of R's `saveRF` and `loadRF`."""
 
-import dataclasses
 import os
 from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,8 @@ from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.printing import r_label
 from pycorelearn.trees.smoothing import smoothing_priors
 
-_AS_IN_R = dataclasses.replace(CORELEARN_RULES, drop_ids=False)
-_EVERY_COLUMN = dataclasses.replace(_AS_IN_R, drop_empty=False, drop_constant=False)
+_AS_IN_R = replace(CORELEARN_RULES, drop_ids=False)
+_EVERY_COLUMN = replace(_AS_IN_R, drop_empty=False, drop_constant=False)
 
 
 def write_r_forest(model: TrainedModel, path: FilePath) -> None:
@@ -71,7 +71,7 @@ def read_r_forest(path: FilePath, data: Any, formula: Hashable) -> TrainedModel:
         raise DataError(f"The trees are for {_in_words(reader.sizes)}, but {source} gives {_in_words(named)}.")
     options = description.options | {"rfNoTrees": len(trees.roots) - 1}
     forest = ForestFromR(trees, leaf_counts, smoothing_priors(description.counts))
-    return assembled(dataclasses.replace(description, model="rf", options=options), forest)
+    return assembled(replace(description, model="rf", options=options), forest)
 
 
 def _companion_path(path: FilePath) -> Path:
@@ -85,9 +85,7 @@ def _saved_description(path: Path, rows_per_tree: int, data: Any) -> Description
     except DataError as error:
         advice = "It names the forest's columns and classes; without it, give loadRF the formula and the training data."
         raise type(error)(f"{error} {advice}") from error
-    return (
-        description if data is None else dataclasses.replace(description, schema=_typed_like(data, description.schema))
-    )
+    return description if data is None else replace(description, schema=_typed_like(data, description.schema))
 
 
 def _typed_like(data: Any, saved: Schema) -> Schema:
@@ -101,12 +99,12 @@ def _typed_like(data: Any, saved: Schema) -> Schema:
 
 def _typed_attribute(saved: Attribute, seen: Attribute) -> Attribute:
     if saved.nominal:
-        return dataclasses.replace(saved, levels=_labels_like(seen.levels or (0,), saved.levels))
+        return replace(saved, levels=_labels_like(seen.levels or (0,), saved.levels))
     if seen.nominal:
         raise DataError(
             f"The column {saved.name!r} was numeric or ordered in training, but in the data it holds unordered labels."
         )
-    return dataclasses.replace(seen, position=saved.position) if saved.loosely_typed else saved
+    return replace(seen, position=saved.position) if saved.loosely_typed else saved
 
 
 def _labels_like(seen: tuple[Hashable, ...], saved: tuple[Hashable, ...]) -> tuple[Hashable, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.data.frames import as_frame
-from pycorelearn.io.tables.guards import damage_reported, library, require_cells, require_room
+from pycorelearn.io.tables.guards import damaged_file_reported, library, require_cells, require_room
 
 _VALUE_BYTES = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8, "INT96": 12}  # the others take 4, or a code of 4
 _FRAME_MARKS = (0x184D2204, 0xFD2FB528)  # of LZ4 and Zstandard
@@ -15,7 +15,7 @@ _BEST_PACKING = 2**16  # neither of them does better
 
 def parse_parquet(content: bytes) -> pd.DataFrame:
     arrow, parquet = library("pyarrow", "parquet"), library("pyarrow.parquet", "parquet")
-    with damage_reported("Parquet file"):
+    with damaged_file_reported("Parquet file"):
         file = parquet.ParquetFile(arrow.BufferReader(content))
         _require_parquet_fits(file.metadata, content)
         # A long text that many rows share is stored once. It is read that way, and measured before it is repeated.
@@ -29,7 +29,7 @@ def parse_parquet(content: bytes) -> pd.DataFrame:
 def parse_feather(content: bytes) -> pd.DataFrame:
     arrow, feather = library("pyarrow", "parquet"), library("pyarrow.feather", "parquet")
     require_room(_packed_buffer_bytes(content), content)
-    with damage_reported("Feather file"):
+    with damaged_file_reported("Feather file"):
         source = arrow.BufferReader(content)
         if content.startswith(b"FEA1"):
             return _frame(feather.read_table(source))

@@ -8,7 +8,7 @@ import pandas as pd
 from pycorelearn.data.columns import Kind, labels_of
 from pycorelearn.data.frames import require_columns
 from pycorelearn.data.reading import Reading
-from pycorelearn.errors import DataError
+from pycorelearn.errors import DataError, errors_prefixed
 from pycorelearn.io.disk import FilePath
 from pycorelearn.io.tables.csv.cells import ColumnReader
 from pycorelearn.io.tables.csv.numbers import read_number
@@ -19,10 +19,8 @@ from pycorelearn.io.tables.hints import Hints, as_written, tidy
 def read_conforming(path: FilePath, hints: Hints) -> pd.DataFrame:
     """Delimited text has mostly been read that way already, since the spelling of a cell is lost afterwards."""
     frame = read_table_file(path, hints)
-    try:
+    with errors_prefixed(str(path), DataError):
         _conform(frame, hints)
-    except DataError as error:
-        raise DataError(f"{path}: {error}") from error
     if hints.na is not None:
         replace(Reading.of(frame), na=hints.na).attach_to(frame)
     if renamed := {name: own for name in frame.columns if (own := hints.names.get(tidy(str(name)), name)) != name}:

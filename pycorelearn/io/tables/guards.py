@@ -2,11 +2,11 @@
 
 import contextlib
 import importlib
-from collections.abc import Iterator
 from types import ModuleType
 
-from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError
+from pycorelearn.errors import DataError
 from pycorelearn.io import disk
+from pycorelearn.io.disk import damage_reported
 
 MAX_CELLS = 250_000_000
 
@@ -30,13 +30,5 @@ def library(module: str, extra: str) -> ModuleType:
         raise DataError(f"Reading this file needs {package}: pip install 'pycorelearn[{extra}]'") from error
 
 
-@contextlib.contextmanager
-def damage_reported(kind: str) -> Iterator[None]:
-    """A library fails on a damaged file wherever it happens to, and one written in Rust with no Exception at all."""
-    try:
-        yield
-    except (CoreLearnError, CoreLearnWarning, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:
-        reason = " ".join(str(error).split())[:200] or type(error).__name__
-        raise DataError(f"The {kind} is cut short or damaged, or is of another format ({reason}).") from error
+def damaged_file_reported(kind: str) -> contextlib.AbstractContextManager[None]:
+    return damage_reported(f"The {kind} is cut short or damaged, or is of another format")

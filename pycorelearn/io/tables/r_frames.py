@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.errors import DataError, listing, suggestion
+from pycorelearn.io.disk import damage_reported
 from pycorelearn.io.r.objects import RValue, parse_r_file
 from pycorelearn.io.tables.guards import require_cells
 
@@ -29,12 +30,8 @@ class Unusable:
 def parse_r_table(content: bytes, name: str | None, encoding: str | None) -> pd.DataFrame:
     """The data frame in an R file. If it holds several, in a workspace or a list, `name` picks one."""
     root = parse_r_file(content, encoding)
-    try:
+    with damage_reported("The data frame is damaged"):
         return _data_frame(_choose_table(root, name))
-    except DataError:
-        raise
-    except (ValueError, TypeError, AttributeError, IndexError, KeyError, OverflowError) as error:
-        raise DataError(f"The data frame is damaged ({error}).") from error
 
 
 def _choose_table(root: RValue, name: str | None) -> RValue:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from pycorelearn.errors import DataError, listing, warn
 from pycorelearn.io.tables.csv.numbers import read_number
-from pycorelearn.io.tables.guards import damage_reported, library, require_cells, require_room
+from pycorelearn.io.tables.guards import damaged_file_reported, library, require_cells, require_room
 from pycorelearn.io.tables.hints import Hints
 
 _READ = """
@@ -29,13 +29,13 @@ pickle.dump(answer, sys.stdout.buffer)
 
 def parse_spss(content: bytes, hints: Hints) -> pd.DataFrame:
     library("pyreadstat", "spss")
-    with damage_reported("SPSS file"):
+    with damaged_file_reported("SPSS file"):
         return _labelled(*_table("read_sav", content, hints.encoding), hints)
 
 
 def parse_stata(content: bytes, hints: Hints) -> pd.DataFrame:
     library("pyreadstat", "stata")
-    with damage_reported("Stata file"):
+    with damaged_file_reported("Stata file"):
         return _labelled(*_table("read_dta", content, hints.encoding), hints)
 
 

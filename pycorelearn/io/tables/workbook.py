@@ -16,7 +16,7 @@ from pycorelearn.errors import DataError, listing, suggestion, warn
 from pycorelearn.io.tables.csv.dates import by_format
 from pycorelearn.io.tables.csv.delimited import parse_delimited
 from pycorelearn.io.tables.csv.numbers import decimal_mark
-from pycorelearn.io.tables.guards import damage_reported, library, require_room
+from pycorelearn.io.tables.guards import damaged_file_reported, library, require_room
 from pycorelearn.io.tables.hints import Hints
 from pycorelearn.io.tables.workbook_size import check_zipped_workbook
 
@@ -29,7 +29,7 @@ CellRows = list[list[Any]]
 
 def parse_workbook(content: bytes, hints: Hints) -> pd.DataFrame:
     calamine = library("python_calamine", "excel")
-    with damage_reported("workbook"):
+    with damaged_file_reported("workbook"):
         if content.startswith(b"PK"):
             check_zipped_workbook(content)
         elif _PASSWORD_MARK in content:

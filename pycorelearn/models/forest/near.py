@@ -10,14 +10,9 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn.binding import FromOption
 from pycorelearn.models.forest.model import Forest
-from pycorelearn.models.forest.proximity import (
-    LeafMembers,
-    count_meetings,
-    in_blocks_of_rows,
-    leaves_by_row,
-    members_of,
-)
+from pycorelearn.models.forest.proximity import count_meetings, in_blocks_of_rows, leaves_by_row, members_of
 from pycorelearn.models.forest.settings import ForestPrediction
+from pycorelearn.trees.members import Members
 from pycorelearn.trees.nearest import draw_from_heap
 from pycorelearn.trees.view import Combination, TreeView
 
@@ -34,7 +29,7 @@ class NearPrediction(ForestPrediction):
 class _KnownRows(NamedTuple):
     """The training rows, which serve as neighbours of new rows and to test the trees that left them out."""
 
-    members: LeafMembers  # the rows that each leaf was grown on, as often as they were drawn
+    members: Members  # the rows that each leaf was grown on, as often as they were drawn
     leaves: Ints  # [row, tree]: _IN_BAG, or the leaf that the row reaches
     classes: Ints  # [row]
 

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.model import Forest
 from pycorelearn.trees.flat import read_only_trees
+from pycorelearn.trees.members import Members
 from pycorelearn.trees.routing import find_leaves
 
 LONE_ROW_SCORE = 10.0
@@ -24,13 +24,6 @@ _MAD_TO_DEVIATION = 1.4826
 _CONTAINER_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-class LeafMembers(NamedTuple):
-    """The training rows in each leaf of a forest."""
-
-    starts: Ints  # [leaf], and then the number of entries
-    rows: Ints
-
-
 def leaves_by_row(forest: Ensemble, values: Floats) -> Ints:
     """[row, tree]: the leaf that each row of `values`, [attribute, row], reaches."""
     trees, values, rows = read_only_trees(forest.trees), read_only(values), np.arange(values.shape[1])
@@ -40,10 +33,11 @@ def leaves_by_row(forest: Ensemble, values: Floats) -> Ints:
     return leaves
 
 
-def members_of(forest: Ensemble, leaves: Ints, copies: Ints | None = None) -> LeafMembers:
+def members_of(forest: Ensemble, leaves: Ints, copies: Ints | None = None) -> Members:
     """From `leaves` [row, tree]. A row is listed once in its leaf, or as often as `copies` [row, tree] says."""
     copies = np.ones(leaves.shape, dtype=np.int32) if copies is None else copies
-    return LeafMembers(*map(read_only, _list_members(read_only(leaves), read_only(copies), len(forest.leaf_counts))))
+    starts, rows = _list_members(read_only(leaves), read_only(copies), len(forest.leaf_counts))
+    return Members(read_only(rows), read_only(starts))
 
 
 @kernel
@@ -65,7 +59,7 @@ def _list_members(leaves: Ints, copies: Ints, n_leaves: int) -> tuple[Ints, Ints
 
 
 @inlined
-def count_meetings(members: LeafMembers, own_leaves: Ints, meetings: Floats) -> None:
+def count_meetings(members: Members, own_leaves: Ints, meetings: Floats) -> None:
     """Put in `meetings` [training row] how often each is listed in these leaves."""
     for row in range(len(meetings)):
         meetings[row] = 0.0
@@ -99,7 +93,7 @@ def proximities(forest: Forest, threads: int, *, as_distances: bool) -> Floats:
 
 
 @kernel
-def _count_all_meetings(members: LeafMembers, leaves: Ints, meetings: Floats) -> None:
+def _count_all_meetings(members: Members, leaves: Ints, meetings: Floats) -> None:
     for row in range(len(leaves)):
         count_meetings(members, leaves[row], meetings[row])
 
@@ -141,7 +135,7 @@ def outlier_scores(forest: Forest, classes: Ints, threads: int) -> Floats:
 
 
 @kernel
-def _add_up_squares(members: LeafMembers, leaves: Ints, own_classes: Ints, classes: Ints, squares: Floats) -> None:
+def _add_up_squares(members: Members, leaves: Ints, own_classes: Ints, classes: Ints, squares: Floats) -> None:
     """Visits only the rows that a row meets, so the cost does not grow with the square of the table."""
     meetings = np.zeros(len(classes), dtype=np.int64)
     for i in range(len(leaves)):

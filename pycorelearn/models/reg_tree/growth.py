@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from pycorelearn._jit import Ints
 from pycorelearn.estimators.regression.sample import NodeSample
-from pycorelearn.models.reg_tree.leaves import Leaves, Members
+from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
 from pycorelearn.splitting.regression import RegressionNode
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows
 from pycorelearn.trees.growth import grow_tree
+from pycorelearn.trees.members import Members
 
 
 class ModelTree(NamedTuple):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,20 +19,7 @@ from pycorelearn.neighbours.differences import Ramps
 from pycorelearn.trees import nearest
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.fractional import WeightedRows
-
-
-class Members(NamedTuple):
-    """The training rows of several nodes, end to end."""
-
-    rows: Ints
-    starts: Ints  # [node], and then the number of rows
-
-    @classmethod
-    def joined(cls, rows: Sequence[Ints]) -> "Members":
-        return cls(read_only(np.concatenate(rows)), read_only(np.cumsum([0, *map(len, rows)])))
-
-    def of(self, node: int) -> Ints:
-        return self.rows[self.starts[node] : self.starts[node + 1]]
+from pycorelearn.trees.members import Members
 
 
 def local_kind(kind: LeafKind, n_rows: int, n_terms: int) -> LeafKind:

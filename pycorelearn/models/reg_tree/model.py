@@ -18,7 +18,7 @@ from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
 from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.models.reg_tree import printing
 from pycorelearn.models.reg_tree.growth import grow
-from pycorelearn.models.reg_tree.leaves import Leaves, Members
+from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes, line_predictions
 from pycorelearn.models.reg_tree.pruning import prune
 from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
@@ -26,6 +26,7 @@ from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.trees.flat import FlatTrees, check_trees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
+from pycorelearn.trees.members import Members
 from pycorelearn.trees.printing import sideways_dot, sideways_text
 from pycorelearn.trees.view import Blend, Line, NeighbourModel, NodeModels, Splits, TreeView, branch_weights
 

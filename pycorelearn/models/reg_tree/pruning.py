@@ -10,8 +10,9 @@ from pycorelearn.estimators.counts import LN_2
 from pycorelearn.estimators.regression.settings import LeafKind
 from pycorelearn.models.reg_tree.code_lengths import summed_bits
 from pycorelearn.models.reg_tree.growth import ModelTree
-from pycorelearn.models.reg_tree.leaves import Leaves, Members
+from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.settings import Pruner, RegTreeSettings
+from pycorelearn.trees.members import Members
 from pycorelearn.trees.pruning import by_mean_error, cheaper, nodes_to_prune
 from pycorelearn.trees.single import ROOT, cut_back
 
