@@ -9,11 +9,11 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import progress
-from pycorelearn.api.estimator_call import EstimatorCall, target_of
+from pycorelearn.api.estimator_call import EstimatorCall
 from pycorelearn.checks import Check, choose, integer, refuse
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.costs import uniform_costs
-from pycorelearn.data.encode import ColumnRules
+from pycorelearn.data.encode import ColumnRules, target_of
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Table
 from pycorelearn.errors import listing, warn

@@ -12,9 +12,7 @@ from pycorelearn.api.info import infoCore
 from pycorelearn.binding import FromOption
 from pycorelearn.checks import TEXT
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
-from pycorelearn.data.encode import ColumnRules, encode_training
-from pycorelearn.data.formula import resolve_formula
-from pycorelearn.data.frames import require_columns
+from pycorelearn.data.encode import ColumnRules, encode_training, target_of
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
@@ -106,9 +104,3 @@ class EstimatorCall:
                 f"{self.estimator} scores attributes for classes, but the target {target.name!r} has fractional "
                 f"values, such as {fractions[0]}. For regression use {counterpart}; for classes, make it a categorical."
             )
-
-
-def target_of(formula: Hashable, frame: pd.DataFrame) -> pd.Series:
-    term = resolve_formula(formula, frame.columns.tolist()).target
-    require_columns(frame, term.sources())
-    return term.evaluate(frame).rename(term.name)

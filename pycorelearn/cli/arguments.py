@@ -11,13 +11,13 @@ from typing import Any
 import pandas as pd
 
 from pycorelearn.api.core_model import CoreModel
-from pycorelearn.api.estimator_call import target_of
 from pycorelearn.api.files import load, loadRF
 from pycorelearn.data.columns import labels_of
+from pycorelearn.data.encode import target_of
 from pycorelearn.data.labels import TRUTH_WORDS
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
-from pycorelearn.io.disk import reading
+from pycorelearn.io.disk import opened
 from pycorelearn.io.tables.conform import read_conforming
 from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.io.tables.formats import read_table_file
@@ -97,7 +97,7 @@ def add_saved_model(parser: argparse.ArgumentParser) -> None:
 
 
 def saved_model(args: argparse.Namespace) -> CoreModel:
-    with reading(args.saved_model) as file:
+    with opened(args.saved_model) as file:
         from_r = file.read(5) == b"list("
     return loadRF(args.saved_model) if from_r else load(args.saved_model)
 

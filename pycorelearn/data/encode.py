@@ -85,6 +85,12 @@ def encode_training(formula: object, data: Any, rules: ColumnRules, *, regressio
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 
+def target_of(formula: object, frame: pd.DataFrame) -> pd.Series:
+    term = resolve_formula(formula, frame.columns.tolist()).target
+    require_columns(frame, term.sources())
+    return term.evaluate(frame).rename(term.name)
+
+
 def rows_for_folds(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
     """The rows with a target, marked so that `encode_training` takes each fold as it took the whole table."""
     terms = resolve_formula(formula, frame.columns.tolist())

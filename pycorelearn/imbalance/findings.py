@@ -14,7 +14,7 @@ from pycorelearn.errors import listing
 from pycorelearn.imbalance.design import CLASSES, DEFAULT_SMOOTHING, DEFAULT_WEIGHT
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, auc_table, best_position
-from pycorelearn.imbalance.journal import Record, file_name
+from pycorelearn.imbalance.journal import JournalEntry, file_name
 from pycorelearn.imbalance.prbf import DIRECTIONS
 from pycorelearn.io.disk import FilePath, as_path, replacing
 from pycorelearn.io.tables.spreadsheet import as_csv
@@ -145,7 +145,7 @@ class Study:
         return self.results.groupby(["size", "set", *AXES], as_index=False)["AUC"].mean()
 
 
-def adequacy_table(notes: Mapping[str, Record]) -> pd.DataFrame:
+def adequacy_table(notes: Mapping[str, JournalEntry]) -> pd.DataFrame:
     errors = np.reshape([each["errors"] for each in notes.values()], (-1, 4))
     names = [f"{direction}: {label}" for direction in DIRECTIONS for label in CLASSES]
     table = pd.DataFrame(errors, index=pd.Index(list(notes), name="set"), columns=names)

@@ -27,21 +27,21 @@ _ROWS_PER_COMPONENT = 5  # at least, on average, when their number is searched
 
 
 @dataclass(frozen=True, eq=False)
-class Generator:
+class RowGenerator:
     schema: Schema
     real: Table  # the rows that it was fitted on
     coordinates: Coordinates
     mixture: Mixture
 
     @classmethod
-    def fit(cls, schema: Schema, table: Table, n_components: int | None, seed: int, threads: int) -> "Generator":
+    def fit(cls, schema: Schema, table: Table, n_components: int | None, seed: int, threads: int) -> "RowGenerator":
         """With no number of components, the first that is adequate as they double, or else the nearest to adequate."""
         rng = np.random.default_rng(seed)
         groups = [rows[:MAX_CLASS_ROWS] for rows in shuffled_by_class(table.target, rng)]
         real = table.take(np.sort(np.concatenate(groups)))
         coordinates, rows = Coordinates.of(real, rng)
 
-        def with_components(count: int) -> "Generator":
+        def with_components(count: int) -> "RowGenerator":
             own_rng = np.random.default_rng([seed, count])
             return cls(schema, real, coordinates, fit_mixture(rows, real.target, real.n_classes, count, own_rng))
 

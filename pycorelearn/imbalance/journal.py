@@ -10,7 +10,7 @@ from typing import Any
 from pycorelearn.errors import DataError, OptionError
 from pycorelearn.io.disk import FilePath, as_path, replacing
 
-Record = dict[str, Any]
+JournalEntry = dict[str, Any]
 
 _FORMAT = 1
 _SETTINGS, _STEPS = "study.json", "steps"
@@ -19,21 +19,21 @@ _SETTINGS, _STEPS = "study.json", "steps"
 class Journal:
     """Records by key. With no folder they last as long as this object."""
 
-    def __init__(self, folder: FilePath | None, settings: Record) -> None:
+    def __init__(self, folder: FilePath | None, settings: JournalEntry) -> None:
         self.folder = None if folder is None else as_path(folder)
-        self._records: dict[tuple[Any, ...], Record] = {}
+        self._records: dict[tuple[Any, ...], JournalEntry] = {}
         if self.folder is not None:
             _open_folder(self.folder, {"format": _FORMAT, **settings})
 
-    def get(self, key: tuple[Any, ...]) -> Record | None:
+    def get(self, key: tuple[Any, ...]) -> JournalEntry | None:
         if key not in self._records and self.folder and (path := _step_path(self.folder, key)).exists():
             self._records[key] = _read(path)
         return self._records.get(key)
 
-    def __getitem__(self, key: tuple[Any, ...]) -> Record:
+    def __getitem__(self, key: tuple[Any, ...]) -> JournalEntry:
         return self.get(key) or self._records[key]
 
-    def __setitem__(self, key: tuple[Any, ...], record: Record) -> None:
+    def __setitem__(self, key: tuple[Any, ...], record: JournalEntry) -> None:
         if self.folder:
             _write(_step_path(self.folder, key), record)
         self._records[key] = record
@@ -47,7 +47,7 @@ def file_name(*parts: Any) -> str:
     return f"{re.sub('[^A-Za-z0-9_-]', '_', text)[:80]}.{_digest(parts)[:12]}"
 
 
-def _open_folder(folder: Path, settings: Record) -> None:
+def _open_folder(folder: Path, settings: JournalEntry) -> None:
     if (folder / _SETTINGS).exists():
         earlier = _read(folder / _SETTINGS)
         if changed := [name for name in settings | earlier if settings.get(name) != earlier.get(name)]:
@@ -71,12 +71,12 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
-def _write(path: Path, record: Record) -> None:
+def _write(path: Path, record: JournalEntry) -> None:
     with replacing(path) as file:
         file.write(json.dumps({"record": record, "sha256": _digest(record)}).encode())
 
 
-def _read(path: Path) -> Record:
+def _read(path: Path) -> JournalEntry:
     with contextlib.suppress(ValueError, KeyError, TypeError):
         content = json.loads(path.read_bytes())
         if content["sha256"] == _digest(content["record"]):

@@ -11,7 +11,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.evaluation.classification import auc
 from pycorelearn.imbalance.data_sets import DataSet
 from pycorelearn.imbalance.design import Design, class_sizes
-from pycorelearn.imbalance.generator import Generator, default_probabilities
+from pycorelearn.imbalance.generator import RowGenerator, default_probabilities
 from pycorelearn.models.forest.absent_rows import shuffled_by_class
 
 # Random subsets of columns are sized for an AUC of 0.7 to 0.9, so that there is room to gain and to lose.
@@ -28,7 +28,7 @@ class TrainAndTest(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Population:
     data: DataSet
-    generator: Generator | None  # None to subsample the data
+    generator: RowGenerator | None  # None to subsample the data
 
     def sample(self, design: Design, size: str, repeat: int, columns: list[int]) -> TrainAndTest:
         """Fresh training rows, and test rows that all the sizes of one repeat share."""

@@ -14,7 +14,7 @@ from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.values import SECONDS_PER_DAY
 from pycorelearn.errors import OptionError, listing, suggestion
-from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR, MIN_CLASS_ROWS, Generator
+from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR, MIN_CLASS_ROWS, RowGenerator
 from pycorelearn.imbalance.rows import require_classes
 from pycorelearn.random.r_stream import checked_stream, uniforms
 from pycorelearn.result import Result
@@ -48,7 +48,7 @@ class PRBF:
         components = integer(1).optional("components", components)
         schema, table = encode_whole(formula, data)
         require_classes(table.class_counts(), schema.classes, MIN_CLASS_ROWS, "the generator")
-        self._generator = Generator.fit(schema, table, components, _drawn_seed(seed), self._threads)
+        self._generator = RowGenerator.fit(schema, table, components, _drawn_seed(seed), self._threads)
 
     @property
     def components(self) -> int:

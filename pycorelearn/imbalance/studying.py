@@ -15,9 +15,9 @@ from pycorelearn.errors import DataError, OptionError, listing, warn
 from pycorelearn.imbalance.data_sets import DataSet, encode_sets
 from pycorelearn.imbalance.design import DEFAULT_SMOOTHING, DEFAULT_WEIGHT, SIZES, SOURCES, Design, checked_sizes
 from pycorelearn.imbalance.findings import Study, adequacy_table
-from pycorelearn.imbalance.generator import Generator
+from pycorelearn.imbalance.generator import RowGenerator
 from pycorelearn.imbalance.grid import SMOOTHING_VALUES, WEIGHTS, Grid
-from pycorelearn.imbalance.journal import Journal, Record
+from pycorelearn.imbalance.journal import Journal, JournalEntry
 from pycorelearn.imbalance.populations import Population
 from pycorelearn.imbalance.runs import Run, RunKey
 from pycorelearn.imbalance.search import threads_per_job
@@ -143,11 +143,11 @@ def _require_same_data(data_set: DataSet, journal: Journal) -> None:
 def prepare(data_set: DataSet, design: Design, journal: Journal) -> tuple[Population, list[list[int]]]:
     """The set's source of rows, and its subsets of columns. What had to be searched for is noted, and not redone."""
     name, threads = data_set.name, design.grid.threads
-    notes: Record = journal.get((name,)) or {}
+    notes: JournalEntry = journal.get((name,)) or {}
     generator = None
     if design.source == "generate":
         components, seed = notes.get("components", design.components), design.seed_for(name, "generator")
-        generator = Generator.fit(data_set.schema, data_set.table, components, seed, threads)
+        generator = RowGenerator.fit(data_set.schema, data_set.table, components, seed, threads)
     population = Population(data_set, generator)
     if not notes:
         notes = {"fingerprint": data_set.fingerprint(), "columns": population.column_subsets(design)}

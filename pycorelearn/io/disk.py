@@ -43,7 +43,7 @@ def as_path(path: object) -> Path:
 
 
 @contextlib.contextmanager
-def reading(path: FilePath) -> Iterator[IO[bytes]]:
+def opened(path: FilePath) -> Iterator[IO[bytes]]:
     """The open file. Every DataError that arises meanwhile gets the file's name in front."""
     source = as_path(path)
     if not source.exists():

@@ -15,7 +15,7 @@ from pycorelearn.errors import (
     suggestion,
     warn,
 )
-from pycorelearn.io.disk import FilePath, as_text, content_of, reading, replacing
+from pycorelearn.io.disk import FilePath, as_text, content_of, opened, replacing
 from pycorelearn.models.contract import Model
 from pycorelearn.options import corelearn
 from pycorelearn.options.option import Option
@@ -48,7 +48,7 @@ _TWO_DECIMALS = re.compile("min.*Weight")
 def read_option_file(path: FilePath, model_class: type[Model]) -> dict[str, Any]:
     """The file's options that this kind of model takes, checked."""
     applicable = _applicable(model_class)
-    with reading(path) as file:
+    with opened(path) as file:
         return dict(_parse(as_text(content_of(file), "latin-1"), applicable))
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pycorelearn.api.attributes import attrEval
-from pycorelearn.api.estimator_call import target_of
 from pycorelearn.checks import SEED
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
+from pycorelearn.data.encode import target_of
 from pycorelearn.data.frames import as_frame
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS

@@ -7,6 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import pycorelearn as cl
+from pycorelearn.data.encode import encode_new
 from pycorelearn.errors import DataError, NotSupportedError, OptionError
 
 
@@ -141,3 +142,13 @@ def test_a_model_outlives_pickling_and_destroy_models(mixed_table):
 def test_info_core_lists_what_r_lists():
     assert cl.infoCore()[4:7] == ["InfGain", "GainRatio", "MDL"]
     assert len(cl.infoCore("attrEvalReg")) == 9
+
+
+def test_a_model_can_be_built_from_parts(mixed_table):
+    model = fit(mixed_table)
+    trained = model.trained.without_fitted().with_fitted(model.fitted)
+    expected = model.predict(mixed_table)
+    assert cl.CoreModel.from_trained(trained).predict(mixed_table)["class"].equals(expected["class"])
+    assert np.array_equal(trained.predict(encode_new(trained.schema, mixed_table)[0]), expected["probabilities"])
+    with pytest.raises(AttributeError):
+        model.calibration = None

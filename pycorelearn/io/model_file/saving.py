@@ -12,7 +12,7 @@ from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError, PluginError, errors_prefixed, require_intact, warn
-from pycorelearn.io.disk import FilePath, damage_reported, reading, replacing
+from pycorelearn.io.disk import FilePath, damage_reported, opened, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
 from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
@@ -91,7 +91,7 @@ def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False)
 
 
 def load_model(path: FilePath) -> TrainedModel:
-    with reading(path) as file:
+    with opened(path) as file:
         return _restore(*read_archive(file))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.errors import DataError, OptionError, warn
-from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, reading, replacing
+from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, opened, replacing
 from pycorelearn.io.model_file.saving import assembled
 from pycorelearn.io.r.companion import companion_of, read_companion
 from pycorelearn.io.r.writer import source_of
@@ -57,7 +57,7 @@ def _warn_about_r(model: TrainedModel, sizes: Sizes) -> None:
 def read_r_forest(path: FilePath, data: Any, formula: Hashable) -> TrainedModel:
     if formula is not None and data is None:
         raise OptionError("With a formula, loadRF needs the training data too.")
-    with reading(path) as file:
+    with opened(path) as file:
         reader = ForestReader(as_text(content_of(file), "latin-1"))
         trees, leaf_counts = reader.trees()
     if formula is None:
@@ -80,7 +80,7 @@ def _companion_path(path: FilePath) -> Path:
 
 def _saved_description(path: Path, rows_per_tree: int, data: Any) -> Description:
     try:
-        with reading(path) as file:
+        with opened(path) as file:
             description = read_companion(content_of(file), rows_per_tree)
     except DataError as error:
         advice = "It names the forest's columns and classes; without it, give loadRF the formula and the training data."

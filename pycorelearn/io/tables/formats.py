@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from pycorelearn.errors import DataError, OptionError
-from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, reading
+from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, opened
 from pycorelearn.io.tables.arff.reader import parse_arff
 from pycorelearn.io.tables.arrow import parse_feather, parse_parquet
 from pycorelearn.io.tables.csv.delimited import parse_delimited
@@ -71,7 +71,7 @@ _MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype html|html|table)[\s>]", re.IGNOREC
 
 
 def read_table_file(path: FilePath, hints: Hints) -> pd.DataFrame:
-    with reading(path) as file:
+    with opened(path) as file:
         content = content_of(file)
         found = _format_of(content, _ending(as_path(path)))
         _require_sense(found, hints)
