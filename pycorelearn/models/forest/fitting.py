@@ -70,7 +70,7 @@ def _grower(training: Training, settings: ForestSettings, own: EstimationSetting
             return CompiledGrower(GrowthRules(search, stop, n_tried), scoring, table.target, table.n_classes)
     columns = search.columns if setup.counting else rank_columns(table, settings.threads)
     limited_stop = stop._replace(min_weight=settings.min_tree_node)
-    return StepwiseGrower(columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
+    return StepwiseGrower(table, columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
 
 
 @dataclass(frozen=True, eq=False)

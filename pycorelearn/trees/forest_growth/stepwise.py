@@ -11,6 +11,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn._jobs import Cancellation
+from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import quirks
@@ -29,6 +30,7 @@ from pycorelearn.trees.stopping import StopRules, must_stop
 class StepwiseGrower:
     """Grows any number of trees on one table, from any thread or process."""
 
+    table: Table  # with all its classes, whereas that of `setup` may lack those without rows
     columns: RankedColumns
     setup: ClassificationSetup
     n_tried: int
@@ -57,7 +59,7 @@ class _ChosenSplit(NamedTuple):
 
 class _GrowingTree:
     def __init__(self, grower: StepwiseGrower, rows: Ints, wheel: roulette.Wheel, stream: Stream) -> None:
-        self._grower, self._table, self._setup = grower, grower.setup.table, replace(grower.setup)
+        self._grower, self._table, self._setup = grower, grower.table, replace(grower.setup)
         self._wheel, self._stream, self._n_drawn = wheel, stream, 0
         self._builder, self._ones = TreeBuilder(), np.ones(len(rows))
         self._rows, self._missing_left = {ROOT: rows}, list[int]()
