@@ -23,6 +23,7 @@ from pycorelearn.trained.forest_inspection import impurity_importances
 from pycorelearn.trained.forests import single_tree_of
 from pycorelearn.trained.kept_rows import with_rows, without_rows
 from pycorelearn.trained.model import TrainedModel
+from pycorelearn.trained.summary import summary_html, summary_text
 from pycorelearn.trees.rules import path_table, rule_table
 
 
@@ -220,19 +221,11 @@ class CoreModel:
         raise AttributeError(f"This CoreModel has no attribute {name!r}.")
 
     def __repr__(self) -> str:
-        n_nominal = sum(attribute.nominal for attribute in self.schema.attributes)
-        counts = [f"{label} {count:,}" for label, count in zip(self.classes, self.class_counts, strict=True)]
-        lines = {
-            "target": f"{self.schema.target.name}",
-            "rows": f"{self.n_rows:,}" + (f" ({', '.join(counts[:8])}{', ...' * (len(counts) > 8)})" if counts else ""),
-            "predictors": f"{len(self.schema.attributes) - n_nominal:,} numeric, {n_nominal:,} nominal",
-            "options": ", ".join(f"{name}={value!r}" for name, value in self.options.items()) or "the defaults",
-        }
-        if self.trained.has_decision_rule:
-            parts = {"calibrated probabilities": self.calibration, "classes by least cost": self.decision_costs}
-            lines["predicts"] = ", ".join(text for text, part in parts.items() if part is not None)
-        heading = ", ".join(filter(None, [f"CoreModel {self.model!r}: {self.fitted.title}", self.fitted.summary()]))
-        return "\n".join([heading, *(f"  {label + ':':12}{text}" for label, text in lines.items())])
+        return summary_text(self.trained)
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows of a model that has out-of-bag figures."""
+        return summary_html(self.trained)
 
     def _repr_svg_(self) -> str | None:
         """What a notebook shows of a single tree."""

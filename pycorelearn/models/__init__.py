@@ -1,6 +1,6 @@
 """The models, each a short recipe over the parts below. Importing this package registers them."""
 
-from pycorelearn.models import forest, reg_tree, tree
+from pycorelearn.models import auto, forest, reg_tree, tree
 from pycorelearn.models.c45 import models as c45
 
-__all__ = ["c45", "forest", "reg_tree", "tree"]
+__all__ = ["auto", "c45", "forest", "reg_tree", "tree"]

@@ -10,7 +10,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import NotSupportedError
+from pycorelearn.errors import NotSupportedError, require_intact
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.trees.labels import branch_label, model_label
 from pycorelearn.trees.printing import indented_dot, indented_text
@@ -34,6 +34,20 @@ class Training:
     columns: tuple[Hashable, ...] = ()  # of the user's table, the target's among them
     attrs: Mapping[Hashable, Any] = field(default_factory=dict)  # what a file's reader noted about that table
     groups: Ints | None = None  # [row]: numbers from 0, none unused. A forest holds each group out as a whole.
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfBagScores:
+    """The training rows, each scored by the part of a model that did not see it."""
+
+    target: Ints
+    scores: Floats  # [row, class], before any calibration
+    n_copies: int  # rows that were taken for copies of others, and held out with them
+
+    def check(self, n_classes: int) -> None:
+        fits = self.target.dtype == np.int32 and self.scores.shape == (*self.target.shape, n_classes)
+        require_intact(fits and 0 <= self.target.min() <= self.target.max() < n_classes, "its out-of-bag scores")
+        require_intact(((self.scores >= 0) & (self.scores <= 1)).all(), "its out-of-bag scores")
 
 
 class Model(ABC):
@@ -62,6 +76,10 @@ class Model(ABC):
     def choose_classes(self, probabilities: Floats) -> Ints:
         """Each row's class when the caller gives no costs."""
         return cheapest_classes(probabilities, 1.0 - np.eye(probabilities.shape[1]))
+
+    def out_of_bag_scores(self) -> OutOfBagScores | None:
+        """A model that has these when it has been fitted gets a calibration and a decision rule from them."""
+        return None
 
     def summary(self) -> str:
         """A phrase about the fitted model's size, for its repr."""

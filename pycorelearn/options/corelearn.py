@@ -7,7 +7,7 @@ from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN, TEXT, Check, integer, number, registered
 from pycorelearn.errors import OptionError
 from pycorelearn.options.option import Option, Shorthand
-from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
+from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS, HIERARCHICAL
 
 MAX_TREES = 1_000_000
 
@@ -26,7 +26,11 @@ REGRESSION_ESTIMATORS = (
 
 _ANY_ESTIMATOR = registered(plugins.estimators, CLASSIFICATION_ESTIMATORS, first_number=1)
 _REGRESSION_ESTIMATOR = registered(plugins.estimators, REGRESSION_ESTIMATORS, first_number=1)
-_SMOOTHER = registered(plugins.smoothers, BUILT_IN_SMOOTHERS, first_number=0)
+_LEAF_SMOOTHER = registered(plugins.smoothers, BUILT_IN_SMOOTHERS, first_number=0)
+_SMOOTHER = Check(
+    f"{HIERARCHICAL!r}, {_LEAF_SMOOTHER.describe}",
+    lambda value: value if isinstance(value, str) and value == HIERARCHICAL else _LEAF_SMOOTHER.convert(value),
+)
 
 
 def _for_classification(value: Any) -> Any:
@@ -113,8 +117,9 @@ OPTIONS = (
     Option("discretizationIntervals", integer(1, 100_000), 4, "The number of bins of equal frequency or width."),
     Option("smoothingType", _SMOOTHER, "none",
            "How leaves' counts become probabilities: 0 as they are, 1 additive, 2 Laplace, 3 m-estimate, "
-           "4 m-estimate with m = smoothingValue / the smallest class prior."),
-    Option("smoothingValue", _AMOUNT, 0.0, "The strength of smoothing types 1, 3 and 4."),
+           "4 m-estimate with m = smoothingValue / the smallest class prior. In a forest also 'hierarchical', "
+           "which shrinks each node towards its parent."),
+    Option("smoothingValue", _AMOUNT, 0.0, "The strength of smoothing types 1, 3, 4 and 'hierarchical'."),
     # Pruning
     Option("selectedPruner", integer(0, 1), 1, "0 no pruning, 1 m-estimate pruning."),
     Option("selectedPrunerReg", integer(0, 4), 2, "0 no pruning, 1 MDL, 2 m-estimate, 3 as in M5, 4 error-complexity."),

@@ -7,6 +7,7 @@ import pandas as pd
 from pycorelearn.checks import choose, integer
 from pycorelearn.data.labelled_rows import labelled_rows, training_rows
 from pycorelearn.errors import NotSupportedError, warn
+from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest.proximity import scaling_coordinates
 from pycorelearn.options.resolve import warn_idle
 from pycorelearn.plots import forest as pictures
@@ -40,6 +41,9 @@ def inline_svg(model: TrainedModel) -> str | None:
 
 
 def _plot_forest(model: TrainedModel, data: Any, graph_type: str, clustering: Any, ax: Any) -> Any:
+    if isinstance(model.fitted, AutoForest) and graph_type == "attrEval":
+        _warn_changed(model.fitted.title, clustering=clustering is not None)
+        return pictures.importances(inspection.impurity_importances(model), ax)
     forest, schema = require_forest(model, "plot"), model.schema
     require_matplotlib()  # before the figures, which can take long
     kind = choose("rfGraphType", "attrEvalCluster" if graph_type == "attrEvalClustering" else graph_type, GRAPH_TYPES)

@@ -2,6 +2,7 @@
 
 from pycorelearn.sklearn.base import CoreClassifier, CoreRegressor
 from pycorelearn.sklearn.models import (
+    AutoForestClassifier,
     C45Classifier,
     ConsolidatedTreeClassifier,
     CoreBayesClassifier,
@@ -17,6 +18,7 @@ from pycorelearn.sklearn.tuned import TunedForestClassifier
 
 __all__ = [
     "AttrEvalSelector",
+    "AutoForestClassifier",
     "C45Classifier",
     "ConsolidatedTreeClassifier",
     "CoreBayesClassifier",

@@ -10,6 +10,10 @@ class CoreForestClassifier(CoreClassifier, model="rf"):
     """CORElearn's random forest."""
 
 
+class AutoForestClassifier(CoreClassifier, model="rfAuto"):
+    """The self-tuning forest for rare classes, with calibrated probabilities and a decision rule."""
+
+
 class CoreNearForestClassifier(CoreClassifier, model="rfNear"):
     """CORElearn's random forest, with each tree weighted by how well it does near the row to predict."""
 

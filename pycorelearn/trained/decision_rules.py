@@ -9,10 +9,11 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.costs import uniform_costs
+from pycorelearn.evaluation.assessment import Assessment
 from pycorelearn.evaluation.classification import confusion_matrix
 from pycorelearn.evaluation.decision import decision_costs, threshold_of
 from pycorelearn.evaluation.log_linear import Calibration
-from pycorelearn.models.contract import cheapest_classes
+from pycorelearn.models.contract import OutOfBagScores, cheapest_classes
 from pycorelearn.result import Result
 from pycorelearn.trained.model import TrainedModel
 
@@ -38,6 +39,15 @@ def calibrated(model: TrainedModel, scores: HeldOut) -> tuple[TrainedModel, Held
     """A copy of the model that is calibrated on these uncalibrated scores, and the scores as it would give them."""
     calibration = Calibration.fit(scores.target, scores.probabilities, scores.weights)
     return replace(model, calibration=calibration), scores.under(calibration)
+
+
+def self_calibrated(model: TrainedModel, left_out: OutOfBagScores, costs: Floats | None) -> TrainedModel:
+    """The model with a calibration, a decision rule and their figures. Real costs are the rule as they are."""
+    model, rows = calibrated(model, HeldOut(left_out.target, left_out.scores, model.counts))
+    rule = best_decision_rule(rows, None) if costs is None else costs
+    return replace(
+        model.with_costs(rule), assessment=Assessment.of(rows.target, rows.probabilities, rule, left_out.n_copies)
+    )
 
 
 def best_decision_rule(rows: HeldOut, costs: Floats | None) -> Floats:

@@ -12,6 +12,7 @@ from pycorelearn.errors import PluginError, warn
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle_fields
 from pycorelearn.options.table import options_of
+from pycorelearn.trained.decision_rules import self_calibrated
 from pycorelearn.trained.model import Description, TrainedModel
 
 
@@ -57,4 +58,8 @@ def fit_model(
 
     fitted = model_class.fit(Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
     warn_idle_fields(options, model_class.PredictionSettings, fitted.idle_prediction_fields(), model_class.title)
-    return Description.of_table(name, options, schema, table).with_fitted(fitted)
+    trained, left_out = (
+        Description.of_table(name, options, schema, table).with_fitted(fitted),
+        fitted.out_of_bag_scores(),
+    )
+    return trained if left_out is None else self_calibrated(trained, left_out, None if cost_matrix is None else costs)

@@ -12,7 +12,7 @@ from pycorelearn.data.columns import labels_of
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.labelled_rows import training_rows
 from pycorelearn.errors import DataError, OptionError, listing, warn
-from pycorelearn.models.forest import importance, impurity, proximity
+from pycorelearn.models.forest import importance, proximity
 from pycorelearn.random.r_stream import Stream, unsaved_stream_for
 from pycorelearn.result import Result
 from pycorelearn.trained.forests import require_ensemble, require_forest, voting_of
@@ -34,7 +34,7 @@ def impurity_importances(model: TrainedModel) -> pd.Series:
         forest = require_ensemble(model, "feature_importances_")
     except OptionError as error:
         raise AttributeError(*error.args) from None
-    return _by_predictor(model, impurity.impurity_shares(forest, len(model.schema.attributes)))
+    return _by_predictor(model, forest.impurity_shares(len(model.schema.attributes)))
 
 
 def _by_predictor(model: TrainedModel, scores: Floats) -> pd.Series:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.errors import OptionError
+from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.ensemble import Ensemble
@@ -34,6 +35,11 @@ def require_forest(model: TrainedModel, function: str) -> Forest:
 def require_bags(model: TrainedModel, function: str) -> Forest:
     """A forest that knows which rows each tree saw."""
     fitted = require_ensemble(model, function)
+    if isinstance(fitted, AutoForest):
+        raise OptionError(
+            f"{function} is for the models 'rf' and 'rfNear'. For 'rfAuto', print the model to see its out-of-bag "
+            f"figures, and see feature_importances_ for its predictors."
+        )
     if not isinstance(fitted, Forest):
         raise OptionError(
             f"{function} needs the training rows, and a forest from loadRF does not have them. "
@@ -46,7 +52,9 @@ def single_tree_of(model: TrainedModel, number: int) -> TrainedModel:
     """It keeps the forest's options for prediction. A calibration or a decision rule suits only the whole forest."""
     tree = model.fitted.member(number)
     options = {name: value for name, value in model.options.items() if name in options_of(tree.PredictionSettings)}
-    return replace(model, model="rf", fitted=tree, options=options, decision_costs=None, calibration=None)
+    return replace(
+        model, model="rf", fitted=tree, options=options, decision_costs=None, calibration=None, assessment=None
+    )
 
 
 def figures_out_of_bag(model: TrainedModel) -> OutOfBag:

@@ -11,6 +11,7 @@ from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.positive import positive_class
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import PluginError, warn
+from pycorelearn.evaluation.assessment import Assessment
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.models.contract import Model, cheapest_classes
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle, warn_idle_fields
@@ -29,6 +30,7 @@ class Description:
     mean_target: float = 0.0
     decision_costs: tuple[tuple[float, ...], ...] | None = None  # by which classes are chosen
     calibration: Calibration | None = None  # from the fitted part's scores, under `options`, to probabilities
+    assessment: Assessment | None = None  # of the calibrated model, out of bag
 
     @staticmethod
     def of_table(model: str, options: dict[str, Any], schema: Schema, table: Table) -> "Description":

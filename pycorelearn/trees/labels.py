@@ -7,7 +7,7 @@ import pandas as pd
 
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.table import Attribute, Schema
-from pycorelearn.trees.view import Line, SplitKind, Splits, TreeView
+from pycorelearn.trees.view import BEYOND_NUMBERS, Line, SplitKind, Splits, TreeView
 
 
 def tested_name(splits: Splits, schema: Schema, node: int) -> str:
@@ -17,6 +17,8 @@ def tested_name(splits: Splits, schema: Schema, node: int) -> str:
 def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, rounded: bool = False) -> str:
     """Such as `<= 2.45`, `= red` or `in {red, green}`, with `or missing` on the one branch that takes the gaps."""
     attribute, kind, cut = schema.attributes[splits.attribute[node]], int(splits.kind[node]), float(splits.cut[node])
+    if kind == SplitKind.THRESHOLD and abs(cut) > BEYOND_NUMBERS and splits.missing_branch[node] == (cut > 0):
+        return "is missing" if branch == (cut > 0) else "is known"
     if kind == SplitKind.EACH_LEVEL:
         label = f"= {attribute.levels[branch]}"
     elif kind == SplitKind.ONE_LEVEL:

@@ -2,6 +2,8 @@
 
 A smoother is a function of `counts` [leaf, class], the class `priors` and the user's `value`. It returns an array like
 `counts`. The priors are the training shares with one row added to each class, so none is zero.
+
+Hierarchical shrinkage is no such function, since it needs a leaf's ancestors too: see `shrinkage`.
 """
 
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from pycorelearn.errors import OptionError, PluginError
 
 # In the order of CORElearn's smoothingType.
 BUILT_IN_SMOOTHERS = ("none", "additive", "laplace", "m-estimate", "zadrozny-elkan")
+HIERARCHICAL = "hierarchical"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Smoothing:
     smoothing_value: Annotated[float, FromOption("smoothingValue")]
 
     def apply(self, counts: Floats | Ints, priors: Floats) -> Floats:
+        if self.smoother == HIERARCHICAL:
+            raise OptionError(f"smoothingType={HIERARCHICAL!r} is for forests and their trees.")
         smoother = plugins.smoothers.get(self.smoother)
         with np.errstate(all="ignore"):
             result = smoother(counts.astype(np.float64), priors.copy(), self.smoothing_value)

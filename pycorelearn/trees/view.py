@@ -16,6 +16,7 @@ from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.trees.flat import LEAF, FlatTrees
 
 ALL_BRANCHES = -1
+BEYOND_NUMBERS = 8e307  # a cut further from 0 than this is there to part the missing values from the known ones
 
 
 class SplitKind(enum.IntEnum):

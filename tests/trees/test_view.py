@@ -18,8 +18,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 SMOOTHINGS = [{}, *({"smoothingType": kind, "smoothingValue": 3} for kind in (1, 2, 3, 4))]
 WEKA = [{}, {"unpruned": True}, {"binarySplits": True}, {"useLaplace": True}, {"reducedErrorPruning": True}]
 CASES = {
-    "rf": [{"rfNoTrees": 4, **each} for each in [*SMOOTHINGS, {"rfPredictClass": True}, {"rfNoTerminals": 5}]],
+    "rf": [{"rfNoTrees": 4, **each} for each in [*SMOOTHINGS, {"rfPredictClass": True}, {"rfNoTerminals": 5}]]
+    + [{"rfNoTrees": 4, "smoothingType": "hierarchical", "smoothingValue": 30}],
     "rfNear": [{"rfNoTrees": 4, "rfkNearestEqual": 0}],
+    "rfAuto": [{"rfNoTrees": 10}],
     "tree": [{"modelType": kind, **each} for kind in (1, 4) for each in SMOOTHINGS]
     + [{"modelType": 2}, {"modelType": 3}],
     "regTree": [{"modelTypeReg": kind, "smoothingValue": value} for kind in range(1, 9) for value in (0, 15)],

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.table import Table
-from pycorelearn.errors import DataError, PluginError, errors_prefixed, require_intact, warn
+from pycorelearn.errors import DataError, OptionError, PluginError, errors_prefixed, require_intact, warn
 from pycorelearn.io.disk import FilePath, damage_reported, opened, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
 from pycorelearn.io.model_file.encoding import Decoder, Encoder
 from pycorelearn.io.model_file.schema_checks import check_schema
+from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.ensemble import Ensemble, ForestTree
@@ -52,6 +53,8 @@ def _check_parts(description: Description, fitted: Model) -> None:
     require_intact(n_classes or description.decision_costs is None, "its decision costs")
     if description.calibration is not None:
         description.calibration.check(n_classes)
+    if description.assessment is not None:
+        description.assessment.check(n_classes)
     # An array of the wrong rank or type can make the check itself fail.
     with (
         damage_reported("The model is damaged: its arrays do not fit each other"),
@@ -78,6 +81,9 @@ def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False)
     """Write a model to one file. An existing file is replaced only once the new one is complete."""
     if not BOOLEAN("training_rows", training_rows):
         model = without_rows(model)
+    elif isinstance(model.fitted, AutoForest):
+        if model.fitted.left_out is None:
+            raise OptionError("training_rows=True needs the out-of-bag scores, which this model was saved without.")
     elif isinstance(model.fitted, Ensemble):
         require_forest(model, "training_rows=True")
     else:

@@ -15,6 +15,7 @@ from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, opened, 
 from pycorelearn.io.model_file.saving import assembled
 from pycorelearn.io.r.companion import companion_of, read_companion
 from pycorelearn.io.r.writer import source_of
+from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest.r_format import ForestFromR, ForestReader, Sizes, forest_text
 from pycorelearn.options.table import OPTIONS
 from pycorelearn.trained.forests import require_ensemble
@@ -29,6 +30,10 @@ _EVERY_COLUMN = replace(_AS_IN_R, drop_empty=False, drop_constant=False)
 
 def write_r_forest(model: TrainedModel, path: FilePath) -> None:
     forest = require_ensemble(model, "saveRF")
+    if isinstance(forest, AutoForest):
+        raise OptionError(
+            "saveRF cannot write 'rfAuto', since R's files have no place for its weights. Use model.save."
+        )
     if model.model != "rf":
         raise OptionError(f"saveRF writes only the model 'rf', not {model.model!r}. Use model.save.")
     sizes, companion = _sizes(model.schema), companion_of(model)

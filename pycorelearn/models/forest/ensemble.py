@@ -7,15 +7,18 @@ from typing import NoReturn
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
+from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn._jobs import run_jobs
 from pycorelearn.checks import integer
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import NotSupportedError, require_intact
 from pycorelearn.models.contract import Model, Training, TreeModel
+from pycorelearn.models.forest.impurity import as_shares, gini_decreases
 from pycorelearn.models.forest.settings import ForestPrediction
 from pycorelearn.trees import flat
 from pycorelearn.trees.routing import BLOCK, add_leaf_values
+from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
+from pycorelearn.trees.smoothing import HIERARCHICAL
 from pycorelearn.trees.view import Combination, Splits, TreeView
 
 # Rows times trees in one job of a prediction: a few hundredths of a second.
@@ -52,16 +55,21 @@ class Ensemble(Model):
 
     def leaf_values(self, settings: ForestPrediction) -> Floats:
         """What each leaf adds to a row's sums. The latest table is kept, for callers who predict row by row."""
-        key = (settings.vote_by_class, settings.smoothing, plugins.smoothers.get(settings.smoothing.smoother))
+        by_node = (smoother := settings.smoothing.smoother) == HIERARCHICAL
+        key = (settings.vote_by_class, settings.smoothing, by_node or plugins.smoothers.get(smoother))
         if (values := self._latest_leaf_values.get(key)) is None:
-            values = read_only(self._values(self.leaf_counts, settings))
+            values = self._values(node_counts(self.trees, self.leaf_counts) if by_node else self.leaf_counts, settings)
+            values = read_only(values[leaf_nodes(self.trees)] if by_node else values)
             self._latest_leaf_values.clear()
             self._latest_leaf_values[key] = values
         return values
 
     def _values(self, counts: Floats | Ints, settings: ForestPrediction) -> Floats:
+        """`counts` are those of all nodes, or unless the smoothing is hierarchical, of the leaves."""
         if settings.vote_by_class:
             return (counts.argmax(axis=1)[:, None] == np.arange(len(self.priors))).astype(np.float64)
+        if settings.smoothing.smoother == HIERARCHICAL:
+            return shrunk_shares(self.trees, counts, settings.smoothing.smoothing_value)
         # In blocks, since a smoother makes several arrays as large as the one that it is given.
         values, per_block = np.empty(counts.shape), 1 + _CELLS_PER_BLOCK // len(self.priors)
         for start in range(0, len(values), per_block):
@@ -75,13 +83,16 @@ class Ensemble(Model):
         return Splits.of_binary(self.trees, missing_both_ways=False)
 
     def view(self, settings: ForestPrediction | None = None) -> TreeView:
-        is_leaf, counts = self.splits.n_children == 0, np.empty((len(self.splits.kind), len(self.priors)))
-        counts[is_leaf] = self.leaf_counts[self.trees.link[is_leaf]]
-        _add_up_children(is_leaf, self.splits.first_child, counts)
+        counts = node_counts(self.trees, self.leaf_counts)
         weight = counts.sum(axis=1)
         value = counts / weight[:, None] if settings is None else self._values(counts, settings)
         combination = Combination.NORMALISED_SUM
         return TreeView(splits=self.splits, weight=weight, value=value, class_weights=counts, combination=combination)
+
+    def impurity_shares(self, n_attributes: int) -> Floats:
+        """[attribute]: as in scikit-learn, every tree that gains anything counts the same."""
+        trees = (self.member(tree).view() for tree in range(self.n_trees))
+        return as_shares(sum((as_shares(gini_decreases(each, n_attributes)) for each in trees), np.zeros(n_attributes)))
 
     def single_tree(self, settings: object = None) -> TreeView:
         raise NotSupportedError(f"A {self.title} has many trees. Choose one first, as in model.tree(0).")
@@ -128,11 +139,3 @@ class ForestTree(Ensemble, TreeModel):
     @classmethod
     def fit(cls, training: Training, settings: object) -> NoReturn:
         raise NotSupportedError("This kind of tree only comes from a forest; fit the model 'rf'.")
-
-
-@kernel
-def _add_up_children(is_leaf: Bools, left: Ints, counts: Floats) -> None:
-    for node in range(len(left) - 1, -1, -1):
-        if not is_leaf[node]:
-            for label in range(counts.shape[1]):
-                counts[node, label] = counts[left[node], label] + counts[left[node] + 1, label]

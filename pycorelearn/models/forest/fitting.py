@@ -1,11 +1,12 @@
 """Growing a forest's trees, in parallel wherever that cannot change them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn._jobs import Cancellation, run_jobs
+from pycorelearn._jobs import Cancellation, Outcome, run_jobs
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.models.contract import Training
@@ -35,19 +36,31 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     growers = [_grower(training, settings, estimation) for estimation in settings.estimations()]
 
     stream = stream_for(training.seed)
-    seeds = (uniforms(stream, 3) * (2**31 - 1)).astype(np.int64)
+    seeds = draw_seeds(stream)
     weighted = weighted_bounds(training, settings, stream)
     bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups)
     even, shares = even_bounds(table.n_attributes), np.arange(settings.n_trees) / settings.n_trees
     wheels = [weighted if share < settings.weighted_tree_share else even for share in shares]
     forest = _ForestPlan(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
 
-    per_job = max(1, min(_ROWS_PER_JOB // table.n_rows, settings.n_trees // 8))
-    jobs = [range(start, min(start + per_job, settings.n_trees)) for start in range(0, settings.n_trees, per_job)]
     threads = 1 if _nodes_draw(table, settings) else settings.threads
+    return in_batches(forest.grow, settings.n_trees, table.n_rows, threads, forest.cancellation), bags
+
+
+def draw_seeds(stream: Stream) -> Ints:
+    """With a tree's number, these seed the generator from which it picks attributes."""
+    return (uniforms(stream, 3) * (2**31 - 1)).astype(np.int64)
+
+
+def in_batches(
+    grow: Callable[[range], list[Outcome]], n_trees: int, n_rows: int, threads: int, cancellation: Cancellation
+) -> list[Outcome]:
+    """Grow all trees, on threads or wherever joblib sends them."""
+    per_job = max(1, min(_ROWS_PER_JOB // n_rows, n_trees // 8))
+    jobs = [range(start, min(start + per_job, n_trees)) for start in range(0, n_trees, per_job)]
     unit = "trees" if per_job == 1 else "batches of trees"
-    batches = run_jobs(forest.grow, jobs, threads=threads, unit=unit, cancellation=forest.cancellation)
-    return [tree for batch in batches for tree in batch], bags
+    batches = run_jobs(grow, jobs, threads=threads, unit=unit, cancellation=cancellation)
+    return [tree for batch in batches for tree in batch]
 
 
 def _nodes_draw(table: Table, settings: ForestSettings) -> bool:

@@ -3,19 +3,21 @@
 import numpy as np
 
 from pycorelearn._jit import Floats
-from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.trees.view import TreeView
 
 
-def impurity_shares(forest: Ensemble, n_attributes: int) -> Floats:
-    """[attribute]: as in scikit-learn, every tree that gains anything counts the same. All 0 if none does."""
-    shares = np.zeros(n_attributes)
-    for tree in range(forest.n_trees):
-        view = forest.member(tree).view()
-        attributes, left, inner = view.splits.attribute, view.splits.first_child, np.flatnonzero(view.splits.n_children)
-        sizes = view.weight
-        one, other = left[inner], left[inner] + 1
-        # In this form the decrease cannot come out negative, or above 0 for a useless split, through rounding.
-        gaps = np.square(view.value[one] - view.value[other]).sum(axis=1)
-        decreases = np.bincount(attributes[inner], gaps * sizes[one] * sizes[other] / sizes[inner], n_attributes)
-        shares += decreases / (decreases.sum() or 1.0)
-    return shares / (shares.sum() or 1.0)
+def gini_decreases(view: TreeView, n_attributes: int, node_weights: Floats | None = None) -> Floats:
+    """[attribute]: what the binary splits on it gain, each counting by its node's weight if those are given."""
+    attributes, left, inner = view.splits.attribute, view.splits.first_child, np.flatnonzero(view.splits.n_children)
+    sizes, one, other = view.weight, left[inner], left[inner] + 1
+    # In this form the decrease cannot come out negative, or above 0 for a useless split, through rounding.
+    gaps = np.square(view.value[one] - view.value[other]).sum(axis=1)
+    decreases = gaps * sizes[one] * sizes[other] / sizes[inner]
+    return np.bincount(
+        attributes[inner], decreases * (1 if node_weights is None else node_weights[inner]), n_attributes
+    )
+
+
+def as_shares(gains: Floats) -> Floats:
+    """All 0 if nothing is gained."""
+    return gains / (gains.sum() or 1.0)

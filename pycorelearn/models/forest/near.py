@@ -47,7 +47,7 @@ class NearForest(Forest):
         # The plain vote stands for rows on whose neighbours no tree does better than a tie.
         probabilities = super().predict(values, settings)
         if n_neighbours := min(settings.n_forest_neighbours, self.table.n_rows - 1):
-            margins = read_only(_margins(settings.smoothing.apply(self.leaf_counts, self.priors)))
+            margins = read_only(_margins(self.leaf_values(replace(settings, vote_by_class=False))))
             per_batch = max(1, _LEAVES_PER_BATCH // self.n_trees)
             for start in range(0, len(probabilities), per_batch):
                 leaves = read_only(leaves_by_row(self, values[:, start : start + per_batch]))

@@ -56,7 +56,7 @@ def out_of_bag_sums(forest: Forest, leaf_values: Floats) -> tuple[Bools, Floats]
     sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
     for tree in range(forest.n_trees):
         rows = forest.bags.left_out(tree)
-        _add_leaves(leaf_values, find_leaves(trees, tree, read_only(table.values), rows), rows, sums)
+        add_leaves(leaf_values, find_leaves(trees, tree, read_only(table.values), rows), rows, sums)
         scored[rows] = True
     return scored, sums[scored]
 
@@ -80,7 +80,7 @@ def out_of_bag_figures(forest: Forest, leaf_classes: Ints, votes: Ints, counted:
 
 
 @kernel
-def _add_leaves(leaf_values: Floats, leaves: Ints, rows: Ints, sums: Floats) -> None:
+def add_leaves(leaf_values: Floats, leaves: Ints, rows: Ints, sums: Floats) -> None:
     for i in range(len(rows)):
         row_sums, added = sums[rows[i]], leaf_values[leaves[i]]
         for column in range(len(added)):

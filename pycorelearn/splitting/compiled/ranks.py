@@ -24,6 +24,8 @@ class RankedColumns(NamedTuple):
     row_with_rank: Ints  # [attribute, rank], for numeric attributes
     running: Floats  # [attribute, row // _STRIDE, 2]: the sum and the number of the known values before that row
 
+    # Columns without gaps need no `running`, and their `values` may be any table that `row_with_rank` leads into.
+
 
 def rank_columns(table: Table, threads: int) -> RankedColumns:
     n_attributes, n_rows = table.values.shape
@@ -86,6 +88,8 @@ def fill_in_value(columns: RankedColumns, attribute: int, node_weight: int) -> f
 
     CORElearn takes the mean over as many rows as the node weighs, but from the top of the table, not from the node.
     """
+    if not columns.running.shape[1]:
+        return 0.0
     stride = node_weight // _STRIDE
     summed, known = columns.running[attribute, stride, 0], columns.running[attribute, stride, 1]
     for row in range(stride * _STRIDE, node_weight):

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from pycorelearn._jit import Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
+from pycorelearn.random.mrg32k5a import next_unit
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
 from pycorelearn.splitting.compiled.nominal import commonest_level, count_levels, divide_levels
+from pycorelearn.splitting.compiled.random_cut import offer_random_cut
 from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, offer_attribute
 from pycorelearn.trees.flat import LEAF, FlatTrees
@@ -26,6 +28,7 @@ class GrowthRules(NamedTuple):
     search: SplitSearch
     stop: StopRules
     n_tried: int  # attributes with a valid split that a node compares
+    random_cuts: bool = False  # one for each attribute, in place of its best; only for numbers without gaps
 
 
 class GrowthState(NamedTuple):
@@ -155,6 +158,12 @@ def _compare_attributes(
     while n_tried < rules.n_tried and n_drawn < n_attributes:
         attribute = roulette.draw_attribute(wheel, n_drawn) if at_random else n_drawn
         n_drawn += 1
-        n_tried += offer_attribute(entries, totals, attribute, rules.search, estimator, context, work) != NO_SPLIT
+        if rules.random_cuts:
+            ranks, place = rules.search.columns.ranks[attribute], next_unit(wheel.generator)
+            n_tried += offer_random_cut(
+                entries, totals, ranks, attribute, place, estimator, context, work.best_split, work.cuts.keys
+            )
+        else:
+            n_tried += offer_attribute(entries, totals, attribute, rules.search, estimator, context, work) != NO_SPLIT
     if at_random:
         roulette.discard_the_rest(wheel, n_drawn)

@@ -1,0 +1,126 @@
+"""Growing rfAuto's forests one after another, and tuning each on the rows that its trees left out."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jobs import Cancellation, run_jobs
+from pycorelearn.data.table import Table
+from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.models.auto import mixing
+from pycorelearn.models.auto.columns import GaplessColumns
+from pycorelearn.models.auto.members import MAX_CLASS_ROWS, RECIPES, JudgedTree, MemberJob, Recipe, thinned
+from pycorelearn.models.auto.values import balanced_counts
+from pycorelearn.models.contract import Training
+from pycorelearn.models.forest.bags import Bags
+from pycorelearn.models.forest.fitting import draw_seeds, in_batches
+from pycorelearn.models.forest.out_of_bag import add_leaves
+from pycorelearn.random.r_stream import Stream, stream_for
+from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
+from pycorelearn.trees.flat import FlatTrees, join_trees
+from pycorelearn.trees.routing import find_leaves
+from pycorelearn.trees.shrinkage import leaf_nodes, shrunk_shares
+
+
+class Member(NamedTuple):
+    """One of the forests, tuned."""
+
+    trees: FlatTrees
+    leaf_counts: Ints
+    strength: float
+    bags: Bags
+    likelihoods: Floats  # [judged row]: of its class, out of bag
+    totals: Floats  # [judged row, class]: of the values of the trees that left it out
+
+
+@dataclass(frozen=True, eq=False)
+class Mixer:
+    """What the forests of one fit have in common."""
+
+    training: Training
+    priors: Floats
+    columns: GaplessColumns
+    stream: Stream
+    judged: Ints  # the rows by which forests are tuned: all, but of a large class only some
+    threads: int
+
+    @classmethod
+    def prepare(cls, training: Training, priors: Floats, threads: int) -> Self:
+        table, stream = training.table, stream_for(training.seed)
+        judged = np.flatnonzero(thinned(table.target, MAX_CLASS_ROWS, np.random.default_rng(draw_seeds(stream))))
+        return cls(training, priors, GaplessColumns.of(table), stream, judged, threads)
+
+    @property
+    def table(self) -> Table:
+        return self.training.table
+
+    @property
+    def row_weights(self) -> Floats:
+        """[judged row]: how many rows it stands for."""
+        target = self.table.target[self.judged]
+        return self.table.class_counts()[target] / np.bincount(target)[target]
+
+    def members(self, n_trees: int) -> list[Member]:
+        shares = np.array_split(np.arange(n_trees), len(RECIPES))
+        return [self._member(recipe, len(share)) for recipe, share in zip(RECIPES, shares, strict=True) if len(share)]
+
+    def weights(self, members: list[Member]) -> Floats:
+        """[member]: what each of its trees counts for. The mean over all trees is 1."""
+        sizes = np.array([len(each.bags.streams) for each in members])
+        shares = mixing.mixing_weights(np.array([each.likelihoods for each in members]), self.row_weights)
+        return shares * sizes.sum() / sizes
+
+    def out_of_bag_scores(self, members: list[Member], weights: Floats) -> Floats:
+        """[row, class]: the mix of the trees that left each row out, or the priors if none did."""
+        totals = np.zeros((self.table.n_rows, self.table.n_classes))
+        for member, weight in zip(members, weights, strict=True):
+            totals += weight * (member.totals if len(self.judged) == len(totals) else self._all_totals(member))
+        return _shares(totals, self.priors)
+
+    def _member(self, recipe: Recipe, n_trees: int) -> Member:
+        table, seeds = self.table, draw_seeds(self.stream)
+        scoring = Scoring.prepare(recipe.estimator, table, self.training.costs, multiclass=1)
+        quick = quick_scores_for(scoring, table.n_rows)
+        bags = Bags.draw(self.stream, n_trees, table.n_rows, 0.0, self.training.groups)
+        job = MemberJob(recipe, table, self.columns, scoring, quick, bags, seeds, self.judged, Cancellation())
+        return self._tuned(in_batches(job.grow, n_trees, table.n_rows, self.threads, job.cancellation), bags)
+
+    def _tuned(self, grown: list[JudgedTree], bags: Bags) -> Member:
+        from scipy.sparse import csr_array
+
+        trees, leaf_counts = join_trees([each.tree for each in grown]), np.vstack([each.leaf_counts for each in grown])
+        counts, nodes = balanced_counts(trees, leaf_counts, self.priors), leaf_nodes(trees)
+        firsts = np.cumsum([0, *(len(each.leaf_counts) for each in grown[:-1])])
+        rows = np.concatenate([each.left_out for each in grown])
+        reached = nodes[np.concatenate([each.leaves + first for each, first in zip(grown, firsts, strict=True)])]
+        reaches = csr_array((np.ones(len(rows)), (rows, reached)), shape=(len(self.judged), len(counts)))
+        target, row_weights = self.table.target[self.judged], self.row_weights
+
+        def judge(strength: float) -> tuple[Floats, Floats]:
+            totals = reaches @ shrunk_shares(trees, counts, strength)
+            return mixing.likelihoods(_shares(totals, self.priors), target, self.priors), totals
+
+        strength = mixing.best_strength(lambda strength: -(row_weights * np.log(judge(strength)[0])).sum())
+        return Member(trees, leaf_counts, strength, bags, *judge(strength))
+
+    def _all_totals(self, member: Member) -> Floats:
+        """`Member.totals` for every row. They are added in the trees' order, whatever thread routes the rows."""
+        counts = balanced_counts(member.trees, member.leaf_counts, self.priors)
+        values = read_only(shrunk_shares(member.trees, counts, member.strength)[leaf_nodes(member.trees)])
+        totals = np.zeros((self.table.n_rows, self.table.n_classes))
+
+        def route(tree: int) -> tuple[Ints, Ints]:
+            return (rows := member.bags.left_out(tree)), find_leaves(member.trees, tree, self.table.values, rows)
+
+        for rows, leaves in run_jobs(
+            route, range(len(member.bags.streams)), threads=self.threads, unit="trees", local=True
+        ):
+            add_leaves(values, leaves, rows, totals)
+        return totals
+
+
+def _shares(totals: Floats, priors: Floats) -> Floats:
+    sums = np.einsum("rc->r", totals)[:, None]
+    return np.divide(totals, sums, out=np.tile(priors, (len(totals), 1)), where=sums > 0)
