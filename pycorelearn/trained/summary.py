@@ -96,7 +96,7 @@ def _rule_lines(model: TrainedModel, rule: RuleFigures, shown: list[int]) -> dic
         texts = ("none flagged" if math.isnan(figures[each]) else format(figures[each], style) for each in shown)
         return _listed([f"{model.classes[each]} {text}" for each, text in zip(shown, texts, strict=True)])
 
-    others = [each for each in np.flatnonzero(model.counts) if each != shown[0]]
+    others = [each for each in np.flatnonzero(model.counts).tolist() if each != shown[0]]
     threshold = threshold_of(np.array(rule.costs), shown[0], others[0]) if len(others) == 1 else None
     return {
         "rule": "the class of least expected cost, by model.decision_costs"

@@ -104,7 +104,9 @@ def assert_view_predicts(model, rows):
     sums = np.array([sum(walked(view, root, row, n_levels) for root in view.splits.roots) for row in encoded])
     assert view.combination in (Combination.MEAN, Combination.NORMALISED_SUM)
     divisor = len(view.splits.roots) if view.combination is Combination.MEAN else sums.sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(sums / divisor, model.predict(rows, type="prob"), rtol=1e-10, atol=1e-12)
+    np.testing.assert_allclose(
+        model.trained.calibrated(sums / divisor), model.predict(rows, type="prob"), rtol=1e-10, atol=1e-12
+    )
 
 
 def test_every_built_in_model_has_cases():

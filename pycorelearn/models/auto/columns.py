@@ -75,7 +75,7 @@ class GaplessColumns:
             folds = rng.integers(N_FOLDS, size=units.max() + 1, dtype=np.int8)[units]
             ranks[self.nominal], level_ranks = self.levels.order(rows, draws, target == leading[:, None], folds)
         no_levels, no_sums = np.zeros(len(ranks), dtype=np.int64), np.zeros((len(ranks), 0, 2))
-        parts = self.values, no_levels, ranks, self.top_rank, self.identity, no_sums
+        parts: tuple[Ints, ...] = self.values, no_levels, ranks, self.top_rank, self.identity, no_sums
         return TreeColumns(RankedColumns(*map(read_only, parts)), missing_low, level_ranks)
 
     def in_own_terms(self, tree: FlatTrees, seen: TreeColumns, node_rows: Floats) -> FlatTrees:

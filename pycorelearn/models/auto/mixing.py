@@ -15,7 +15,7 @@ _PULL = 5.0  # rows that each forest is taken to explain, which draw the weights
 
 def best_strength(loss: Callable[[float], float]) -> float:
     """Walk downhill among the strengths. The loss has one valley."""
-    at = functools.cache(lambda place: loss(STRENGTHS[place]) if 0 <= place < len(STRENGTHS) else np.inf)
+    at = functools.cache(lambda place: loss(float(STRENGTHS[place])) if 0 <= place < len(STRENGTHS) else np.inf)
     place = _FIRST_TRIED
     step = 1 if at(place + 1) < at(place) else -1
     while at(place + step) < at(place):

@@ -13,9 +13,8 @@ def gini_decreases(view: TreeView, n_attributes: int, node_weights: Floats | Non
     # In this form the decrease cannot come out negative, or above 0 for a useless split, through rounding.
     gaps = np.square(view.value[one] - view.value[other]).sum(axis=1)
     decreases = gaps * sizes[one] * sizes[other] / sizes[inner]
-    return np.bincount(
-        attributes[inner], decreases * (1 if node_weights is None else node_weights[inner]), n_attributes
-    )
+    decreases *= 1.0 if node_weights is None else node_weights[inner]
+    return np.bincount(attributes[inner], decreases, n_attributes).astype(np.float64)
 
 
 def as_shares(gains: Floats) -> Floats:
