@@ -27,6 +27,7 @@ from pycorelearn.trees.printing import r_label
 _WORDS = {**TRUTH_WORDS, "none": None, "null": None}
 # The functions that options are passed to have arguments of these names.
 _NOT_OPTIONS = {"model": "--model", "seed": "--seed", "costMatrix": "--cost-matrix", "formula": "--formula"}
+_NOT_OPTIONS |= {"groups": "--groups", "weights": "--weights"}
 _NOT_OPTIONS |= dict.fromkeys(["data", "newdata", "self", "type"], "")
 
 
@@ -84,6 +85,15 @@ def add_target(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group(required=True)
     group.add_argument("--target", dest="formula", metavar="COLUMN", help="the column to predict from all the others")
     group.add_argument("--formula", metavar="FORMULA", help="a formula, such as 'y ~ . - id'")
+
+
+def add_row_roles(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--groups", metavar="COLUMN", help="rows that share its value are held out together")
+    parser.add_argument("--weights", metavar="COLUMN", help="how much each row counts; 0 leaves it out")
+
+
+def row_roles(args: argparse.Namespace) -> dict[str, Any]:
+    return {"groups": args.groups, "weights": args.weights}
 
 
 def add_model(parser: argparse.ArgumentParser, default: str = "rf") -> None:

@@ -31,6 +31,7 @@ class ColumnRules:
     drop_constant: bool = True
     drop_ids: bool = True
     keep_unlabelled: bool = False
+    keep_weightless: bool = False  # rows of weight 0
     nominal_first: bool = True
     nominal_kinds: tuple[Kind, ...] = (Kind.NOMINAL,)
     # None follows R, which counts a plain date in days and a time in seconds.
@@ -48,9 +49,11 @@ WEKA_RULES = ColumnRules(
 )
 
 
-def encode_training(formula: object, data: Any, rules: ColumnRules, *, regression: bool) -> tuple[Schema, Table]:
+def encode_training(
+    formula: object, data: Any, rules: ColumnRules, *, regression: bool, aside: Sequence[Hashable] = ()
+) -> tuple[Schema, Table]:
     frame = as_frame(data)
-    terms = resolve_formula(formula, frame.columns.tolist())
+    terms = resolve_formula(formula, frame.columns.tolist(), aside)
     require_columns(frame, (label for term in (terms.target, *terms.predictors) for label in term.sources()))
     target_column = _evaluate(terms.target, frame)
     labelled = _rows_with_target(target_column)
@@ -94,7 +97,7 @@ def target_of(formula: object, frame: pd.DataFrame) -> pd.Series:
 def rows_for_folds(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
     """The rows with a target, marked so that `encode_training` takes each fold as it took the whole table."""
     terms = resolve_formula(formula, frame.columns.tolist())
-    labelled = _has_target(terms.target.evaluate(frame))
+    labelled = has_target(terms.target.evaluate(frame))
     rows = frame[labelled]
     return with_known_ids(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
 
@@ -142,12 +145,12 @@ def _evaluate(term: Expression, frame: pd.DataFrame) -> pd.Series:
     return column.rename(term.name) if term.arguments else column
 
 
-def _has_target(target: pd.Series) -> Bools:
+def has_target(target: pd.Series) -> Bools:
     return ~np.isnan(numbers_of(target)) if target.dtype.kind == "f" else target.notna().to_numpy()
 
 
 def _rows_with_target(target: pd.Series) -> Bools:
-    labelled = _has_target(target)
+    labelled = has_target(target)
     if not labelled.any():
         raise DataError(
             f"The target {target.name!r} is missing in every row." if len(target) else "The data have no rows."

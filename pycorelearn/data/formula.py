@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from pycorelearn.data.expression import COMPARISONS, FUNCTIONS, NEGATION, NUMBER, Expression, column_named
+from pycorelearn.data.frames import ROW_WEIGHTS
 from pycorelearn.errors import FormulaError, listing, suggestion
 
 MAX_FORMULA_LENGTH = 1_000_000
@@ -31,12 +32,16 @@ class Formula:
     predictors: tuple[Expression, ...]
 
 
-def resolve_formula(formula: object, labels: Sequence[Hashable]) -> Formula:
-    """The terms meant by a formula, or by the label of the target column, in a table with these labels."""
+def resolve_formula(formula: object, labels: Sequence[Hashable], aside: Sequence[Hashable] = ()) -> Formula:
+    """The terms meant by a formula, or by the label of the target column, in a table with these labels.
+
+    The columns that are set `aside`, and a file's row weights, are predictors only where a formula names them.
+    """
+    others = [label for label in labels if label not in (*aside, ROW_WEIGHTS)]
     if isinstance(formula, Hashable) and not isinstance(formula, bool) and formula in set(labels):
-        resolved = Formula(column_named(formula), tuple(column_named(label) for label in labels if label != formula))
+        resolved = Formula(column_named(formula), tuple(column_named(label) for label in others if label != formula))
     elif isinstance(formula, str) and "~" in formula:
-        resolved = _Parser(formula, labels).formula()
+        resolved = _Parser(formula, labels).formula(set(others))
     elif isinstance(formula, str):
         raise FormulaError(_no_such_column(formula, labels))
     else:
@@ -74,11 +79,11 @@ class _Parser:
         # R orders predictors by their first mention, even if that one is then removed.
         self._mentioned: dict[Expression, None] = {}
 
-    def formula(self) -> Formula:
+    def formula(self, under_dot: set[Hashable]) -> Formula:
         target = self._variable(depth=0)
         self._expect("~")
-        in_target = set(target.sources())
-        self._dot = [column_named(label) for label in self._labels.values() if label not in in_target]
+        under_dot = under_dot - set(target.sources())
+        self._dot = [column_named(label) for label in self._labels.values() if label in under_dot]
         chosen = self._terms(depth=0)
         if self._unread[-1].kind != "end":
             self._fail("+ or -", " Put a name with spaces or signs in `backticks`, and arithmetic in I().")

@@ -16,6 +16,8 @@ MAX_SPARSE_CELLS = 100_000_000
 
 # Keys of `DataFrame.attrs`. Weka seeds its samples from the text of a row, which depends on both.
 SPARSE, DATE_PATTERNS = "arff_sparse", "arff_date_patterns"
+# The column in which a table brings the weights that its file gave the rows.
+ROW_WEIGHTS = "(weights)"
 
 
 def as_frame(data: Any) -> pd.DataFrame:

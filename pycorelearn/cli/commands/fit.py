@@ -15,6 +15,7 @@ from pycorelearn.cli import arguments, outputs
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_data(parser)
     arguments.add_target(parser)
+    arguments.add_row_roles(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
     arguments.add_training_rows(parser)
     arguments.add_model(parser)
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     outputs.check([args.output], [args.data, args.cost_matrix])
-    options, data = arguments.options(args), arguments.read_data(args)
+    options, data = arguments.options(args) | arguments.row_roles(args), arguments.read_data(args)
     model = CoreModel(args.formula, data, args.model, arguments.training_costs(args, data), seed=args.seed, **options)
     model.save(args.output, training_rows=args.training_rows)
     print(model)

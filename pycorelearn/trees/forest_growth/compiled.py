@@ -10,7 +10,7 @@ from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn._jobs import Cancellation
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.compiled.entries import pack
+from pycorelearn.splitting.compiled.entries import append_keys
 from pycorelearn.splitting.compiled.search import new_workspace
 from pycorelearn.trees.flat import FlatTrees, empty_trees
 from pycorelearn.trees.forest_growth import kernel as growth
@@ -57,8 +57,7 @@ class CompiledGrower:
 def _pack_entries(draws: Ints, rows_by_class: Ints, target: Ints, entries: Ints) -> int:
     n_entries = 0
     for row in rows_by_class:
-        entries[n_entries] = pack(row, target[row], draws[row])
-        n_entries += draws[row] > 0
+        n_entries = append_keys(entries, n_entries, row, target[row], draws[row])
     return n_entries
 
 
