@@ -1,4 +1,7 @@
-"""Measures of a classifier's predictions. One that the rows do not define is NaN."""
+"""Measures of a classifier's predictions. One that the rows do not define is NaN.
+
+With `weights`, which are above 0, each row counts as that many.
+"""
 
 import math
 from typing import NamedTuple
@@ -19,9 +22,9 @@ class ClassRates(NamedTuple):
     f_measure: Floats
 
 
-def confusion_matrix(true: Ints, predicted: Ints, n_classes: int) -> Ints:
+def confusion_matrix(true: Ints, predicted: Ints, n_classes: int, weights: Floats | None = None) -> Ints:
     """[true class, predicted class]."""
-    return np.bincount(true * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
+    return np.bincount(true * n_classes + predicted, weights, n_classes**2).reshape(n_classes, n_classes)
 
 
 def class_rates(confusion: Ints, beta: float) -> ClassRates:
@@ -39,23 +42,32 @@ def kappa(confusion: Ints) -> float:
     return 1.0 if chance > 1 - _EPSILON else float(np.trace(confusion) / n_rows - chance) / (1 - chance)
 
 
-def brier_score(true: Ints, probabilities: Floats) -> float:
+def brier_score(true: Ints, probabilities: Floats, weights: Floats | None = None) -> float:
     """The mean over rows of the squared error, summed over classes."""
     errors = probabilities.copy()
     errors[np.arange(len(true)), true] -= 1
-    return float(np.square(errors).sum() / len(true))
+    if weights is None:
+        return float(np.square(errors).sum() / len(true))
+    return float(np.average(np.square(errors).sum(axis=1), weights=weights))
 
 
-def information_score(true: Ints, probabilities: Floats, priors: Floats) -> float:
+def log_loss(true: Ints, probabilities: Floats, weights: Floats | None = None, floor: float = 1e-300) -> float:
+    """A probability below `floor` counts as that, since a single 0 would make the loss infinite."""
+    own = np.maximum(probabilities[np.arange(len(true)), true], floor)
+    return float(0.0 - np.average(np.log(own), weights=weights))
+
+
+def information_score(true: Ints, probabilities: Floats, priors: Floats, weights: Floats | None = None) -> float:
     """Kononenko and Bratko's mean number of bits that a prediction adds to the prior, or takes from it."""
     prior = np.clip(priors[true], _EPSILON, 1 - _EPSILON)
     given = np.clip(probabilities[np.arange(len(true)), true], _EPSILON, 1 - _EPSILON)
-    return float(np.where(given >= prior, np.log2(given / prior), np.log2((1 - prior) / (1 - given))).mean())
+    bits = np.where(given >= prior, np.log2(given / prior), np.log2((1 - prior) / (1 - given)))
+    return float(np.average(bits, weights=weights))
 
 
-def auc(true: Ints, probabilities: Floats) -> float:
+def auc(true: Ints, probabilities: Floats, weights: Floats | None = None) -> float:
     """Hand and Till's area under the ROC curve: the mean over ordered pairs of the classes that occur."""
-    sizes = np.bincount(true, minlength=probabilities.shape[1])
+    sizes = np.bincount(true, weights, probabilities.shape[1])
     present = np.flatnonzero(sizes)
     if len(present) < 2:
         return math.nan
@@ -64,7 +76,12 @@ def auc(true: Ints, probabilities: Floats) -> float:
         order = np.argsort(probabilities[:, label])  # looking scores up in their order is many times faster
         scores, labels = probabilities[order, label], true[order]
         own = scores[labels == label]
-        beaten_by = len(own) - (np.searchsorted(own, scores, "left") + np.searchsorted(own, scores, "right")) / 2
+        below, up_to = np.searchsorted(own, scores, "left"), np.searchsorted(own, scores, "right")
+        if weights is None:
+            beaten_by = len(own) - (below + up_to) / 2
+        else:
+            reach = np.append(0, np.cumsum(weights[order][labels == label]))
+            beaten_by = (reach[-1] - (reach[below] + reach[up_to]) / 2) * weights[order]
         others = present[present != label]
-        areas.append(np.bincount(labels, weights=beaten_by)[others] / sizes[others] / len(own))
+        areas.append(np.bincount(labels, weights=beaten_by)[others] / sizes[others] / sizes[label])
     return float(np.mean(areas))

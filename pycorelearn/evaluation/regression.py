@@ -17,17 +17,18 @@ class RegressionErrors(NamedTuple):
     relative_absolute: float
 
 
-def regression_errors(true: Floats, predicted: Floats, baseline: float) -> RegressionErrors:
-    absolute, root_square = _means(predicted - true)
-    baseline_absolute, baseline_root_square = _means(true - baseline)
+def regression_errors(true: Floats, predicted: Floats, baseline: float, weights: Floats | None = None) -> RegressionErrors:
+    absolute, root_square = _means(predicted - true, weights)
+    baseline_absolute, baseline_root_square = _means(true - baseline, weights)
     if not baseline_absolute:
         return RegressionErrors(root_square, math.nan, absolute, math.nan)
     ratio = root_square / baseline_root_square
     return RegressionErrors(root_square, ratio * ratio, absolute, absolute / baseline_absolute)
 
 
-def _means(errors: Floats) -> tuple[float, float]:
+def _means(errors: Floats, weights: Floats | None) -> tuple[float, float]:
     """The mean size of the errors, and the root of their mean square. Scaled, so that no square overflows."""
     sizes = np.abs(errors)
     unit = math.ldexp(0.5, math.frexp(sizes.max())[1])
-    return float(np.mean(sizes / unit)) * unit, math.sqrt(np.mean((sizes / unit) ** 2)) * unit
+    mean, mean_square = (np.average(each, weights=weights) for each in (sizes / unit, (sizes / unit) ** 2))
+    return float(mean) * unit, math.sqrt(mean_square) * unit

@@ -1,5 +1,7 @@
 """What makes any registered model a scikit-learn estimator."""
 
+import functools
+import inspect
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -39,9 +41,12 @@ class ModelEstimator(TableEstimator):
     model_: CoreModel
 
     def __init_subclass__(cls, model: str | None = None, extra: Sequence[Parameter] = (), **keywords: Any) -> None:
-        super().__init_subclass__(**keywords)
-        if model is None:
-            return
+        if model is not None:
+            cls._declare(model, extra)
+        super().__init_subclass__(**keywords)  # last, since it reads the signature of `fit` for metadata routing
+
+    @classmethod
+    def _declare(cls, model: str, extra: Sequence[Parameter]) -> None:
         cls._model, model_class = model_named(model)
         if model_class.regression != cls._regression:
             raise PluginError(
@@ -51,6 +56,8 @@ class ModelEstimator(TableEstimator):
         parameters.declare(
             cls, [*parameters.parameters_for(model_class.Settings, model_class.PredictionSettings), *extra, *shared]
         )
+        if "fit" not in vars(cls):
+            declare_fit(cls, sample_weight=model_class.takes_weights, groups=model_class.takes_groups)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
@@ -70,6 +77,21 @@ class ModelEstimator(TableEstimator):
         return inputs.predictors(self, X, reset=False)
 
 
+def declare_fit(cls: Any, **taken: bool) -> None:
+    """Show scikit-learn only those keywords of `fit` that the model takes. The others still reach it, to be refused."""
+    inherited = inspect.unwrap(cls.fit)
+
+    @functools.wraps(inherited)
+    def fit(self: Any, *values: Any, **keywords: Any) -> Any:
+        return inherited(self, *values, **keywords)
+
+    signature = inspect.signature(inherited)
+    shown = [each for name, each in signature.parameters.items() if taken.get(name, True)]
+    vars(fit)["__signature__"], cls.fit = signature.replace(parameters=shown), fit
+    if taken["groups"]:  # groups that are routed to a splitter must not be an error for want of a request here
+        setattr(cls, f"_{cls.__name__}__metadata_request__fit", {"groups": False})
+
+
 class CoreClassifier(ClassifierMixin, ModelEstimator):
     """The base of a classifier: `class Mine(CoreClassifier, model="name")` is all that a registered model needs.
 
@@ -78,11 +100,12 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
 
     _regression = False
 
-    def fit(self, X: Any, y: Any) -> Self:
-        frame = self._start_fit(X)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
+        """Fit the model. `sample_weight` and `groups` have a value for each row, and are as in `CoreModel`."""
+        frame, roles = self._start_fit(X), inputs.row_roles(sample_weight, groups)
         classes, target = inputs.TargetClasses.of(y, self)
         with parameters.errors_in_snake_case(self._parameters):
-            self.model_ = self._fit_model(*inputs.with_target(frame, target, y), classes.costs(self.cost_matrix))
+            self.model_ = self._fit_model(*inputs.with_target(frame, target, y), classes.costs(self.cost_matrix), roles)
         # The model is always given a categorical, but only y's own order is a choice of the positive class.
         categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
         ordered_by_user = categorical or classes.declared != sort_labels(classes.declared)
@@ -91,10 +114,10 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         self.classes_, self._positions = classes.occurring, classes.positions
         return self
 
-    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
+    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]) -> CoreModel:
         options, seed = parameters.options_set_on(self), parameters.seed_from(self.random_state)
         for_fitting = costs if costs is not None and fit_weighs_costs(self._model, options) else None
-        model = CoreModel(target, table, self._model, for_fitting, seed=seed, **options)
+        model = CoreModel(target, table, self._model, for_fitting, seed=seed, **roles, **options)
         return model.with_defaults(decision_costs=costs)
 
     def predict_proba(self, X: Any) -> Floats:
@@ -123,11 +146,13 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
 
     _regression = True
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
+        """Fit the model. `sample_weight` and `groups` have a value for each row, and are as in `CoreModel`."""
+        roles = inputs.row_roles(sample_weight, groups)
         target, table = inputs.with_target(self._start_fit(X), inputs.target_values(y, self), y)
         with parameters.errors_in_snake_case(self._parameters):
             seed = parameters.seed_from(self.random_state)
-            self.model_ = CoreModel(target, table, self._model, seed=seed, **parameters.options_set_on(self))
+            self.model_ = CoreModel(target, table, self._model, seed=seed, **roles, **parameters.options_set_on(self))
         return self
 
     def predict(self, X: Any) -> Floats:

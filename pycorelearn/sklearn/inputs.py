@@ -55,6 +55,12 @@ def with_target(frame: pd.DataFrame, target: Any, y: Any) -> tuple[Hashable, pd.
     return name, table
 
 
+def row_roles(sample_weight: Any, groups: Any) -> dict[str, Any]:
+    """As keywords of `CoreModel`. scikit-learn pairs rows by position, whatever their index."""
+    given = {"weights": sample_weight, "groups": groups}
+    return {name: values if values is None else np.asarray(values) for name, values in given.items()}
+
+
 def target_values(y: Any, estimator: Any) -> NDArray[Any]:
     if y is None:
         raise DataError(f"{type(estimator).__name__} requires y to be passed, but the target y is None.")

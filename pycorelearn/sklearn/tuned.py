@@ -1,7 +1,7 @@
 """`imbalance.tune` as a classifier."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -34,9 +34,10 @@ class TunedForestClassifier(CoreClassifier):
     """
 
     min_class_rows: Any
+    __metadata_request__fit: ClassVar = {"groups": False}
 
-    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None) -> CoreModel:
-        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self)
+    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]) -> CoreModel:
+        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self) | roles
         self.tuning_ = tune(target, table, seed=seed, costMatrix=costs, min_class_rows=self.min_class_rows, **options)
         self.best_params_ = {parameters.snake_case(name): value for name, value in self.tuning_.best.items()}
         self.best_score_ = self.tuning_.auc

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Table
 
 _IGNORED_BITS = 29  # leaves seven digits, so that a table that has been through a text file is still the same
@@ -25,6 +25,7 @@ class AbsentRows:
     digest: str  # by which to know the rows again
     out_of_bag: OutOfBag
     rule: str  # the decision rule under which those figures hold
+    roles_digest: str = ""  # the same for their groups and weights, if they have any
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,20 @@ def digest_of(table: Table) -> str:
     """One hash of everything. That of a single column could be undone by trying its few possible values."""
     digest = hashlib.sha256(table.target.astype("<i4").tobytes())
     for column in table.values:
-        bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.int64)  # one kind of gap, and of zero
-        digest.update(((bits + (1 << _IGNORED_BITS - 1)) >> _IGNORED_BITS).astype("<i8").tobytes())
+        digest.update(_leading_bits(column))
     return digest.hexdigest()
+
+
+def digest_of_roles(table: Table, groups: Ints | None, weights: Floats | None) -> str:
+    """With the rows in it, since groups or weights alone can be easy to guess."""
+    if groups is None and weights is None:
+        return ""
+    digest = hashlib.sha256(digest_of(table).encode())
+    digest.update(b"" if groups is None else groups.astype("<i8").tobytes())
+    digest.update(b"" if weights is None else _leading_bits(weights))
+    return digest.hexdigest()
+
+
+def _leading_bits(column: Floats) -> bytes:
+    bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.int64)  # one kind of gap, and of zero
+    return ((bits + (1 << _IGNORED_BITS - 1)) >> _IGNORED_BITS).astype("<i8").tobytes()
