@@ -36,6 +36,9 @@ class CoreModel:
         model: The kind of model, such as `"rf"`.
         costMatrix: Costs by true class (rows) and predicted class (columns), for the estimators that weigh costs.
             `predict` takes its own.
+        groups: A column's name, or a label for each row. A forest holds out the rows of a group together.
+        weights: A column's name, or a number from 0 for each row: how much it counts. A row of weight 0 is left out.
+            A column that is named here or in `groups` is a predictor only if the formula names it too.
         seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
         **options: The model's options. A prediction option given here becomes the model's default.
     """
@@ -49,10 +52,12 @@ class CoreModel:
         model: str = "rf",
         costMatrix: Any = None,
         *,
+        groups: Any = None,
+        weights: Any = None,
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        self.trained = fit_model(formula, data, model, costMatrix, seed, options)
+        self.trained = fit_model(formula, data, model, costMatrix, seed, options, groups, weights)
 
     @classmethod
     def from_trained(cls, trained: TrainedModel) -> Self:
@@ -86,9 +91,12 @@ class CoreModel:
         """A copy that shares the fitted model, and predicts by default with these options and these costs."""
         return self._holding(self.trained.with_options(options).with_costs(decision_costs))
 
-    def with_training_rows(self, data: Any) -> Self:
-        """A copy of a loaded or unpickled forest with its rows, once `data` has proved to be those it was fitted on."""
-        return self._holding(with_rows(self.trained, data))
+    def with_training_rows(self, data: Any, *, groups: Any = None, weights: Any = None) -> Self:
+        """A copy of a loaded or unpickled forest with its rows, once `data` has proved to be those it was fitted on.
+
+        `groups` and `weights` are needed only if the fit was given them as values, and not as columns of `data`.
+        """
+        return self._holding(with_rows(self.trained, data, groups, weights))
 
     def save(self, path: str | os.PathLike[str], *, training_rows: bool = False) -> None:
         """Write the model to one file, from which `load` gives the same predictions.
@@ -189,8 +197,9 @@ class CoreModel:
 
     @property
     def priorClassProb(self) -> pd.Series:
-        """Each class's share of the training rows."""
-        return pd.Series(self.class_counts / self.n_rows, index=self.classes)
+        """Each class's share of the training rows, by weight if they had weights."""
+        totals = self.trained.totals if self.trained.weighted else self.class_counts
+        return pd.Series(totals / totals.sum(), index=self.classes)
 
     @property
     def predictors(self) -> list[Hashable]:

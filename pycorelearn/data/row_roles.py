@@ -39,7 +39,9 @@ class RowRoles:
         frame = as_frame(data)
         if ROW_WEIGHTS in frame.columns:
             if weights is not None and not (isinstance(weights, str) and weights == ROW_WEIGHTS):
-                raise DataError(f"The table has its own weights, in the column {ROW_WEIGHTS!r}. Drop it to give others.")
+                raise DataError(
+                    f"The table has its own weights, in the column {ROW_WEIGHTS!r}. Drop it to give others."
+                )
             weights = ROW_WEIGHTS
         index = frame.index if isinstance(data, pd.DataFrame) else None
         group_column, labels = _by_row("groups", groups, frame, index)
@@ -116,7 +118,9 @@ def _checked_weights(column: pd.Series) -> Floats:
     if not weights.any():
         raise DataError("The weights are all zero, which leaves no row.")
     if not (weights.max() < 1e100 and weights[weights > 0].min() > 1e-100):
-        raise DataError("weights has values too large or too small to calculate with. Keep them within 1e-100 to 1e100.")
+        raise DataError(
+            "weights has values too large or too small to calculate with. Keep them within 1e-100 to 1e100."
+        )
     return weights
 
 

@@ -21,7 +21,9 @@ class Separation(NamedTuple):
     false_positive_rate: float
 
 
-def counts_by_threshold(positive: Bools, scores: Floats, weights: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+def counts_by_threshold(
+    positive: Bools, scores: Floats, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     """The distinct scores from the highest, and the weight of the positive and the negative rows at or above each."""
     order = np.argsort(-scores, kind="stable")
     last_of_run = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)

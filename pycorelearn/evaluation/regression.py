@@ -17,7 +17,9 @@ class RegressionErrors(NamedTuple):
     relative_absolute: float
 
 
-def regression_errors(true: Floats, predicted: Floats, baseline: float, weights: Floats | None = None) -> RegressionErrors:
+def regression_errors(
+    true: Floats, predicted: Floats, baseline: float, weights: Floats | None = None
+) -> RegressionErrors:
     absolute, root_square = _means(predicted - true, weights)
     baseline_absolute, baseline_root_square = _means(true - baseline, weights)
     if not baseline_absolute:

@@ -34,6 +34,14 @@ class Training:
     columns: tuple[Hashable, ...] = ()  # of the user's table, the target's among them
     attrs: Mapping[Hashable, Any] = field(default_factory=dict)  # what a file's reader noted about that table
     groups: Ints | None = None  # [row]: numbers from 0, none unused. A forest holds each group out as a whole.
+    weights: Floats | None = None  # [row]: as the user gave them; above 0, unless the column rules keep such rows
+
+    def class_totals(self) -> Floats | Ints:
+        """[class]: its rows, or with weights its part of as many rows."""
+        table, weights = self.table, self.weights
+        if weights is None or not np.ptp(weights):
+            return table.class_counts()
+        return np.bincount(table.target, weights / weights.mean(), table.n_classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +70,8 @@ class Model(ABC):
     PredictionSettings: ClassVar[type] = NoSettings
     regression: ClassVar[bool] = False
     is_forest: ClassVar[bool] = False
+    takes_groups: ClassVar[bool] = False  # a model that does not is never given any
+    takes_weights: ClassVar[bool] = False
     column_rules: ClassVar[ColumnRules] = CORELEARN_RULES
     exposed: ClassVar[tuple[str, ...]] = ()  # attributes that the user may read from the CoreModel
 

@@ -114,7 +114,9 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         self.classes_, self._positions = classes.occurring, classes.positions
         return self
 
-    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]) -> CoreModel:
+    def _fit_model(
+        self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]
+    ) -> CoreModel:
         options, seed = parameters.options_set_on(self), parameters.seed_from(self.random_state)
         for_fitting = costs if costs is not None and fit_weighs_costs(self._model, options) else None
         model = CoreModel(target, table, self._model, for_fitting, seed=seed, **roles, **options)

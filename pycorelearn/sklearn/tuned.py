@@ -1,7 +1,7 @@
 """`imbalance.tune` as a classifier."""
 
 from collections.abc import Hashable
-from typing import Any, ClassVar
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from pycorelearn.imbalance.grid import SMOOTHING_VALUES, WEIGHTS
 from pycorelearn.imbalance.tuning import tune
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
 from pycorelearn.sklearn import parameters
-from pycorelearn.sklearn.base import CoreClassifier
+from pycorelearn.sklearn.base import CoreClassifier, declare_fit
 from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
 
 _SEARCH = (
@@ -34,15 +34,18 @@ class TunedForestClassifier(CoreClassifier):
     """
 
     min_class_rows: Any
-    __metadata_request__fit: ClassVar = {"groups": False}
 
-    def _fit_model(self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]) -> CoreModel:
-        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self) | roles
+    def _fit_model(
+        self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]
+    ) -> CoreModel:
+        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self)
+        options |= {name: values for name, values in roles.items() if values is not None}
         self.tuning_ = tune(target, table, seed=seed, costMatrix=costs, min_class_rows=self.min_class_rows, **options)
         self.best_params_ = {parameters.snake_case(name): value for name, value in self.tuning_.best.items()}
         self.best_score_ = self.tuning_.auc
         return self.tuning_.model
 
 
+declare_fit(TunedForestClassifier, sample_weight=False, groups=False)
 _FOREST = parameters.parameters_for(ForestSettings, ForestPrediction, without=_SEARCHED_FIELDS)
 parameters.declare(TunedForestClassifier, [*_SEARCH, *_FOREST, COST_MATRIX, RANDOM_STATE])

@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import pandas as pd
+
 from pycorelearn import plugins
 from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_training
-from pycorelearn.data.frames import as_frame
-from pycorelearn.errors import PluginError, warn
+from pycorelearn.data.frames import ROW_WEIGHTS, as_frame
+from pycorelearn.data.row_roles import encode_with_roles
+from pycorelearn.errors import NotSupportedError, PluginError, listing, warn
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle_fields
 from pycorelearn.options.table import options_of
@@ -39,8 +41,33 @@ def fit_weighs_costs(model: str, options: Mapping[str, Any]) -> bool:
     return model_class.uses_costs(build_settings(model_class.Settings, checked))
 
 
+def require_roles(model_class: type[Model], frame: pd.DataFrame, groups: Any, weights: Any) -> None:
+    """Refuse groups and weights that the model would ignore."""
+    if groups is not None and not model_class.takes_groups:
+        raise NotSupportedError(
+            f"A {model_class.title} holds out no rows, and so has no use for groups. Give them to cvCoreModel, "
+            f"or fit one of {_models_that('takes_groups')}."
+        )
+    if (weights is not None or ROW_WEIGHTS in frame.columns) and not model_class.takes_weights:
+        source = "" if weights is not None else f", which the table has in its column {ROW_WEIGHTS!r}"
+        raise NotSupportedError(
+            f"A {model_class.title} cannot take row weights{source}. These can: {_models_that('takes_weights')}."
+        )
+
+
+def _models_that(ability: str) -> str:
+    return listing((name for name in plugins.models.names() if getattr(plugins.models.get(name), ability, False)), 20)
+
+
 def fit_model(
-    formula: Hashable, data: Any, model: str, cost_matrix: Any, seed: int | None, given: Mapping[str, Any]
+    formula: Hashable,
+    data: Any,
+    model: str,
+    cost_matrix: Any,
+    seed: int | None,
+    given: Mapping[str, Any],
+    groups: Any = None,
+    weights: Any = None,
 ) -> TrainedModel:
     """The arguments are those of `CoreModel`. All are checked before anything is drawn."""
     name, model_class = model_named(model)
@@ -48,7 +75,9 @@ def fit_model(
     settings: Any = build_settings(model_class.Settings, options)
     seed = SEED.optional("seed", seed)
     frame = as_frame(data)
-    schema, table = encode_training(formula, frame, model_class.column_rules, regression=model_class.regression)
+    require_roles(model_class, frame, groups, weights)
+    rules, regression = model_class.column_rules, model_class.regression
+    schema, table, roles = encode_with_roles(formula, data, rules, groups, weights, regression=regression)
     costs = encode_costs(None if model_class.regression else cost_matrix, schema.classes)
 
     warn_idle_fields(options, model_class.Settings, model_class.idle_fields(settings), model_class.title)
@@ -56,10 +85,11 @@ def fit_model(
         advice = "" if model_class.regression else " To choose classes by cost, give it to predict."
         warn(f"costMatrix has no effect on fitting a {model_class.title} with these options.{advice}")
 
-    fitted = model_class.fit(Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs), settings)
+    training = Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs, roles.groups, roles.weights)
+    fitted = model_class.fit(training, settings)
     warn_idle_fields(options, model_class.PredictionSettings, fitted.idle_prediction_fields(), model_class.title)
     trained, left_out = (
-        Description.of_table(name, options, schema, table).with_fitted(fitted),
+        Description.of_table(name, options, schema, table, roles).with_fitted(fitted, roles.places),
         fitted.out_of_bag_scores(),
     )
     return trained if left_out is None else self_calibrated(trained, left_out, None if cost_matrix is None else costs)

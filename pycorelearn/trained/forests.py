@@ -68,7 +68,8 @@ def figures_out_of_bag(model: TrainedModel) -> OutOfBag:
     if not (model.has_decision_rule and votes.any()):
         return figures
     scored, sums = out_of_bag_sums(forest, forest.leaf_values(model.prediction_settings()))
-    return figures._replace(accuracy=float(np.mean(_decided_classes(model, sums) == forest.table.target[scored])))
+    right, weights = _decided_classes(model, sums) == forest.table.target[scored], forest.bags.weights
+    return figures._replace(accuracy=float(np.average(right, weights=None if weights is None else weights[scored])))
 
 
 def voting_of(model: TrainedModel, forest: Forest) -> Voting:

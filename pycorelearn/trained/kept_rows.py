@@ -1,11 +1,15 @@
 """Taking a forest's training rows out before it leaves the process, and giving them back."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from pycorelearn.data.encode import has_target
+from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.data.labelled_rows import labelled_rows
+from pycorelearn.data.row_roles import RowRoles
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError, OptionError
 from pycorelearn.models.auto import AutoForest
@@ -16,7 +20,7 @@ from pycorelearn.trained.model import TrainedModel
 
 def without_rows(model: TrainedModel) -> TrainedModel:
     """The model, or a copy of it, with no training rows but those from which it predicts."""
-    forest = model.fitted
+    model, forest = replace(model, places=None), model.fitted
     if isinstance(forest, AutoForest):
         return replace(model, fitted=replace(forest, left_out=None))
     if not isinstance(forest, Forest) or forest.rows is None or forest.predicts_from_rows:
@@ -24,7 +28,7 @@ def without_rows(model: TrainedModel) -> TrainedModel:
     return replace(model, fitted=forest.without_rows(figures_out_of_bag(model), decision_rule_text(model)))
 
 
-def with_rows(model: TrainedModel, data: Any) -> TrainedModel:
+def with_rows(model: TrainedModel, data: Any, groups: Any = None, weights: Any = None) -> TrainedModel:
     forest = require_ensemble(model, "Giving a model its training rows")
     if isinstance(forest, AutoForest):
         raise OptionError(
@@ -32,9 +36,25 @@ def with_rows(model: TrainedModel, data: Any) -> TrainedModel:
         )
     if not isinstance(forest, Forest):
         raise OptionError("A forest from loadRF cannot take its rows back: R's files do not say which each tree saw.")
-    rows = labelled_rows(model.schema, data)
-    if not len(rows.classes):
+    frame = as_frame(data)
+    require_columns(frame, model.schema.target.sources())
+    if not (labelled := has_target(model.schema.target.evaluate(frame))).any():
         raise DataError("The data must be those that the forest was fitted on, but no row has a class.")
+    groups = _as_fitted("groups", groups, bool(model.n_groups), model.group_column)
+    roles = RowRoles.of(data, labelled, groups, _as_fitted("weights", weights, model.weighted, model.weight_column))
+    rows = labelled_rows(model.schema, frame.iloc[roles.places.positions])
     target = rows.classes.astype(np.int32)
     table = Table(rows.values, model.schema.n_levels, target, len(model.classes), rows.values[:, :0])
-    return replace(model, fitted=forest.with_rows(table, model.counts))
+    if forest.subsample is not None:
+        chosen = forest.subsample.rows(target)
+        table, roles = table.take(chosen), roles.take(chosen)
+    fitted = forest.with_rows(table, model.counts, roles.groups, roles.weights if model.weighted else None)
+    return replace(model, fitted=fitted, places=roles.places)
+
+
+def _as_fitted(role: str, given: Any, fitted_with: bool, column: Hashable) -> Any:
+    if given is not None and not fitted_with:
+        raise OptionError(f"The forest was fitted without {role}.")
+    if given is None and fitted_with and column is None:
+        raise OptionError(f"The forest was fitted with {role}, which no file holds. Give them again, as {role}=.")
+    return column if given is None else given

@@ -9,6 +9,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.positive import positive_class
+from pycorelearn.data.row_roles import RowPlaces, RowRoles
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import PluginError, warn
 from pycorelearn.evaluation.assessment import Assessment
@@ -31,15 +32,35 @@ class Description:
     decision_costs: tuple[tuple[float, ...], ...] | None = None  # by which classes are chosen
     calibration: Calibration | None = None  # from the fitted part's scores, under `options`, to probabilities
     assessment: Assessment | None = None  # of the calibrated model, out of bag
+    # [class]: its weight among the rows that the training rows stand for, if they were weighted or subsampled
+    class_totals: tuple[float, ...] = ()
+    weighted: bool = False
+    n_groups: int = 0
+    group_column: Hashable = None  # the names of the columns, if they were given so; never their values
+    weight_column: Hashable = None
 
     @staticmethod
-    def of_table(model: str, options: dict[str, Any], schema: Schema, table: Table) -> "Description":
-        if not schema.classes:
-            return Description(model, options, schema, (), table.n_rows, float(table.target.mean()))
-        return Description(model, options, schema, tuple(table.class_counts().tolist()), table.n_rows)
+    def of_table(
+        model: str, options: dict[str, Any], schema: Schema, table: Table, roles: RowRoles | None = None
+    ) -> "Description":
+        groups, weights = (None, None) if roles is None else (roles.groups, roles.weights)
+        if schema.classes:
+            totals = () if weights is None else tuple(np.bincount(table.target, weights, table.n_classes).tolist())
+            counts = tuple(table.class_counts().tolist())
+            plain = Description(model, options, schema, counts, table.n_rows, class_totals=totals)
+        else:
+            mean = float(np.average(table.target, weights=weights))
+            plain = Description(model, options, schema, (), table.n_rows, mean)
+        return replace(
+            plain,
+            weighted=weights is not None,
+            n_groups=0 if groups is None else int(groups.max()) + 1,
+            group_column=roles and roles.group_column,
+            weight_column=roles and roles.weight_column,
+        )
 
-    def with_fitted(self, fitted: Model) -> "TrainedModel":
-        return TrainedModel(**self._described_fields(), fitted=fitted)
+    def with_fitted(self, fitted: Model, places: RowPlaces | None = None) -> "TrainedModel":
+        return TrainedModel(**self._described_fields(), fitted=fitted, places=places)
 
     def without_fitted(self) -> "Description":
         return Description(**self._described_fields())
@@ -55,6 +76,11 @@ class Description:
     def counts(self) -> Ints:
         """`class_counts` as an array."""
         return np.array(self.class_counts, dtype=np.int64)
+
+    @property
+    def totals(self) -> Floats:
+        """[class]: its weight in the population that the training rows stand for."""
+        return np.array(self.class_totals or self.class_counts, dtype=np.float64)
 
     @property
     def costs(self) -> Floats | None:
@@ -93,6 +119,7 @@ class TrainedModel(Description):
     """
 
     fitted: Model
+    places: RowPlaces | None = None  # of the training rows. They name rows, so no file or pickle has them
 
     def predict(self, values: Floats) -> Floats:
         """Probabilities as [row, class], or one number a row in regression."""

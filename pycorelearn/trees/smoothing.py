@@ -49,7 +49,7 @@ def _is_distribution(result: object, shape: tuple[int, ...]) -> bool:
     return bool((result >= 0).all() and np.isfinite(sums).all() and (sums > 0).all())
 
 
-def smoothing_priors(class_counts: Ints) -> Floats:
+def smoothing_priors(class_counts: Floats | Ints) -> Floats:
     return (class_counts + 1.0) / (class_counts.sum() + len(class_counts))
 
 

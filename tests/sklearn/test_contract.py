@@ -13,6 +13,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
 CLASSES = [getattr(estimators, name) for name in estimators.__all__ if name not in ("CoreClassifier", "CoreRegressor")]
 SMALL = {"rf_no_trees": 10, "no_samples": 5}
+# As with scikit-learn's own forests.
+NOT_AS_REPEATS = {
+    f"check_sample_weight_equivalence_on_{kind}_data": "a bootstrap of repeated rows is another random sample"
+    for kind in ("dense", "sparse")
+}
 
 
 def small(cls):
@@ -24,7 +29,8 @@ def small(cls):
 
 @pytest.mark.parametrize("estimator", [*map(small, CLASSES), AttrEvalSelector("MSEofMean", k=2)], ids=repr)
 def test_scikit_learns_checks(estimator):
-    results = estimator_checks.check_estimator(estimator, on_fail=None, on_skip=None)
+    expected = NOT_AS_REPEATS if hasattr(estimator, "rf_no_trees") else {}
+    results = estimator_checks.check_estimator(estimator, expected_failed_checks=expected, on_fail=None, on_skip=None)
     assert len(results) > 40
     assert {each["check_name"]: each["exception"] for each in results if each["status"] == "failed"} == {}
     estimator_checks.check_dataframe_column_names_consistency(type(estimator).__name__, estimator)

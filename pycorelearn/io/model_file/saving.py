@@ -50,6 +50,8 @@ def _check_parts(description: Description, fitted: Model) -> None:
     n_classes, counts = len(description.classes), description.class_counts
     require_intact(fitted.regression == (n_classes == 0) and len(counts) == n_classes, "its classes")
     require_intact(description.n_rows > 0 and min(counts, default=0) >= 0, "its counts of rows")
+    totals = description.totals
+    require_intact(len(totals) == n_classes and (np.isfinite(totals) & (totals >= 0)).all(), "its classes' weights")
     require_intact(n_classes or description.decision_costs is None, "its decision costs")
     if description.calibration is not None:
         description.calibration.check(n_classes)

@@ -22,7 +22,8 @@ def weighted_bounds(training: Training, settings: ForestSettings, stream: Stream
     if not (settings.weighted_tree_share and table.n_attributes):
         return even_bounds(table.n_attributes)
     setup = ClassificationSetup.prepare(table, training.costs, settings.weighing_estimation(), settings.threads)
-    weights, _ = ClassificationNode.of_all_rows(setup, stream).scores()
+    sizes = np.ones(table.n_rows) if training.weights is None else training.weights / training.weights.mean()
+    weights, _ = ClassificationNode(setup, np.arange(table.n_rows), sizes, stream).scores()
     weights[weights == NO_SPLIT] = 0.0
     if weights.min() < 0:
         lift = -weights.min() / _DAMPING_OF_NEGATIVE_SCORES + _LEAST_WEIGHT

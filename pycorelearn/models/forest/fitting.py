@@ -38,7 +38,7 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     stream = stream_for(training.seed)
     seeds = draw_seeds(stream)
     weighted = weighted_bounds(training, settings, stream)
-    bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups)
+    bags = Bags.draw(stream, settings.n_trees, table.n_rows, settings.sample_share, training.groups, training.weights)
     even, shares = even_bounds(table.n_attributes), np.arange(settings.n_trees) / settings.n_trees
     wheels = [weighted if share < settings.weighted_tree_share else even for share in shares]
     forest = _ForestPlan(growers, table.n_rows, bags, seeds, wheels, stream, Cancellation())
@@ -106,8 +106,9 @@ class _ForestPlan:
         mrg32k5a.seed_generator(generator, np.array([tree, *self.seeds]))
         grower, bounds = self.growers[tree % len(self.growers)], self.wheel_bounds[tree]
         # With nothing to split on, every tree sees every row, so that the forest predicts the class shares as in R.
-        if isinstance(grower, CompiledGrower):
-            sample = self.bags.draws(tree) if len(bounds) else np.ones(self.n_rows, dtype=np.int32)
+        if len(bounds):
+            sample = self.bags.draws(tree) if isinstance(grower, CompiledGrower) else self.bags.rows(tree)
         else:
-            sample = self.bags.rows(tree) if len(bounds) else np.arange(self.n_rows)
+            draws = self.bags.by_weight(np.ones(self.n_rows, dtype=np.int32), tree)
+            sample = draws if isinstance(grower, CompiledGrower) else np.repeat(np.arange(self.n_rows), draws)
         return grower.grow(sample, bounds, generator, self.stream, self.cancellation)

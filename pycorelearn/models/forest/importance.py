@@ -44,8 +44,9 @@ class Visits:
 
     def mean_margin(self, votes: Ints) -> float:
         """Over all training rows. Those without votes count as 0."""
-        target = self.forest.table.target
-        return float(np.average(margins_and_rivals(votes, target)[0], weights=self.voting.stakes[target]))
+        target, weights = self.forest.table.target, self.forest.bags.weights
+        stakes = self.voting.stakes[target] * (1.0 if weights is None else weights)
+        return float(np.average(margins_and_rivals(votes, target)[0], weights=stakes))
 
 
 def importances(forest: Forest, voting: Voting, stream: Stream, threads: int) -> Floats:

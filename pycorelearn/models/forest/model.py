@@ -6,11 +6,11 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, require_intact
 from pycorelearn.models.contract import Training
-from pycorelearn.models.forest.absent_rows import AbsentRows, OutOfBag, Subsample, digest_of
+from pycorelearn.models.forest.absent_rows import AbsentRows, OutOfBag, Subsample, digest_of, digest_of_roles
 from pycorelearn.models.forest.bags import Bags
 from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.models.forest.ensemble import Ensemble
@@ -32,6 +32,7 @@ class Forest(Ensemble):
     """Trees grown on random samples of the rows, each node choosing among a few random attributes."""
 
     Settings = ForestSettings
+    takes_groups = takes_weights = True
     predicts_from_rows: ClassVar[bool] = False
 
     # Out-of-bag figures are worked out when they are asked for, from these two.
@@ -51,7 +52,7 @@ class Forest(Ensemble):
         grown, bags = grow_forest(training, settings)
         trees = join_trees([tree for tree, _ in grown])
         leaf_counts = _moved_together(grown, training.table.n_classes)
-        return cls(trees, leaf_counts, smoothing_priors(training.table.class_counts()), training.table, bags)
+        return cls(trees, leaf_counts, smoothing_priors(training.class_totals()), training.table, bags)
 
     @classmethod
     def uses_costs(cls, settings: ForestSettings) -> bool:
@@ -71,12 +72,12 @@ class Forest(Ensemble):
             require_intact(chosen.ratio >= 1 and chosen.seed.ndim == 1 and chosen.seed.dtype == np.uint32, "its rows")
 
     def without_rows(self, figures: OutOfBag, rule: str) -> Self:
-        absent = AbsentRows(digest_of(self.table), figures, rule)
-        return replace(self, rows=None, bags=replace(self.bags, groups=None), absent=absent)
+        roles = digest_of_roles(self.table, self.bags.groups, self.bags.weights)
+        absent = AbsentRows(digest_of(self.table), figures, rule, roles)
+        return replace(self, rows=None, bags=replace(self.bags, groups=None, weights=None), absent=absent)
 
-    def with_rows(self, given: Table, class_counts: Ints) -> Self:
-        """The forest with its rows, if `given` is the table that it was fitted on, in which it had these counts."""
-        table = given if self.subsample is None else given.take(self.subsample.rows(given.target))
+    def with_rows(self, table: Table, class_counts: Ints, groups: Ints | None, weights: Floats | None) -> Self:
+        """The forest with its rows, if they are those that it was fitted on, in which it had these counts."""
         demand = "The data must be those that the forest was fitted on"
         if self.subsample is None and table.n_rows != class_counts.sum():
             raise DataError(f"{demand}: {class_counts.sum():,} rows with a class, not {table.n_rows:,}.")
@@ -85,8 +86,11 @@ class Forest(Ensemble):
             raise DataError(f"{demand}, in the same order, but {differing} differs.")
         if self.rows is not None:
             return self
-        groups = None if self.bags.n_units == table.n_rows else copy_groups(table)
-        bags = replace(self.bags, groups=groups)
+        if groups is None and self.bags.n_units < table.n_rows:
+            groups = copy_groups(table)
+        if self.absent and self.absent.roles_digest not in ("", digest_of_roles(table, groups, weights)):
+            raise DataError(f"{demand}, but the groups or the weights differ.")
+        bags = replace(self.bags, groups=groups, weights=weights)
         bags.check(self.n_trees, table.n_rows)
         return replace(self, rows=table, bags=bags, absent=None)
 

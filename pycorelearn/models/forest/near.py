@@ -72,8 +72,11 @@ class NearForest(Forest):
     def _known_rows(self) -> _KnownRows:
         leaves = leaves_by_row(self, self.table.values)
         draws = np.column_stack([self.bags.draws(tree) for tree in range(self.n_trees)])
-        left_out = read_only(np.where(draws > 0, np.int32(_IN_BAG), leaves))
-        return _KnownRows(members_of(self, leaves, draws), left_out, read_only(self.table.target))
+        left_out = np.full_like(leaves, _IN_BAG)
+        for tree in range(self.n_trees):
+            rows = self.bags.left_out(tree)
+            left_out[rows, tree] = leaves[rows, tree]
+        return _KnownRows(members_of(self, leaves, draws), read_only(left_out), read_only(self.table.target))
 
 
 def _margins(probabilities: Floats) -> Floats:

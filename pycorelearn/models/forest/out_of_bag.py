@@ -65,18 +65,20 @@ def out_of_bag_figures(forest: Forest, leaf_classes: Ints, votes: Ints, counted:
     """The figures of the `counted` rows, from the `votes` that these `leaf_classes` give."""
     if not counted.any():
         return OutOfBag(np.nan, np.nan, np.nan)
-    target = forest.table.target
+    target, weights = forest.table.target, forest.bags.weights
+    sizes = np.ones(len(target)) if weights is None else weights
     margins, rivals = margins_and_rivals(votes, target)
     spreads = []
     with np.errstate(all="ignore"):  # a tree that left nothing out has no spread, and the correlation is then NaN
         for rows, leaves in out_of_bag_leaves(forest, forest.table.values):
-            predicted = leaf_classes[leaves]
-            right = np.sum(predicted == target[rows]) / len(rows)
-            rival = np.sum((predicted == rivals[rows]) & (predicted != target[rows])) / len(rows)
+            predicted, own = leaf_classes[leaves], sizes[rows]
+            right = own[predicted == target[rows]].sum() / own.sum()
+            rival = own[(predicted == rivals[rows]) & (predicted != target[rows])].sum() / own.sum()
             spreads.append(np.sqrt(right + rival + (right - rival) ** 2))
-        correlation = margins[counted].var() / np.mean(spreads) ** 2
-    accuracy = (votes.argmax(axis=1) == target)[counted].mean()
-    return OutOfBag(float(accuracy), float(margins[counted].mean()), float(correlation))
+        margin = np.average(margins[counted], weights=sizes[counted])
+        correlation = np.average((margins[counted] - margin) ** 2, weights=sizes[counted]) / np.mean(spreads) ** 2
+    accuracy = np.average((votes.argmax(axis=1) == target)[counted], weights=sizes[counted])
+    return OutOfBag(float(accuracy), float(margin), float(correlation))
 
 
 @kernel
