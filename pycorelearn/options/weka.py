@@ -1,4 +1,4 @@
-"""The options of C4.5 and of consolidated trees. C4.5's have the names of J48's properties."""
+"""The options of C4.5, consolidated trees and PCTBagging. C4.5's have the names of J48's properties."""
 
 from collections.abc import Collection
 from typing import Any
@@ -7,9 +7,12 @@ import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn.binding import bound_options
-from pycorelearn.checks import BOOLEAN, R_INTEGER_MAX, TEXT, Check, integer, is_number
+from pycorelearn.checks import BOOLEAN, R_INTEGER_MAX, TEXT, Check, exactly, integer, is_number, number
+from pycorelearn.errors import listing
 from pycorelearn.models.c45 import settings
-from pycorelearn.models.c45.flags import read_flags
+from pycorelearn.models.c45.flags import CONSOLIDATED, J48, PARTIALLY_CONSOLIDATED, read_flags, split_flags
+from pycorelearn.models.pctb import settings as bagging
+from pycorelearn.models.pctb.flags import read_bagging_flags
 from pycorelearn.options.option import Option, Shorthand
 
 
@@ -26,6 +29,8 @@ def _as_sampler(value: Any) -> Any:
 
 _CONFIDENCE = Check("a number between 0 and 1", _as_confidence)
 _SAMPLER = Check("the name of a registered sampler, a function, or an imbalanced-learn sampler", _as_sampler)
+_CRITERION = exactly(*bagging.CRITERIA, describe=f"one of {listing(bagging.CRITERIA, most=8)}")
+_SHOWN_TREES = exactly(*bagging.SHOWN_TREES, describe=f"one of {listing(bagging.SHOWN_TREES)}")
 
 # fmt: off
 OPTIONS = (
@@ -61,16 +66,37 @@ OPTIONS = (
            "minority, or a share of the rows (-RM-B)."),
     Option("replacement", BOOLEAN, False, "Draw with replacement (-RM-R)."),
     Option("sampler", _SAMPLER, None, "Draws the samples, in place of classDistribution, sampleSize and replacement."),
+    # PCTBagging
+    Option("topSize", integer(0), None,
+           "The most tests of the consolidated top, or its most levels; 3 unless topShare is given (-PCTB-C)."),
+    Option("topShare", number(0, 1), None,
+           "The size of the top as a share of the whole consolidated tree (-PCTB-BP -PCTB-C)."),
+    Option("topCriterion", _CRITERION, bagging.SAMPLE_GAIN_RATIO, "Which node of the top is split next (-PCTB-PC)."),
+    Option("hillClimbing", BOOLEAN, None,
+           "Go on below the node that was split last, instead of at the best node anywhere; on for the criteria of "
+           "size and gain ratio (-PCTB-HC)."),
+    Option("pruneTop", BOOLEAN, None,
+           "Prune the top before the base trees grow; off, except under the original criterion (no -PCTB-CU)."),
+    Option("collapseTop", BOOLEAN, None,
+           "Collapse the top before the base trees grow; off, except under the original criterion (-PCTB-CC)."),
+    Option("keepTop", BOOLEAN, None,
+           "Forbid the base trees to prune the top's tests; off, except under the original criterion (no -PCTB-WP)."),
+    Option("showBaseTrees", _SHOWN_TREES, "none", "The base trees that display prints below the top (-PCTB-V)."),
+    Option("showBaseMeasures", BOOLEAN, True, "Let display sum up the sizes of the base trees (-PCTB-P)."),
 )
 # fmt: on
 
-_NAME_OF_FIELD = bound_options(settings.C45Settings) | bound_options(settings.Sampling)
+_SETTINGS = (settings.C45Settings, settings.Sampling, bagging.TopSettings, bagging.PCTBaggingSettings)
+_NAME_OF_FIELD = {field: name for each in _SETTINGS for field, name in bound_options(each).items()}
 
 
 def _pasted(value: Any, applicable: Collection[str]) -> dict[str, Any]:
-    is_c45 = "minNumObj" in applicable and "coverage" not in applicable
-    fields = read_flags(TEXT("weka", value).split(), consolidated=not is_c45)
+    words, is_c45 = TEXT("weka", value).split(), "minNumObj" in applicable and "coverage" not in applicable
+    if "topSize" in applicable:
+        fields = read_bagging_flags(split_flags(words, PARTIALLY_CONSOLIDATED))
+    else:
+        fields = read_flags(split_flags(words, J48 if is_c45 else CONSOLIDATED), consolidated=not is_c45)
     return {_NAME_OF_FIELD[field]: setting for field, setting in fields.items()}
 
 
-SHORTHANDS = (Shorthand("weka", _pasted, "The options of J48 or J48Consolidated, as Weka writes them."),)
+SHORTHANDS = (Shorthand("weka", _pasted, "The options of J48 or its consolidated kin, as Weka writes them."),)

@@ -1,10 +1,27 @@
 """java.util.Random, draw for draw, and the shuffle that Weka builds on it."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from pycorelearn._jit import Ints, inlined, kernel
+from pycorelearn._jit import Floats, Ints, inlined, kernel
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 0xB, 2**48 - 1
+
+
+class AliasTable(NamedTuple):
+    """Walker's table. A spot between i and i + 1 means i if it is below `limit[i]`, and else `alias[i]`."""
+
+    limit: Floats
+    alias: Ints
+
+    @classmethod
+    def of(cls, weights: Floats) -> Self:
+        """With the pairs, and the rounding, of Weka's `resampleWithWeights`."""
+        heights = len(weights) * (weights / np.cumsum(weights)[-1])
+        short, tall = np.flatnonzero(heights < 1), np.flatnonzero(heights >= 1)
+        alias = _pair_off(heights, np.append(short, tall[::-1]), len(short))
+        return cls(heights + np.arange(len(heights)), alias)
 
 
 class JavaRandom:
@@ -17,7 +34,13 @@ class JavaRandom:
 
     def positions(self, n: int, size: int) -> Ints:
         """`(int) (n * nextDouble())`, that many times: how Weka draws with replacement."""
-        return _positions(self._state, n, size)
+        return _spots(self._state, n, size).astype(np.int32)
+
+    def weighted_positions(self, table: AliasTable, size: int) -> Ints:
+        """As `positions`, but each with a chance in proportion to its weight."""
+        spots = _spots(self._state, len(table.alias), size)
+        positions = spots.astype(np.int32)
+        return np.where(spots < table.limit[positions], positions, table.alias[positions])
 
     def shuffled(self, rows: Ints) -> Ints:
         """A copy, in the order that Weka's `randomize` leaves."""
@@ -63,12 +86,25 @@ def _integers(state: Ints, bound: int, size: int) -> Ints:
 
 
 @kernel
-def _positions(state: Ints, n: int, size: int) -> Ints:
-    drawn = np.empty(size, dtype=np.int32)
+def _spots(state: Ints, n: int, size: int) -> Floats:
+    drawn = np.empty(size)
     for i in range(size):
         high = _next_bits(state, 26)
-        drawn[i] = int(n * (((high << 27) + _next_bits(state, 27)) / 2.0**53))
+        drawn[i] = n * (((high << 27) + _next_bits(state, 27)) / 2.0**53)
     return drawn
+
+
+@kernel
+def _pair_off(heights: Floats, queue: Ints, first_tall: int) -> Ints:
+    """Fill up each short column in the queue from the first tall one, which then may be short itself."""
+    alias = np.zeros(len(heights), dtype=np.int32)
+    for short in queue[: len(queue) - 1 if first_tall else 0]:
+        if first_tall == len(queue):
+            break
+        tall = alias[short] = queue[first_tall]
+        heights[tall] += heights[short] - 1.0
+        first_tall += heights[tall] < 1.0
+    return alias
 
 
 @kernel

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.data.table import Table
-from pycorelearn.errors import OptionError, warn
+from pycorelearn.errors import OptionError
 from pycorelearn.models.c45.folds import stratified_folds
 from pycorelearn.models.c45.growth.grower import grow
-from pycorelearn.models.c45.pruning import collapse, prune_by_estimate, prune_by_held_out
+from pycorelearn.models.c45.pruning import Raised, collapse, prune_by_estimate, prune_by_held_out
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import C45Settings
 from pycorelearn.models.c45.tree import THRESHOLD, Counts, Tests, compacted
-from pycorelearn.models.c45.walk import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_ROWS, count_rows, start_walk
+from pycorelearn.models.c45.walk import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_ROWS, Walk, count_rows, start_walk
 from pycorelearn.random.java import JavaRandom
 
 
@@ -32,58 +32,82 @@ def assign_roles(table: Table, settings: C45Settings, seed: int) -> RowRoles:
     return RowRoles(JavaRandom(seed).shuffled(np.concatenate(others)), last)
 
 
-def fit_c45(table: Table, shifts: Sequence[int], roles: RowRoles, settings: C45Settings) -> tuple[Tests, Counts]:
-    everything = Samples.of([roles.growing])
+def fit_c45(
+    table: Table, weights: Floats, shifts: Sequence[int], roles: RowRoles, settings: C45Settings
+) -> tuple[Tests, Counts]:
+    everything = Samples.of([roles.growing], weights)
     tests = grow(table, shifts, everything, settings, n_real=table.n_rows, share_missing=True)
-    weights = everything.multiplicity(table.n_rows)
-    counts = count_rows(tests, start_walk(tests, table.values, table.target, weights), table.n_classes, SHARE_BY_ROWS)
-    return _pruned(tests, counts, table, 1.0 - weights if settings.reduced_error else weights, settings)
+    growing = everything.summed_weights(table.n_rows)
+    counts = count_rows(tests, start_walk(tests, table.values, table.target, growing), table.n_classes, SHARE_BY_ROWS)
+    return _finished(tests, counts, table, weights - growing if settings.reduced_error else weights, settings)
 
 
 def fit_consolidated(
-    table: Table, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: C45Settings
+    table: Table, weights: Floats, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: C45Settings
 ) -> tuple[Tests, Counts]:
-    """`table` ends in the rows that a sampler made, if any; `roles` lists only the user's rows."""
-    n_real = len(roles.growing) + len(roles.held_out)
-    tests = grow(table, shifts, samples, settings, n_real=n_real, share_missing=False)
-    drawn, n_samples = samples.multiplicity(table.n_rows), len(samples.ends)
-    counts = count_rows(tests, start_walk(tests, table.values, table.target, drawn), table.n_classes, DROP_MISSING)
-    for weights in counts:
-        weights /= n_samples
+    """`table` ends in the rows that a sampler made, if any; `weights` and `roles` have only the user's rows."""
+    tests = grow(table, shifts, samples, settings, n_real=len(weights), share_missing=False)
+    drawn, n_samples = samples.summed_weights(table.n_rows), len(samples.ends)
+    counts = mean_counts(tests, start_walk(tests, table.values, table.target, drawn), table, n_samples, DROP_MISSING)
     if settings.reduced_error:
-        return _pruned(tests, counts, table, _held_out_weights(table, roles, drawn / n_samples), settings)
-    return _pruned(tests, counts, table, np.where(np.arange(table.n_rows) < n_real, 1, drawn / n_samples), settings)
+        return _finished(tests, counts, table, _held_out_weights(table, weights, roles, drawn / n_samples), settings)
+    return _finished(tests, counts, table, with_made_rows(weights, drawn / n_samples), settings)
 
 
-def _held_out_weights(table: Table, roles: RowRoles, mean_drawn: Floats) -> Floats:
+def mean_counts(tests: Tests, walk: Walk, table: Table, n_samples: int, missing: int) -> Counts:
+    """The mean over the samples, from a walk that has the rows of all."""
+    return Counts._make(weights / n_samples for weights in count_rows(tests, walk, table.n_classes, missing))
+
+
+def with_made_rows(weights: Floats, mean_drawn: Floats) -> Floats:
+    """The weights of the user's rows, and then those that a sampler's own rows have in the mean sample."""
+    return np.append(weights, mean_drawn[len(weights) :])
+
+
+def _held_out_weights(table: Table, weights: Floats, roles: RowRoles, mean_drawn: Floats) -> Floats:
     """Each class counts as it does in the samples; otherwise pruning would undo their balance."""
-    in_samples = np.bincount(table.target, weights=mean_drawn, minlength=table.n_classes)
-    in_growing = np.bincount(table.target[roles.growing], minlength=table.n_classes)
-    weights = np.zeros(table.n_rows)
-    weights[roles.held_out] = (in_samples / np.maximum(in_growing, 1))[table.target[roles.held_out]]
-    return weights
+    in_samples = np.bincount(table.target, mean_drawn, table.n_classes)
+    in_growing = np.bincount(table.target[roles.growing], weights[roles.growing], table.n_classes)
+    factors, held_out = in_samples / np.where(in_growing > 0, in_growing, 1), np.zeros(table.n_rows)
+    held_out[roles.held_out] = weights[roles.held_out] * factors[table.target[roles.held_out]]
+    return held_out
 
 
-def _pruned(tests: Tests, counts: Counts, table: Table, weights: Floats, settings: C45Settings) -> tuple[Tests, Counts]:
-    """The finished tree. `weights` are those of the rows that pruning looks at."""
+def prune(
+    tests: Tests,
+    counts: Counts,
+    table: Table,
+    weights: Floats,
+    settings: C45Settings,
+    lost: Ints | None = None,
+    fixed: Bools | None = None,
+) -> Raised:
+    """Collapse and prune in place, as far as the settings say. `weights` are those of the rows that raising counts."""
+    fixed = np.zeros(len(tests.kind), dtype=np.bool_) if fixed is None else fixed
+    if settings.collapse:
+        collapse(tests, counts, fixed)
+    if settings.unpruned:
+        return Raised.nothing(len(fixed))
+    walk = start_walk(tests, table.values, table.target, weights * settings.subtree_raising, lost)
+    return prune_by_estimate(tests, counts, walk, settings.confidence, settings.subtree_raising, fixed)
+
+
+def _finished(
+    tests: Tests, counts: Counts, table: Table, weights: Floats, settings: C45Settings
+) -> tuple[Tests, Counts]:
+    """`weights` are those of the rows that pruning looks at."""
     if settings.reduced_error:
         walk = start_walk(tests, table.values, table.target, weights)
         prune_by_held_out(tests, counts, count_rows(tests, walk, table.n_classes, SHARE_BY_COUNTS, counts))
-    elif settings.collapse:
-        collapse(tests, counts)
-    if not (settings.reduced_error or settings.unpruned):
-        if np.float32(settings.confidence) > 0.5:
-            warn("With a confidenceFactor above 0.5, pruning goes by the training errors alone, as in Weka.")
-        walk = start_walk(tests, table.values, table.target, weights * settings.subtree_raising)
-        prune_by_estimate(tests, counts, walk, settings.confidence, settings.subtree_raising)
+    else:
+        prune(tests, counts, table, weights, settings)
     tests, counts = compacted(tests, counts)
-    counts.branch[0] = counts.own[0]
     if not settings.midpoint_thresholds:
-        _lower_thresholds(tests, table)
+        lower_thresholds(tests, table)
     return tests, counts
 
 
-def _lower_thresholds(tests: Tests, table: Table) -> None:
+def lower_thresholds(tests: Tests, table: Table) -> None:
     """Lower each threshold to a value in the table. No training row changes sides, so this can wait until the end."""
     numeric = np.flatnonzero(tests.kind == THRESHOLD)
     for attribute in np.unique(tests.attribute[numeric]):

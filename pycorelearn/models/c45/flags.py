@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from pycorelearn.errors import OptionError, suggestion, warn
 from pycorelearn.models.c45.java_text import java_number
 from pycorelearn.models.c45.settings import (
     BALANCED,
+    DEFAULT_CONFIDENCE,
     DEFAULT_COVERAGE,
     FREE,
     LARGEST,
@@ -41,17 +42,38 @@ GENERAL_SWITCHES, GENERAL_VALUES = (
 )
 
 _DISTRIBUTIONS = {50: BALANCED, -2: STRATIFIED, -1: FREE}
+_PACKAGE = "weka.classifiers.trees."
 _SIZES = {-2: LARGEST, -1: MINORITY}
 _SAMPLES_WITHOUT_COVERAGE = 5
 _WHOLE = re.compile(r"[+-]?[0-9]{1,10}")
 _NUMBER = re.compile(r"[+-]?([0-9]{1,20}\.?[0-9]{0,20}|\.[0-9]{1,20})([eE][+-]?[0-9])?")
 
 
-def read_flags(words: Sequence[str], consolidated: bool) -> dict[str, Any]:
-    """The fields that these words set. As in Weka, leaving out -RM-C means a fixed number of samples."""
-    given = _split(words, consolidated)
+class Classifier(NamedTuple):
+    """One of Weka's classifiers, with the flags that it has beyond J48's."""
+
+    name: str
+    model: str
+    switches: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+
+
+J48 = Classifier("J48", "c45")
+CONSOLIDATED = Classifier("J48Consolidated", "ctc", SAMPLING_SWITCHES, SAMPLING_VALUES)
+PARTIALLY_CONSOLIDATED = Classifier(
+    "J48PartiallyConsolidated",
+    "pctb",
+    (*SAMPLING_SWITCHES, "-PCTB-BP", "-PCTB-HC", "-PCTB-CU", "-PCTB-CC", "-PCTB-WP", "-PCTB-P"),
+    (*SAMPLING_VALUES, "-PCTB-C", "-PCTB-PC", "-PCTB-V"),
+)
+
+
+def read_flags(given: dict[str, str], consolidated: bool) -> dict[str, Any]:
+    """The fields that these flags set. As in Weka, leaving out -RM-C means a fixed number of samples."""
     fields: dict[str, Any] = dict(TREE_SWITCHES[flag] for flag in given if flag in TREE_SWITCHES)
-    fields |= {field: _number(given, flag, whole=flag != "-C") for flag, field in TREE_VALUES.items() if flag in given}
+    fields |= {
+        field: flag_number(given, flag, whole=flag != "-C") for flag, field in TREE_VALUES.items() if flag in given
+    }
     if general := [flag for flag in given if flag in (*GENERAL_SWITCHES, *GENERAL_VALUES)]:
         warn(f"{', '.join(general)} {'have' if len(general) > 1 else 'has'} no effect on the tree.")
     return fields | _sampling_fields(given) if consolidated else fields
@@ -62,7 +84,7 @@ def write_flags(tree: C45Settings, seed: int, sampling: Sampling | None = None, 
     words = [flag for flag, (field, value) in TREE_SWITCHES.items() if getattr(tree, field) == value]
     if tree.reduced_error:
         words.append(f"-N {tree.pruning_folds}" + f" -Q {seed}" * (sampling is None))
-    elif not tree.unpruned:
+    elif not tree.unpruned or np.float32(tree.confidence) != DEFAULT_CONFIDENCE:
         words.append(f"-C {java_number(np.float32(tree.confidence))}")
     words.append(f"-M {tree.min_leaf}")
     if sampling is None:
@@ -71,24 +93,31 @@ def write_flags(tree: C45Settings, seed: int, sampling: Sampling | None = None, 
     return sampling_flags and " ".join([*words, f"-Q {seed}", sampling_flags])
 
 
-def _split(words: Sequence[str], consolidated: bool) -> dict[str, str]:
-    switches = [*TREE_SWITCHES, *GENERAL_SWITCHES, *SAMPLING_SWITCHES * consolidated]
-    with_value = [*TREE_VALUES, *GENERAL_VALUES, *SAMPLING_VALUES * consolidated]
-    classifier, given, rest = "J48Consolidated" if consolidated else "J48", dict[str, str](), iter(words)
+def split_flags(words: Sequence[str], classifier: Classifier) -> dict[str, str]:
+    """Each flag with its value, which is empty for a switch."""
+    switches = [*TREE_SWITCHES, *GENERAL_SWITCHES, *classifier.switches]
+    with_value = [*TREE_VALUES, *GENERAL_VALUES, *classifier.values]
+    given, rest = dict[str, str](), iter(words)
     for position, word in enumerate(rest):
-        if position == 0 and word.removeprefix("weka.classifiers.trees.") == classifier:
+        if position == 0 and word.removeprefix(_PACKAGE) == classifier.name:
             continue
         if word in given:
             raise OptionError(f"Weka's flag {word} is given twice.")
         if word not in switches and word not in with_value:
-            is_for_ctc = not consolidated and (word.startswith("-RM-") or word.endswith("J48Consolidated"))
-            hint = " It belongs to model='ctc'." if is_for_ctc else suggestion(word, [*switches, *with_value])
-            raise OptionError(f"{word[:60]!r} is not an option of {classifier}.{hint}")
+            hint = _where_it_belongs(word, classifier) or suggestion(word, [*switches, *with_value])
+            raise OptionError(f"{word[:60]!r} is not an option of {classifier.name}.{hint}")
         given[word] = next(rest, "") if word in with_value else ""
     return given
 
 
-def _number(given: dict[str, str], flag: str, whole: bool = False, default: float = 0) -> float:
+def _where_it_belongs(word: str, classifier: Classifier) -> str:
+    for other in (J48, CONSOLIDATED, PARTIALLY_CONSOLIDATED):
+        if other != classifier and word.removeprefix(_PACKAGE) in (other.name, *other.switches, *other.values):
+            return f" It belongs to model={other.model!r}."
+    return ""
+
+
+def flag_number(given: dict[str, str], flag: str, whole: bool = False, default: float = 0) -> float:
     if flag not in given:
         return default
     if not (_WHOLE if whole else _NUMBER).fullmatch(given[flag]):
@@ -99,18 +128,18 @@ def _number(given: dict[str, str], flag: str, whole: bool = False, default: floa
 def _sampling_fields(given: dict[str, str]) -> dict[str, Any]:
     fields: dict[str, Any] = {"with_replacement": True} if "-RM-R" in given else {}
     if "-RM-C" not in given:
-        fields["fixed_samples"] = int(_number(given, "-RM-N", default=_SAMPLES_WITHOUT_COVERAGE))
+        fields["fixed_samples"] = int(flag_number(given, "-RM-N", default=_SAMPLES_WITHOUT_COVERAGE))
     else:
-        fields["coverage"] = _share(given, "-RM-N", {}, default=percent(DEFAULT_COVERAGE))
+        fields["coverage"] = flag_share(given, "-RM-N", {}, default=percent(DEFAULT_COVERAGE))
     if "-RM-D" in given:
-        fields["class_distribution"] = _share(given, "-RM-D", _DISTRIBUTIONS)
+        fields["class_distribution"] = flag_share(given, "-RM-D", _DISTRIBUTIONS)
     if "-RM-B" in given or fields.get("class_distribution") in (STRATIFIED, FREE):
-        fields["sample_size"] = _share(given, "-RM-B", _SIZES, whole=True, default=-2)
+        fields["sample_size"] = flag_share(given, "-RM-B", _SIZES, whole=True, default=-2)
     return fields
 
 
-def _share(given: dict[str, str], flag: str, codes: dict[Any, str], whole: bool = False, default: float = 0) -> Any:
-    number = _number(given, flag, whole, default)
+def flag_share(given: dict[str, str], flag: str, codes: dict[Any, str], whole: bool = False, default: float = 0) -> Any:
+    number = flag_number(given, flag, whole, default)
     if number not in codes and not 0 <= number <= 100:
         others = "".join(f", or {code} for {word}" for code, word in codes.items() if code < 0)
         raise OptionError(f"Weka's flag {flag} needs a percentage{others}, but has {given[flag]}.")

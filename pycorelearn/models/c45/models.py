@@ -1,5 +1,6 @@
 """C4.5 and the consolidated tree as models."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar, Self
@@ -10,21 +11,20 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.encode import WEKA_RULES
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import OptionError, require_intact
+from pycorelearn.errors import require_intact
 from pycorelearn.models.c45 import text
-from pycorelearn.models.c45.fitting import assign_roles, fit_c45, fit_consolidated
+from pycorelearn.models.c45.fitting import fit_c45, fit_consolidated
 from pycorelearn.models.c45.flags import write_flags
-from pycorelearn.models.c45.prediction import likeliest_classes, node_predictions, predict_rows
-from pycorelearn.models.c45.samplers import sample_by_plugin, sampler_name
-from pycorelearn.models.c45.sampling.drawing import draw_samples
-from pycorelearn.models.c45.sampling.plan import plan_samples
-from pycorelearn.models.c45.sampling.samples import require_within_limits
-from pycorelearn.models.c45.settings import DEFAULT_SEED, C45Prediction, C45Settings, ConsolidationSettings
-from pycorelearn.models.c45.tree import TOTAL, Counts, Tests, check_tree
-from pycorelearn.models.c45.units import MOST_SHIFT, decimal_shifts
+from pycorelearn.models.c45.prediction import likeliest_classes, node_predictions, predict_rows, tree_view
+from pycorelearn.models.c45.preparation import check_weight, prepare, sample
+from pycorelearn.models.c45.settings import C45Prediction, C45Settings, ConsolidationSettings
+from pycorelearn.models.c45.tree import Counts, Tests, check_tree
+from pycorelearn.models.c45.units import MOST_SHIFT
 from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.trees.printing import indented_dot, indented_text
-from pycorelearn.trees.view import ALL_BRANCHES, Splits, TreeView
+from pycorelearn.trees.view import Node, Splits, TreeView
+
+_ONE_ROOT = np.zeros(1, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +44,24 @@ class WekaTree(TreeModel):
 
     def predict(self, values: Floats, settings: C45Prediction) -> Floats:
         by_node = node_predictions(self.tests, self.counts, settings.laplace)
-        return predict_rows(self.tests, by_node, values, settings.threads)
+        return predict_rows(self.tests, by_node, _ONE_ROOT, values, settings.threads)
 
     def choose_classes(self, probabilities: Floats) -> Ints:
         return likeliest_classes(probabilities)
 
     def view(self, settings: C45Prediction | None = None) -> TreeView:
-        probabilities, shares = node_predictions(self.tests, self.counts, settings is not None and settings.laplace)
-        return TreeView(
-            # The stored kinds of test have the numbers of SplitKind.
-            splits=Splits(**self.tests._asdict(), missing_branch=np.full(len(shares), ALL_BRANCHES)),
-            weight=self.counts.branch[:, TOTAL],
-            value=probabilities,
-            class_weights=self.counts.own[:, :TOTAL],
-            missing_share=shares,
-        )
+        by_node = node_predictions(self.tests, self.counts, settings is not None and settings.laplace)
+        return tree_view(self.tests, self.counts, by_node, _ONE_ROOT)
 
     def display(self, schema: Schema, dot: bool) -> str:
+        parts = self.printed_parts(schema)
+        return indented_dot(*parts, "J48Tree") if dot else self.heading + indented_text(*parts)
+
+    def printed_parts(self, schema: Schema) -> tuple[Splits, Schema, Callable[[Node], str], Callable[[Node], str]]:
+        """The arguments of `indented_text`."""
         splits = self.view().splits
         branch = partial(text.branch_text, splits, schema, self.binary_splits, self.shifts)
-        parts = splits, schema, branch, partial(text.leaf_text, self.counts, schema)
-        return indented_dot(*parts, "J48Tree") if dot else self.heading + indented_text(*parts)
+        return splits, schema, branch, partial(text.leaf_text, self.counts, schema)
 
     def check(self, schema: Schema) -> None:
         check_tree(self.tests, self.counts, schema)
@@ -82,8 +79,9 @@ class C45Tree(WekaTree):
 
     @classmethod
     def fit(cls, training: Training, settings: C45Settings) -> Self:
-        seed, shifts = _seed(training, settings), decimal_shifts(training.table, training.schema)
-        tests, counts = fit_c45(training.table, shifts, assign_roles(training.table, settings, seed), settings)
+        seed, shifts, weights, roles = prepare(training, settings)
+        check_weight(weights[roles.growing].sum(), len(roles.growing), settings.min_leaf)
+        tests, counts = fit_c45(training.table, weights, shifts, roles, settings)
         heading, flags = text.c45_heading(settings.unpruned), write_flags(settings, seed)
         return cls(tests, counts, settings.binary_splits, heading, flags, shifts=shifts)
 
@@ -106,39 +104,20 @@ class ConsolidatedTree(WekaTree):
 
     @classmethod
     def fit(cls, training: Training, settings: ConsolidationSettings) -> Self:
-        table, classes, tree, sampling = training.table, training.schema.classes, settings.tree, settings.sampling
-        seed, shifts = _seed(training, tree), decimal_shifts(table, training.schema)
-        roles = assign_roles(table, tree, seed)
-        if sampling.sampler is None:
-            class_counts = np.bincount(table.target[roles.growing], minlength=table.n_classes).tolist()
-            plan = plan_samples(class_counts, classes, sampling, tree.min_leaf)
-            require_within_limits(plan.n_samples, plan.sample_size, max(table.n_attributes, table.n_classes))
-            samples = draw_samples(training, shifts, roles.growing, plan, sampling, seed)
-            coverage, sampling_text = plan.true_coverage, text.plan_text(plan, sampling)
-        else:
-            table, samples, coverage = sample_by_plugin(table, roles.growing, classes, sampling, seed)
-            count_text = text.sample_count_text(sampling, len(samples.ends))
-            sampling_text = f"{count_text} Sampler={sampler_name(sampling.sampler)}"
-        tests, counts = fit_consolidated(table, shifts, roles, samples, tree)
-        heading = text.consolidated_heading(tree.unpruned, sampling_text, coverage)
+        tree, sampling = settings.tree, settings.sampling
+        seed, shifts, weights, roles = prepared = prepare(training, tree)
+        table, samples, coverage, description = sample(training, prepared, sampling, tree.min_leaf)
+        tests, counts = fit_consolidated(table, weights, shifts, roles, samples, tree)
+        heading = text.consolidated_heading(f"{'un' * tree.unpruned}pruned ", description, coverage)
         flags = write_flags(tree, seed, sampling, table.n_classes)
-        return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), float(coverage), shifts=shifts)
+        return cls(tests, counts, tree.binary_splits, heading, flags, len(samples.ends), coverage, shifts=shifts)
 
     @classmethod
     def idle_fields(cls, settings: ConsolidationSettings) -> set[str]:
-        sampling = settings.sampling
-        replaced = ("class_distribution", "sample_size", "with_replacement") if sampling.sampler is not None else ()
-        return _idle_tree_fields(settings.tree) | {name for name in replaced if getattr(sampling, name)}
+        return _idle_tree_fields(settings.tree) | settings.sampling.idle_fields()
 
     def summary(self) -> str:
         return f"{super().summary()}, from {self.n_samples:,} samples that cover {self.true_coverage:.2%} of the rows"
-
-
-def _seed(training: Training, settings: C45Settings) -> int:
-    given = {seed for seed in (training.seed, settings.weka_seed) if isinstance(seed, int)}
-    if len(given) > 1:
-        raise OptionError(f"seed is {training.seed}, but Weka's -Q is {settings.weka_seed}; give only one of them.")
-    return given.pop() if given else DEFAULT_SEED
 
 
 def _idle_tree_fields(settings: C45Settings) -> set[str]:

@@ -7,8 +7,11 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents
+from pycorelearn.trees.view import ALL_BRANCHES, Splits, TreeView
 
 _ROWS_PER_BLOCK = 20_000
+# A base tree's leaf without rows has no say. It keeps this much, which counts only where no tree has a say.
+_FAINT = 1e-30
 
 
 class NodePredictions(NamedTuple):
@@ -16,26 +19,44 @@ class NodePredictions(NamedTuple):
     shares: Floats  # [node]: of a row that lacks the parent's attribute; an empty leaf gets none
 
 
-def node_predictions(tests: Tests, counts: Counts, laplace: bool) -> NodePredictions:
-    """An empty leaf predicts from its parent's weights."""
-    parent, empty = parents(tests), _is_empty(tests, counts)
-    borrowed = np.where(counts.branch[:, [TOTAL]] > SMALL, counts.branch, counts.own[parent])
+def node_predictions(tests: Tests, counts: Counts, laplace: bool, empty: Bools | None = None) -> NodePredictions:
+    """An `empty` leaf, by default any without rows, predicts from its parent's weights."""
+    parent, empty = parents(tests), empty_leaves(tests, counts) if empty is None else empty
+    above, n_classes = counts.own[parent], counts.own.shape[1] - 1
+    borrowed = np.where(counts.branch[:, [TOTAL]] > SMALL, counts.branch, above)
     weights = np.where(empty[:, None], borrowed, counts.own)
-    probabilities = (weights[:, :TOTAL] + laplace) / (weights[:, [TOTAL]] + laplace * (weights.shape[1] - 1))
-    shares = np.where(empty, 0.0, counts.branch[:, TOTAL] / counts.own[parent, TOTAL])
+    totals = weights[:, [TOTAL]] + laplace * n_classes
+    probabilities = _FAINT * (above[:, :TOTAL] + SMALL) / (above[:, [TOTAL]] + SMALL * n_classes)
+    np.divide(weights[:, :TOTAL] + laplace, totals, out=probabilities, where=totals >= SMALL)
+    shares = np.zeros(len(empty))
+    np.divide(counts.branch[:, TOTAL], above[:, TOTAL], out=shares, where=~empty & (above[:, TOTAL] > 0))
     return NodePredictions(read_only(probabilities), read_only(shares))
 
 
-def predict_rows(tests: Tests, by_node: NodePredictions, values: Floats, threads: int) -> Floats:
+def predict_rows(tests: Tests, by_node: NodePredictions, roots: Ints, values: Floats, threads: int) -> Floats:
+    """The sum over the trees that start at these roots."""
     tests, values = Tests(*map(read_only, tests)), read_only(values)
     predicted = np.zeros((values.shape[1], by_node.probabilities.shape[1]))
 
     def predict_block(first: int) -> None:
-        _predict(tests, by_node, values, first, predicted[first : first + _ROWS_PER_BLOCK])
+        for root in roots.tolist():
+            _predict(tests, by_node, root, values, first, predicted[first : first + _ROWS_PER_BLOCK])
 
     blocks = range(0, len(predicted), _ROWS_PER_BLOCK)
-    list(run_jobs(predict_block, blocks, threads=threads if len(blocks) > 10 else 1, unit="blocks", local=True))
+    is_long = len(blocks) * len(roots) > 10
+    list(run_jobs(predict_block, blocks, threads=threads if is_long else 1, unit="blocks", local=True))
     return predicted
+
+
+def tree_view(tests: Tests, counts: Counts, by_node: NodePredictions, roots: Ints) -> TreeView:
+    return TreeView(
+        # The stored kinds of test have the numbers of SplitKind.
+        splits=Splits(**tests._asdict(), missing_branch=np.full(len(tests.kind), ALL_BRANCHES), roots=roots),
+        weight=counts.branch[:, TOTAL],
+        value=by_node.probabilities,
+        class_weights=counts.own[:, :TOTAL],
+        missing_share=by_node.shares,
+    )
 
 
 def likeliest_classes(probabilities: Floats) -> Ints:
@@ -47,15 +68,17 @@ def likeliest_classes(probabilities: Floats) -> Ints:
     return likeliest
 
 
-def _is_empty(tests: Tests, counts: Counts) -> Bools:
+def empty_leaves(tests: Tests, counts: Counts) -> Bools:
     return (tests.kind == LEAF) & (counts.own[:, TOTAL] < SMALL)
 
 
 @kernel
-def _predict(tests: Tests, by_node: NodePredictions, values: Floats, first_row: int, predicted: Floats) -> None:
+def _predict(
+    tests: Tests, by_node: NodePredictions, root: int, values: Floats, first_row: int, predicted: Floats
+) -> None:
     nodes, weights = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind))
     for i in range(len(predicted)):
-        nodes[0], weights[0], n_waiting = 0, 1.0, 1
+        nodes[0], weights[0], n_waiting = root, 1.0, 1
         while n_waiting:
             n_waiting -= 1
             node, weight, branch = nodes[n_waiting], weights[n_waiting], 0

@@ -2,13 +2,22 @@
 
 import math
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from pycorelearn._jit import Floats, kernel, routine
+from pycorelearn._jit import Bools, Floats, kernel, routine
 from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, end_of_children, largest_class, misclassified
-from pycorelearn.models.c45.walk import SHARE_BY_COUNTS, SHARE_BY_ROWS, Walk, count_subtree, enter, leave, open_node
+from pycorelearn.models.c45.walk import (
+    SHARE_BY_COUNTS,
+    SHARE_BY_ROWS,
+    Walk,
+    count_subtree,
+    drop_lost,
+    enter,
+    leave,
+    open_node,
+)
 
 _COLLAPSE_MARGIN = 1e-3
 _PRUNING_MARGIN = 0.1  # in errors; it favours the simpler tree
@@ -21,23 +30,36 @@ class _Confidence(NamedTuple):
     z: float
 
 
+class Raised(NamedTuple):
+    """What subtree raising has touched. Both are [node]."""
+
+    moved: Bools  # it lies below a node that was replaced by its heaviest branch
+    recounted_leaf: Bools  # it was a leaf when its rows were counted anew
+
+    @classmethod
+    def nothing(cls, n_nodes: int) -> Self:
+        return cls(np.zeros(n_nodes, dtype=np.bool_), np.zeros(n_nodes, dtype=np.bool_))
+
+
 class _Pruning(NamedTuple):
     confidence: _Confidence
     raising: bool
     errors: Floats  # [node]: the estimate for its pruned subtree
     trial: Counts  # of a subtree that might be raised
+    fixed: Bools
+    raised: Raised
 
 
 @kernel
-def collapse(tests: Tests, counts: Counts) -> None:
-    """Make a leaf of every node whose leaves err as much on the training rows as it does alone."""
+def collapse(tests: Tests, counts: Counts, fixed: Bools) -> None:
+    """Make a leaf of every node that is not `fixed`, if its leaves err as much on the training rows as it does."""
     errors = np.zeros(len(tests.kind))
     for node in range(len(errors) - 1, -1, -1):
         if tests.kind[node] == LEAF:
             errors[node] = misclassified(counts.own[node])
             continue
         errors[node] = _sum_over_children(tests, node, errors)
-        if errors[node] >= misclassified(counts.own[node]) - _COLLAPSE_MARGIN:
+        if errors[node] >= misclassified(counts.own[node]) - _COLLAPSE_MARGIN and not fixed[node]:
             tests.kind[node] = LEAF
 
 
@@ -60,18 +82,22 @@ def prune_by_held_out(tests: Tests, counts: Counts, held_out: Counts) -> None:
             errors[node] = below
 
 
-def prune_by_estimate(tests: Tests, counts: Counts, walk: Walk, confidence: float, raising: bool) -> None:
+def prune_by_estimate(
+    tests: Tests, counts: Counts, walk: Walk, confidence: float, raising: bool, fixed: Bools
+) -> Raised:
     """From the leaves up, replace a node by a leaf or by its heaviest branch unless that is expected to err more.
 
-    `walk` holds the training rows on which a branch is tried in its parent's place.
+    `walk` holds the training rows on which a branch is tried in its parent's place. `fixed` nodes are never replaced.
     """
     level = np.float32(confidence)  # Weka keeps it, and subtracts it from 1, in 32 bits
     z = NormalDist().inv_cdf(float(np.float32(1) - level))
     trial = Counts(*map(np.zeros_like, counts))
-    pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(tests.kind)), trial)
+    raised = Raised.nothing(len(fixed))
+    pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(fixed)), trial, fixed, raised)
     node, descending = 0, True
     while node != _FINISHED:  # Python sees Ctrl-C between the calls
         node, descending = _prune_further(tests, counts, walk, pruning, node, descending)
+    return raised
 
 
 @kernel
@@ -86,18 +112,20 @@ def _prune_further(
         if tests.kind[node] == LEAF:
             pruning.errors[node] = _estimate(counts.own[node], pruning.confidence)
         elif descending:
+            if not pruning.raised.moved[node]:
+                drop_lost(walk, node)
             open_node(tests, walk, node, SHARE_BY_COUNTS, counts)
             node = tests.first_child[node]
             enter(walk, node)
             continue
-        else:
-            heaviest, if_raised = _heaviest_child(tests, counts, node), np.inf
+        elif not pruning.fixed[node]:
+            heaviest, if_raised = heaviest_child(tests, counts, node), np.inf
             if pruning.raising:
                 walk.spans[heaviest]["first"], walk.spans[heaviest]["end"] = span["first"], span["end"]
                 count_subtree(tests, walk, heaviest, int(SHARE_BY_ROWS), counts, pruning.trial)
                 if_raised = _estimate_trial(tests, walk, heaviest, pruning)
             if _keep_or_prune(tests, counts, node, pruning, if_raised):
-                _raise_subtree(tests, counts, walk, node, heaviest, pruning.trial)
+                _raise_subtree(tests, counts, walk, node, heaviest, pruning)
                 descending = True
                 continue
         if node == 0:
@@ -121,9 +149,11 @@ def _keep_or_prune(tests: Tests, counts: Counts, node: int, pruning: _Pruning, i
 
 
 @routine
-def _raise_subtree(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, trial: Counts) -> None:
-    below = child
+def _raise_subtree(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, pruning: _Pruning) -> None:
+    below, trial, raised = child, pruning.trial, pruning.raised
+    raised.recounted_leaf[node] = tests.kind[child] == LEAF
     while below != _FINISHED:
+        raised.moved[below], raised.recounted_leaf[below] = True, tests.kind[below] == LEAF
         for label in range(counts.own.shape[1]):
             counts.own[below, label], counts.branch[below, label] = trial.own[below, label], trial.branch[below, label]
         below = _next_below(tests, walk, below, child)
@@ -166,7 +196,7 @@ def _sum_over_children(tests: Tests, node: int, errors: Floats) -> float:
 
 
 @routine
-def _heaviest_child(tests: Tests, counts: Counts, node: int) -> int:
+def heaviest_child(tests: Tests, counts: Counts, node: int) -> int:
     """Among equals, the last."""
     heaviest, most = 0, 0.0
     for child in range(tests.first_child[node], end_of_children(tests, node)):

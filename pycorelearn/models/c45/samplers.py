@@ -83,9 +83,12 @@ def draw_with(sampler: Any, table: Table, seed: int, classes: Sequence[Hashable]
 
 
 def sample_by_plugin(
-    table: Table, rows: Ints, classes: Sequence[Hashable], sampling: Sampling, seed: int
+    table: Table, weights: Floats, rows: Ints, classes: Sequence[Hashable], sampling: Sampling, seed: int
 ) -> tuple[Table, Samples, float]:
-    """The table with the sampler's own rows appended, samples of that, and the share of `rows` that they cover."""
+    """The table with the sampler's own rows appended, samples of that, and the share of `rows` that they cover.
+
+    The sampler does not see the weights. A row that it picks keeps its own, and one that it makes gets its class's mean.
+    """
     source = table if len(rows) == table.n_rows else table.take(rows)
     rows = np.arange(table.n_rows) if source is table else rows
     series = draw_with(sampling.sampler, source, seed, classes)
@@ -103,7 +106,10 @@ def sample_by_plugin(
     if ends[-1] > table.n_rows:
         values = np.hstack([table.values, *(each.new_values.T for each in drawn)])
         target = np.concatenate([table.target, *(each.new_target for each in drawn)], dtype=np.int32)
+        means = np.bincount(table.target, weights, table.n_classes) / np.maximum(table.class_counts(), 1)
+        weights = np.append(weights, means[target[table.n_rows :]])
         table = replace(table, values=values, target=target)
+    samples = samples._replace(weights=weights)
     return table, samples, np.count_nonzero(samples.multiplicity(table.n_rows)[rows]) / len(rows)
 
 

@@ -71,6 +71,10 @@ class Sampling:
                 f"not {self.sample_size!r}."
             )
 
+    def idle_fields(self) -> set[str]:
+        replaced = ("class_distribution", "sample_size", "with_replacement") if self.sampler is not None else ()
+        return {name for name in replaced if getattr(self, name)}
+
     @property
     def distribution(self) -> Distribution:
         return BALANCED if self.class_distribution is None else self.class_distribution

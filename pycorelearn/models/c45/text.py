@@ -36,9 +36,9 @@ def c45_heading(unpruned: bool) -> str:
     return f"J48 {'un' * unpruned}pruned tree\n{'-' * 18}\n"
 
 
-def consolidated_heading(unpruned: bool, sampling: str, true_coverage: float) -> str:
+def consolidated_heading(pruning: str, sampling: str, true_coverage: float) -> str:
     lines = f"[RM] {sampling}\nTrue coverage achieved: {java_number(true_coverage)}\n"
-    return f"J48Consolidated {'un' * unpruned}pruned tree\n{lines}{'-' * len(lines)}\n"
+    return f"J48Consolidated {pruning}tree\n{lines}{'-' * len(lines)}\n"
 
 
 def sample_count_text(sampling: Sampling, by_coverage: int | None) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
 
@@ -75,28 +75,47 @@ def children_of(tests: Tests, nodes: Ints) -> tuple[Ints, Ints]:
 
 
 def parents(tests: Tests) -> Ints:
-    """Each node's parent; the root's is 0."""
+    """Each node's parent; a root is its own."""
     children, places = children_of(tests, np.arange(len(tests.kind)))
-    parent = np.zeros(len(tests.kind), dtype=np.int64)
+    parent = np.arange(len(tests.kind))
     parent[children] = places
     return parent
 
 
+@kernel
+def reachable(tests: Tests) -> Ints:
+    """The nodes that pruning has not cut off, level by level."""
+    nodes, place, n_nodes = np.zeros(len(tests.kind), dtype=np.int64), 0, 1
+    while place < n_nodes:
+        node, place = nodes[place], place + 1
+        if tests.kind[node] != LEAF:
+            for child in range(tests.first_child[node], end_of_children(tests, node)):
+                nodes[n_nodes], n_nodes = child, n_nodes + 1
+    return nodes[:n_nodes]
+
+
+def depths(tests: Tests) -> Ints:
+    """Each node's number of tests above it; 0 for a node that is cut off."""
+    depth, nodes = np.zeros(len(tests.kind), dtype=np.int64), np.zeros(1, dtype=np.int64)
+    while len(children := children_of(tests, nodes)[0]):
+        depth[children], nodes = depth[nodes[0]] + 1, children
+    return depth
+
+
 def compacted(tests: Tests, counts: Counts) -> tuple[Tests, Counts]:
-    """Without the nodes that pruning has cut off, and numbered level by level."""
-    levels = [np.zeros(1, dtype=np.int64)]
-    while len(levels[-1]):
-        levels.append(children_of(tests, levels[-1])[0])
-    kept = np.concatenate(levels)
+    """Only the `reachable` nodes, in that order."""
+    kept = reachable(tests)
     inner = tests.kind[kept] != LEAF
     n_children = tests.n_children[kept] * inner
     first_child = 1 + np.cumsum(n_children) - n_children
     cuts = np.where(inner, tests.cut[kept], 0.0)
     tests = Tests(tests.kind[kept], tests.attribute[kept] * inner, cuts, first_child, n_children)
-    return tests, Counts(counts.branch[kept], counts.own[kept])
+    counts = Counts(counts.branch[kept], counts.own[kept])
+    counts.branch[0] = counts.own[0]
+    return tests, counts
 
 
-def check_tree(tests: Tests, counts: Counts, schema: Schema) -> None:
+def check_tree(tests: Tests, counts: Counts, schema: Schema, tests_need_rows: bool = True) -> None:
     """Raise DataError unless this is a tree as `compacted` leaves it, with tests that fit the schema."""
     n_nodes = tests.kind.size
     types_fit = [array.dtype for array in tests] == [np.int64, np.int64, np.float64, np.int64, np.int64]
@@ -110,7 +129,8 @@ def check_tree(tests: Tests, counts: Counts, schema: Schema) -> None:
     n_levels = schema.n_levels[attribute]
     names_a_level = (kind == ONE_LEVEL) & (cut >= 0) & (cut < n_levels) & (cut == np.floor(cut))
     kinds_fit = np.where(n_levels == 0, (kind == THRESHOLD) & np.isfinite(cut), (kind == EACH_LEVEL) | names_a_level)
-    require_intact(kinds_fit.all() and (counts.own[inner | (n_nodes == 1), TOTAL] > 0).all(), "its tests")
+    have_rows = (counts.own[inner | (n_nodes == 1), TOTAL] > 0).all()
+    require_intact(kinds_fit.all() and (have_rows or not tests_need_rows), "its tests")
     n_children = np.zeros(n_nodes, dtype=np.int64)
     n_children[inner] = np.where(kind == EACH_LEVEL, n_levels, 2)
     first_child = 1 + np.cumsum(n_children) - n_children

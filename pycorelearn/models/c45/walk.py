@@ -23,8 +23,10 @@ from pycorelearn.models.c45.tree import (
 )
 
 # What becomes of rows that lack a test's attribute: they are left out, or shared between the branches in proportion
-# to the other rows of this walk, or to the weights that the tree was counted with.
-DROP_MISSING, SHARE_BY_ROWS, SHARE_BY_COUNTS = range(3)
+# to the other rows of this walk, or to the weights that the tree was counted with. DROP_LOST leaves out the rows that
+# `Walk.lost` names, and shares the others by rows.
+DROP_MISSING, SHARE_BY_ROWS, SHARE_BY_COUNTS, DROP_LOST = range(4)
+NOTHING_LOST = -1
 
 _SPAN = np.dtype(
     [
@@ -46,14 +48,58 @@ class Walk(NamedTuple):
     weights: Floats  # [row of the table]
     spans: np.ndarray  # [node]
     scratch: Ints  # two lists, each with room for all rows
+    lost: Ints  # [node, 2], for the first nodes only: a row that lacks one of these attributes never enters the node
 
 
-def start_walk(tests: Tests, values: Floats, target: Ints, weights: Floats) -> Walk:
-    """At the root, with the rows whose weight is not 0."""
-    rows = np.flatnonzero(weights).astype(np.uint32)
+def start_walk(
+    tests: Tests, values: Floats, target: Ints, weights: Floats, lost: Ints | None = None, rows: Ints | None = None
+) -> Walk:
+    """At the root, with these rows, or else with those whose weight is not 0."""
+    rows = (np.flatnonzero(weights) if rows is None else rows).astype(np.uint32)
     spans = np.zeros(len(tests.kind), dtype=_SPAN)
     spans["parent"], spans["end"][0] = parents(tests), len(rows)
-    return Walk(values, target, rows, weights.astype(np.float64), spans, np.empty((2, len(rows)), dtype=np.int32))
+    scratch, lost = np.empty((2, len(rows)), dtype=np.int32), np.zeros((0, 2), np.int64) if lost is None else lost
+    return Walk(values, target, rows, weights.astype(np.float64), spans, scratch, lost)
+
+
+@kernel
+def rows_at_leaves(tests: Tests, walk: Walk) -> tuple[Ints, Ints, Floats, Ints]:
+    """Under DROP_LOST: the leaves from left to right, their rows, those rows' weights, and where each leaf's end."""
+    leaves, ends = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind), dtype=np.int64)
+    rows, weights = np.empty(len(walk.rows), dtype=np.int64), np.empty(len(walk.rows))
+    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), 0, 0, 0
+    while True:
+        drop_lost(walk, node)
+        if tests.kind[node] != LEAF:
+            open_node(tests, walk, node, DROP_LOST, no_counts)
+            node = tests.first_child[node]
+        else:
+            for row in walk.rows[walk.spans[node]["first"] : walk.spans[node]["end"]]:
+                if n_rows == len(rows):
+                    rows, weights = np.concatenate((rows, rows)), np.concatenate((weights, weights))
+                rows[n_rows], weights[n_rows], n_rows = row, walk.weights[row], n_rows + 1
+            leaves[n_leaves], ends[n_leaves], n_leaves = node, n_rows, n_leaves + 1
+            climbing = True
+            while node != 0 and climbing:
+                parent, node = walk.spans[node]["parent"], leave(tests, walk, node)
+                climbing = node == parent
+            if node == 0:
+                return leaves[:n_leaves], rows[:n_rows], weights[:n_rows], ends[:n_leaves]
+        enter(walk, node)
+
+
+@routine
+def drop_lost(walk: Walk, node: int) -> int:
+    """Move the node's lost rows to just before its span. Returns their number."""
+    span, rows = walk.spans[node], walk.rows
+    first = span["first"]
+    for slot in range(2 if node < len(walk.lost) else 0):
+        attribute = walk.lost[node, slot]
+        for i in range(span["first"], span["end"] if attribute != NOTHING_LOST else 0):
+            if np.isnan(walk.values[attribute, rows[i]]):
+                rows[span["first"]], rows[i] = rows[i], rows[span["first"]]
+                span["first"] += 1
+    return span["first"] - first
 
 
 def count_rows(tests: Tests, walk: Walk, n_classes: int, missing: int, counted: Counts | None = None) -> Counts:
@@ -71,6 +117,8 @@ def count_subtree(tests: Tests, walk: Walk, top: int, missing: int, counted: Cou
     while True:
         span = walk.spans[node]
         _clear(counts.own[node])
+        if missing == DROP_LOST and (n_lost := drop_lost(walk, node)) and node != top:
+            _add_rows(walk, span["first"] - n_lost, span["first"], 1.0, counts.branch[node])
         if tests.kind[node] != LEAF:
             open_node(tests, walk, node, missing, counted)
             if missing == DROP_MISSING and node != top:
@@ -114,7 +162,7 @@ def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts
         _sort_by_threshold(tests, walk, node, children)
     else:
         _sort_by_branch(tests, walk, node, children)
-    if walk.spans[node]["n_missing"] and missing == SHARE_BY_ROWS:
+    if walk.spans[node]["n_missing"] and missing in (SHARE_BY_ROWS, DROP_LOST):
         _share_by_rows(walk, children)
     elif walk.spans[node]["n_missing"] and missing == SHARE_BY_COUNTS:
         for branch in range(len(children)):

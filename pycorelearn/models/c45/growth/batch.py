@@ -3,7 +3,8 @@
 A sample that is no voter in a node is none in its descendants either, so its rows are no longer carried along.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -47,11 +48,24 @@ class NodeBatch(NamedTuple):
     order: Ints  # [attribute, position]: each node's entries by rising value, with the missing values last
 
 
+class WeightedRows(NamedTuple):
+    """The rows of several nodes, one node after the other. A row with a missing value may be in several."""
+
+    rows: Ints
+    weights: Floats  # of each occurrence in a sample
+    ends: Ints  # [node]
+
+    @classmethod
+    def joined(cls, rows: Sequence[Ints], weights: Sequence[Floats]) -> Self:
+        return cls(np.concatenate(rows), np.concatenate(weights), np.cumsum([len(each) for each in rows]))
+
+
 def root_parent(samples: Samples, n_rows: int, n_classes: int) -> NodeBatch:
-    """A node of all rows, in which every sample votes. The root is made from it as any child is from its parent."""
+    """A node of all rows, in which every sample votes. Roots are made from it as any child is from its parent."""
     ends = np.cumsum(samples.multiplicity(n_rows))
     entries = np.zeros(n_rows, dtype=ENTRY)
-    entries["weight"], entries["row"], entries["end"], entries["first"][1:] = 1.0, np.arange(n_rows), ends, ends[:-1]
+    entries["row"], entries["end"], entries["first"][1:] = np.arange(n_rows), ends, ends[:-1]
+    entries["weight"] = 1.0 if samples.weights is None else samples.weights
     draws = _samples_by_row(read_only(samples.rows), read_only(samples.ends), entries["first"].astype(np.int64))
     nodes = np.array([(NONE, 0, n_rows, len(draws), 0, len(samples.ends), 0, n_classes, 1)], dtype=NODE)
     return NodeBatch(nodes, entries, draws, np.zeros(0), np.zeros((0, n_rows), dtype=np.uint32))
@@ -66,6 +80,16 @@ def _samples_by_row(rows: Ints, ends: Ints, next_place: Ints) -> Ints:
             next_place[row] += 1
         first = end
     return draws
+
+
+@kernel
+def link_by_row(entries: np.ndarray, n_rows: int) -> Ints:
+    """The `first_copy` that leads from each row of the table to its entries."""
+    first_copy = np.full(n_rows, NONE, dtype=np.int32)
+    for position in range(len(entries)):
+        entry = entries[position]
+        entry["next_copy"], first_copy[entry["row"]] = first_copy[entry["row"]], position
+    return first_copy
 
 
 @kernel

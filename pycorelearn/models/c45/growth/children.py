@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, routine
-from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch
+from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch, WeightedRows
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, Tests, branch_of
 
 # A bucket holds the entries that take one branch. After a node's branches comes a bucket for its missing values.
@@ -46,11 +46,19 @@ def divide(values: Floats, batch: NodeBatch, tests: Tests, share_missing: bool) 
     return division, children
 
 
-def undivided(batch: NodeBatch) -> tuple[Division, np.ndarray]:
-    """A division that sends all entries of `root_parent` to one child, the root."""
-    n_entries = len(batch.entries)
-    buckets = np.array([(0, n_entries, len(batch.draws), n_entries), (0, 0, 0, 0)], dtype=BUCKET)
-    return Division(buckets, np.arange(n_entries, dtype=np.uint32)), np.array([(0, 0, 0, 1, 0.0)], dtype=CHILD)
+def divide_among_roots(everything: NodeBatch, roots: WeightedRows | None) -> tuple[np.ndarray, NodeBatch, Division]:
+    """Roots with these rows, or one root with all, as the children of a `root_parent`. They are numbered from 0."""
+    entries, ends = everything.entries, np.array([len(everything.entries)])
+    if roots is not None:
+        entries, ends = entries.take(roots.rows), roots.ends
+        entries["weight"] = roots.weights
+    buckets, children = np.zeros(len(ends) + 1, dtype=BUCKET), np.zeros(len(ends), dtype=CHILD)
+    buckets["first"][1:-1], buckets["end"][:-1] = ends[:-1], ends
+    draws_before = np.append(0, np.cumsum(entries["end"] - entries["first"], dtype=np.int64))
+    buckets["n_draws"] = draws_before[buckets["end"]] - draws_before[buckets["first"]]
+    children["number"] = children["bucket"] = np.arange(len(ends))
+    children["missing"] = len(ends)
+    return children, everything._replace(entries=entries), Division(buckets, np.arange(len(entries), dtype=np.uint32))
 
 
 class Capacity(NamedTuple):
@@ -116,7 +124,7 @@ def _fill_buckets(values: Floats, batch: NodeBatch, tests: Tests, first_bucket: 
             bucket = buckets[bucket_of[position]]
             bucket["end"] += 1
             bucket["n_draws"] += entry["end"] - entry["first"]
-            bucket["weight"] += entry["weight"]
+            bucket["weight"] += entry["weight"] * (entry["end"] - entry["first"])
         place = first
         for number in range(first_bucket[i], first_bucket[i] + tests.n_children[i] + 1):
             size = buckets[number]["end"]

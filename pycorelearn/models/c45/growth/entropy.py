@@ -25,7 +25,7 @@ def x_ln_x(logs: Floats, weight: float) -> float:
     """`logs` is the first result of `count_tables`, which saves the logarithm for whole numbers."""
     if weight < SMALL:
         return 0.0
-    count = np.uint32(weight)
+    count = np.uint32(min(weight, len(logs) - 1.0))
     return logs[count] if count == weight else weight * math.log(weight)
 
 

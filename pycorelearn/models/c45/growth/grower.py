@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn._jobs import thread_count
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
-from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, inherit_order, root_parent
-from pycorelearn.models.c45.growth.children import Division, capacity_for, divide, make_batch, undivided
+from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, WeightedRows, inherit_order, link_by_row, root_parent
+from pycorelearn.models.c45.growth.children import Division, capacity_for, divide, divide_among_roots, make_batch
 from pycorelearn.models.c45.growth.column import PROPOSAL, SearchRules
 from pycorelearn.models.c45.growth.entropy import count_tables
 from pycorelearn.models.c45.growth.search import SearchInput, propose
@@ -46,68 +46,103 @@ def grow(
     Rows that lack a test's attribute are shared between its branches, or else left out from there on. The first
     `n_real` rows of the table are the user's; a sampler made the others.
     """
-    rules = SearchRules(float(settings.min_leaf), table.n_classes, settings.mdl_correction, settings.binary_splits)
-    lookups = count_tables(int(np.diff(samples.ends, prepend=0).max()) + 1)
-    least_gaps = np.array([least_gap(shift) for shift in shifts])
-    search = SearchInput(table.values, table.n_levels, least_gaps, rules, *map(read_only, lookups))
-    averaged = averaged_attributes(table.n_levels, n_real + table.unlabelled.shape[1])
-    threads = thread_count(settings.threads)
-    # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
-    with ThreadPoolExecutor(threads) as pool:
-        return _BatchGrower(table, search, averaged, pool, threads).grow(samples, share_missing)
+    everything = root_parent(samples, table.n_rows, table.n_classes)
+    return Grower.of(table, shifts, samples, settings, n_real).grow(everything, None, share_missing)
 
 
-@dataclass
-class _BatchGrower:
+@dataclass(frozen=True, eq=False)
+class Grower:
+    """What stays the same for all trees on one table. `everything`, below, is the `root_parent` of their samples."""
+
     table: Table
     search: SearchInput
     averaged: Bools  # [attribute]: whether its gain counts towards the mean gain
-    pool: Executor
     threads: int
-    n_nodes: int = 1
+    sorted_rows: Ints | None = None  # [attribute, position]
 
-    def grow(self, samples: Samples, share_missing: bool) -> Tests:
-        decided = []
-        waiting = [self._root(samples)] if self.table.n_attributes else []
+    @classmethod
+    def of(cls, table: Table, shifts: Sequence[int], samples: Samples, settings: C45Settings, n_real: int) -> Self:
+        """For trees on these samples, or on the table's first `n_real` rows."""
+        rules = SearchRules(float(settings.min_leaf), table.n_classes, settings.mdl_correction, settings.binary_splits)
+        lookups = count_tables(max(int(np.diff(samples.ends, prepend=0).max()), n_real) + 1)
+        least_gaps = np.array([least_gap(shift) for shift in shifts])
+        search = SearchInput(table.values, table.n_levels, least_gaps, rules, *map(read_only, lookups))
+        averaged = averaged_attributes(table.n_levels, n_real + table.unlabelled.shape[1])
+        return cls(table, search, averaged, thread_count(settings.threads))
+
+    def for_many_trees(self) -> Self:
+        """One that sorts the table once for all, and leaves the threads to its caller."""
+        sorted_rows = np.empty(self.table.values.shape, dtype=np.uint32)
+        for order, column in zip(sorted_rows, self.table.values, strict=True):
+            order[:] = np.argsort(column)
+        return replace(self, threads=1, sorted_rows=sorted_rows)
+
+    def grow(self, everything: NodeBatch, roots: WeightedRows | None, share_missing: bool) -> Tests:
+        """A tree from each root, or one from all rows. The roots are the first nodes."""
+        # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
+        with ThreadPoolExecutor(self.threads) as pool:
+            return _BatchGrower(self, pool).grow(everything, roots, share_missing)
+
+    def choose_tests(self, everything: NodeBatch, roots: WeightedRows) -> tuple[Tests, Floats]:
+        """Each root's test alone, and the gain that its first voter sees in it."""
+        with ThreadPoolExecutor(self.threads) as pool:
+            return _BatchGrower(self, pool).choose_tests(everything, roots)
+
+
+class _Searched(NamedTuple):
+    batch: NodeBatch
+    tests: Tests
+    proposals: np.ndarray
+
+
+class _BatchGrower:
+    def __init__(self, grower: Grower, pool: Executor) -> None:
+        self.table, self.search, self.averaged = grower.table, grower.search, grower.averaged
+        self.threads, self.sorted_rows, self.pool = grower.threads, grower.sorted_rows, pool
+        self.n_nodes = 0
+
+    def grow(self, everything: NodeBatch, roots: WeightedRows | None, share_missing: bool) -> Tests:
+        decided, waiting = [], self._roots(everything, roots)
         while waiting:
             if (searched := self._make_and_search(waiting.pop())) is not None:
-                batch, tests = searched
+                batch, tests = searched.batch, searched.tests
                 decided.append((batch.nodes["number"].copy(), tests))
                 division, children = divide(self.table.values, batch, tests, share_missing)
                 waiting += self._in_portions(_PendingChildren(children, batch, division))
-        tree = Tests._make(
-            np.zeros(self.n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields
-        )
-        for numbers, tests in decided:
-            for whole, part in zip(tree, tests, strict=True):
-                whole[numbers] = part
-        return tree
+        return _gathered(decided, self.n_nodes)
 
-    def _root(self, samples: Samples) -> _PendingChildren:
-        everything = root_parent(samples, self.table.n_rows, self.table.n_classes)
-        division, root = undivided(everything)
-        return _PendingChildren(root, everything, division)
+    def choose_tests(self, everything: NodeBatch, roots: WeightedRows) -> tuple[Tests, Floats]:
+        decided, gains = [], np.zeros(len(roots.ends))
+        for batch, tests, proposals in filter(None, map(self._make_and_search, self._roots(everything, roots))):
+            decided.append((batch.nodes["number"].copy(), tests))
+            gains[batch.nodes["number"]] = proposals["gain"][tests.attribute, batch.nodes["first_voter"]]
+        return _gathered(decided, len(gains)), gains
 
-    def _make_and_search(self, waiting: _PendingChildren) -> tuple[NodeBatch, Tests] | None:
+    def _roots(self, everything: NodeBatch, roots: WeightedRows | None) -> list[_PendingChildren]:
+        waiting = _PendingChildren(*divide_among_roots(everything, roots))
+        self.n_nodes = len(waiting.children)
+        return self._in_portions(waiting) if self.table.n_attributes else []
+
+    def _make_and_search(self, waiting: _PendingChildren) -> _Searched | None:
         table, parent = self.table, waiting.parent
         batch, first_copy = make_batch(*waiting, table.target, table.n_attributes, self.search.rules.min_leaf)
         if not len(batch.nodes):
             return None
         proposals = np.empty((table.n_attributes, batch.nodes["n_voters"].sum()), dtype=PROPOSAL)
         parent_nodes = np.unique(waiting.children["parent"])
-        is_root = batch.nodes[0]["number"] == 0
+        if not len(parent.order) and self.sorted_rows is not None:
+            parent, first_copy = parent._replace(order=self.sorted_rows), link_by_row(batch.entries, table.n_rows)
 
         def search(attributes: tuple[int, int]) -> None:
-            if is_root:
-                rows = batch.entries["row"].astype(np.intp)
-                for attribute in range(*attributes):
-                    batch.order[attribute] = np.argsort(table.values[attribute].take(rows))
-            else:
+            if len(parent.order):
                 inherit_order(parent, parent_nodes, first_copy, batch, attributes)
+            else:
+                _sort_roots(table.values, batch, attributes)
             propose(self.search, batch, attributes, proposals)
 
         self._over_attributes(search, work=int(batch.nodes["n_draws"].sum()) * table.n_attributes)
-        return batch, self._tests(*count_votes(batch.nodes, proposals, self.averaged, table.n_levels))
+        tests = self._tests(*count_votes(batch.nodes, proposals, self.averaged, table.n_levels))
+        return _Searched(batch, tests, proposals)
 
     def _over_attributes(self, task: Callable[[tuple[int, int]], None], work: int) -> None:
         n_threads = max(1, min(self.threads, work // _LEAST_TASK))
@@ -141,3 +176,19 @@ class _BatchGrower:
             waiting._replace(children=children)
             for children in np.split(waiting.children, 1 + np.flatnonzero(np.diff(portions)))
         ]
+
+
+def _sort_roots(values: Floats, batch: NodeBatch, attributes: tuple[int, int]) -> None:
+    for first, end in batch.nodes[["first", "end"]].tolist():
+        rows = batch.entries["row"][first:end].astype(np.intp)
+        for attribute in range(*attributes):
+            batch.order[attribute, first:end] = first + np.argsort(values[attribute].take(rows))
+
+
+def _gathered(decided: list[tuple[Ints, Tests]], n_nodes: int) -> Tests:
+    """The tests of these nodes in their places, with leaves everywhere else."""
+    tree = Tests._make(np.zeros(n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields)
+    for numbers, tests in decided:
+        for whole, part in zip(tree, tests, strict=True):
+            whole[numbers] = part
+    return tree

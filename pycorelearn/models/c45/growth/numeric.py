@@ -29,6 +29,9 @@ SWEEP = np.dtype(
         ("left", np.float64),
     ]
 )
+# What the pass over weighted rows keeps besides: the weight left of the cut, the least weight of a side, the summed
+# entropy without a cut, and the number of rows so far.
+WEIGHED_SIDES = np.dtype([("left", np.float64), ("least", np.float64), ("unsplit", np.float64), ("n_rows", np.int64)])
 
 
 @routine
@@ -60,23 +63,37 @@ def sweep_counts(column: SortedColumn, rules: SearchRules, steps: Floats, sweeps
 
 
 @routine
-def sweep_weights(column: SortedColumn, rules: SearchRules, logs: Floats, sweep: np.void, left_cells: Floats) -> None:
-    """For fractions of rows, which only plain C4.5 has: one voter, whose cells are the classes."""
-    known, left = column.known[0], 0.0
-    min_side, unsplit = _min_side(known, rules), x_ln_x(logs, known)
-    _start(sweep, column.total[0])
-    for label in range(len(column.known_cells)):
-        left_cells[label], unsplit = 0.0, unsplit - x_ln_x(logs, column.known_cells[label])
+def sweep_weights(
+    column: SortedColumn, rules: SearchRules, logs: Floats, sweeps: np.ndarray, sides: np.ndarray, left_cells: Floats
+) -> None:
+    """For weighted rows and fractions of rows. `sides` has a WEIGHED_SIDES for each voter."""
+    n_voters, known_cells = len(sweeps), column.known_cells
+    for voter in range(n_voters):
+        side, known = sides[voter], column.known[voter]
+        _start(sweeps[voter], column.total[voter])
+        side["left"], side["least"], side["unsplit"] = 0.0, _min_side(known, rules), x_ln_x(logs, known)
+        side["n_rows"] = 0
+        for cell in range(voter, len(known_cells), n_voters):
+            left_cells[cell] = 0.0
+            side["unsplit"] -= x_ln_x(logs, known_cells[cell])
     for item in column.items:
-        if sweep["previous"] + column.least_gap < item["value"] and min_side - min(left, known - left) < SMALL:
-            sweep["n_cuts"] += 1
-            drop = unsplit - x_ln_x(logs, left) - x_ln_x(logs, known - left)
-            for label in range(len(column.known_cells)):
-                drop += x_ln_x(logs, left_cells[label]) + x_ln_x(logs, column.known_cells[label] - left_cells[label])
-            if drop - sweep["best"] > sweep["margin"] and gain_of(drop, known, column.total[0]) > 0:
-                _note_best(sweep, drop, item["value"], left)
-        left_cells[item["cell"]] += item["weight"]
-        sweep["previous"], left = item["value"], left + item["weight"]
+        for draw in range(item["first"], item["end"]):
+            voter = np.int64(column.draws[draw])
+            sweep, side, known = sweeps[voter], sides[voter], column.known[voter]
+            left = side["left"]
+            if sweep["previous"] + column.least_gap < item["value"] and side["least"] - min(left, known - left) < SMALL:
+                sweep["n_cuts"] += 1
+                drop = side["unsplit"] - x_ln_x(logs, left) - x_ln_x(logs, known - left)
+                for cell in range(voter, len(known_cells), n_voters):
+                    drop += x_ln_x(logs, left_cells[cell]) + x_ln_x(logs, known_cells[cell] - left_cells[cell])
+                if drop - sweep["best"] > sweep["margin"] and gain_of(drop, known, column.total[voter]) > 0:
+                    _note_best(sweep, drop, item["value"], left)
+            left_cells[item["cell"] + voter] += item["weight"]
+            sweep["previous"], side["left"], side["n_rows"] = item["value"], left + item["weight"], side["n_rows"] + 1
+    for voter in range(n_voters):
+        # Weka also wants as many rows, however heavy they are, as the two sides must weigh.
+        if 2 * sides[voter]["least"] - sides[voter]["n_rows"] > SMALL:
+            sweeps[voter]["best"] = 0.0
 
 
 @routine

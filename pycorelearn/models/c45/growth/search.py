@@ -8,7 +8,7 @@ from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn.models.c45.growth.batch import NodeBatch
 from pycorelearn.models.c45.growth.column import ITEM, SearchRules, SortedColumn, gather_sorted, weigh_known
 from pycorelearn.models.c45.growth.nominal import TALLY, LevelScratch, propose_levels
-from pycorelearn.models.c45.growth.numeric import SWEEP, propose_thresholds, sweep_counts, sweep_weights
+from pycorelearn.models.c45.growth.numeric import SWEEP, WEIGHED_SIDES, propose_thresholds, sweep_counts, sweep_weights
 
 
 class SearchInput(NamedTuple):
@@ -28,6 +28,7 @@ class _SearchScratch(NamedTuple):
     by_voter: Floats  # [known or total, voter]
     sweeps: np.ndarray
     sides: Ints  # for each cell, the rows left and right of the cut
+    weighed_sides: np.ndarray
     levels: LevelScratch
 
 
@@ -42,6 +43,7 @@ def propose(search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], 
         np.empty((2, n_voters)),
         np.empty(n_voters, dtype=SWEEP),
         np.empty(2 * n_cells, dtype=np.uint32),
+        np.empty(n_voters, dtype=WEIGHED_SIDES),
         LevelScratch(np.empty(n_voters, dtype=TALLY), np.zeros(n_cells), *lists),
     )
     _propose(search, batch, attributes, scratch, proposals)
@@ -72,5 +74,5 @@ def _propose(
             if node["unit_weights"]:
                 sweep_counts(column, search.rules, search.steps, sweeps, scratch.sides)
             else:
-                sweep_weights(column, search.rules, search.x_ln_x, sweeps[0], scratch.by_cell[1])
+                sweep_weights(column, search.rules, search.x_ln_x, sweeps, scratch.weighed_sides, scratch.by_cell[1])
             propose_thresholds(column, search.rules, search.x_ln_x, sweeps, own)

@@ -4,24 +4,28 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.frames import DATE_PATTERNS, SPARSE
 from pycorelearn.data.java_dates import ISO_PATTERN, DatePattern
 from pycorelearn.data.table import Attribute
+from pycorelearn.errors import DataError
 from pycorelearn.models.c45.java_text import decimal_text, quoted_label
 from pycorelearn.models.c45.sampling.plan import Plan
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import FREE, STRATIFIED, Sampling
 from pycorelearn.models.c45.units import shifted
 from pycorelearn.models.contract import Training
-from pycorelearn.random.java import JavaRandom, string_hash
+from pycorelearn.random.java import AliasTable, JavaRandom, string_hash
 
 
 def draw_samples(
-    training: Training, shifts: Sequence[int], rows: Ints, plan: Plan, sampling: Sampling, seed: int
+    training: Training, weights: Floats, shifts: Sequence[int], rows: Ints, plan: Plan, sampling: Sampling, seed: int
 ) -> Samples:
-    """Samples of these rows of the training table. Whole classes are shuffled, to keep in step with Weka."""
+    """Samples of these rows of the training table. Whole classes are shuffled, to keep in step with Weka.
+
+    With replacement a row's weight is its chance to be drawn, and it then weighs 1. Without, it keeps its weight.
+    """
     first_drawn = rows[JavaRandom(seed).integers(len(rows), 1)[0]]
     random = JavaRandom(string_hash(row_text(training, shifts, first_drawn)) + seed)
     if plan.quotas is None:
@@ -31,11 +35,13 @@ def draw_samples(
         by_class = _rows_by_class(rows, training.table.target[rows], len(plan.classes))
         groups = [_filled_up(by_class[label], plan.available[label], random) for label in present]
         quotas = [plan.quotas[label] for label in present]
+    chances = [_chances(weights[group], sampling) for group in groups]
     drawn = np.empty((plan.n_samples, plan.sample_size), dtype=np.int32)
     for sample in drawn:
-        parts = [_draw(group, quota, sampling, random) for group, quota in zip(groups, quotas, strict=True)]
+        parts = [_draw(*each, sampling, random) for each in zip(groups, chances, quotas, strict=True)]
         sample[:] = parts[0] if plan.quotas is None else random.shuffled(np.concatenate(parts))
-    return Samples(drawn.ravel(), plan.sample_size * np.arange(1, plan.n_samples + 1))
+    ends = plan.sample_size * np.arange(1, plan.n_samples + 1)
+    return Samples(drawn.ravel(), ends, None if sampling.with_replacement else weights)
 
 
 def _rows_by_class(rows: Ints, classes: Ints, n_classes: int) -> list[Ints]:
@@ -47,12 +53,21 @@ def _filled_up(rows: Ints, size: int, random: JavaRandom) -> Ints:
     return np.append(rows, rows[random.integers(len(rows), size - len(rows))])
 
 
-def _draw(group: Ints, quota: int, sampling: Sampling, random: JavaRandom) -> Ints:
+def _chances(weights: Floats, sampling: Sampling) -> AliasTable | None:
+    """None for drawing without replacement."""
     if not sampling.with_replacement:
+        return None
+    if not weights.any():
+        raise DataError("All rows of a class have the weight 0, so none can be drawn with replacement. Leave them out.")
+    return AliasTable.of(weights)
+
+
+def _draw(group: Ints, chances: AliasTable | None, quota: int, sampling: Sampling, random: JavaRandom) -> Ints:
+    if chances is None:
         return random.shuffled(group)[:quota]
     if sampling.distribution in (STRATIFIED, FREE):
-        return random.shuffled(group[random.positions(len(group), len(group))])[:quota]
-    return group[random.positions(len(group), quota)]
+        return random.shuffled(group[random.weighted_positions(chances, len(group))])[:quota]
+    return group[random.weighted_positions(chances, quota)]
 
 
 def row_text(training: Training, shifts: Sequence[int], row: int) -> str:

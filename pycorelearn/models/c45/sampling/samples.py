@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.errors import OptionError
 from pycorelearn.models.c45.settings import MAX_SAMPLES
 
@@ -16,10 +16,18 @@ MAX_PROPOSALS = 50_000_000  # samples times columns, and samples times classes
 class Samples(NamedTuple):
     rows: Ints  # one sample after the other; a row may repeat within a sample
     ends: Ints  # [sample]
+    weights: Floats | None = None  # [row of the table]: what each occurrence weighs; None for 1
 
     @classmethod
-    def of(cls, samples: Sequence[Ints]) -> Self:
-        return cls(np.concatenate(samples, dtype=np.int32), np.cumsum([len(sample) for sample in samples]))
+    def of(cls, samples: Sequence[Ints], weights: Floats | None = None) -> Self:
+        return cls(np.concatenate(samples, dtype=np.int32), np.cumsum([len(sample) for sample in samples]), weights)
+
+    def only(self, number: int) -> "Samples":
+        return Samples.of([self.rows[self.ends[number - 1] if number else 0 : self.ends[number]]], self.weights)
+
+    def summed_weights(self, n_rows: int) -> Floats:
+        """What each row weighs, over all samples."""
+        return self.multiplicity(n_rows) * (1.0 if self.weights is None else self.weights)
 
     def multiplicity(self, n_rows: int) -> Ints:
         """How often each row occurs, over all samples."""
