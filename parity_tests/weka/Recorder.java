@@ -21,7 +21,7 @@ import weka.core.converters.CSVLoader;
 /**
  * Answers each line of standard input with a line of JSON. A question has tab-separated fields: "fit", the classifier,
  * its options, an ARFF file and the class's index; "command", the classifier and the words of a command line; or
- * "load" and a CSV file.
+ * "load" and a CSV file. The options "new" leave a classifier as its constructor makes it.
  */
 public class Recorder {
   static class Watched extends J48Consolidated {
@@ -59,8 +59,13 @@ public class Recorder {
   }
 
   static String command(String[] fields) throws Exception {
-    J48 tree = fields[1].equals("J48") ? new J48() : new J48Consolidated();
-    return "\"text\":" + json(Evaluation.evaluateModel(tree, Arrays.copyOfRange(fields, 2, fields.length)));
+    String[] words = Arrays.copyOfRange(fields, 2, fields.length);
+    return "\"text\":" + json(Evaluation.evaluateModel(named(fields[1]), words));
+  }
+
+  // By name, since only some class paths have J48PartiallyConsolidated.
+  static J48 named(String classifier) throws Exception {
+    return (J48) Class.forName("weka.classifiers.trees." + classifier).getConstructor().newInstance();
   }
 
   static String load(String file) throws Exception {
@@ -83,8 +88,10 @@ public class Recorder {
   static String fit(String[] fields) throws Exception {
     Instances data = new Instances(Files.newBufferedReader(Path.of(fields[3])));
     data.setClassIndex(Math.floorMod(Integer.parseInt(fields[4]), data.numAttributes()));
-    J48 tree = fields[1].equals("J48") ? new J48() : new Watched();
-    tree.setOptions(Utils.splitOptions(fields[2]));
+    J48 tree = fields[1].equals("J48Consolidated") ? new Watched() : named(fields[1]);
+    if (!fields[2].equals("new")) {
+      tree.setOptions(Utils.splitOptions(fields[2]));
+    }
     long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     tree.buildClassifier(data);
     double seconds = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e9;
@@ -94,7 +101,18 @@ public class Recorder {
       probabilities.add(Arrays.toString(tree.distributionForInstance(data.instance(row))));
     }
     String answer = "\"seconds\":" + seconds + ",\"text\":" + json(tree.toString()) + ",\"proba\":" + probabilities;
-    return tree instanceof Watched watched ? answer + sampling(watched) : answer;
+    if (tree instanceof Watched watched) {
+      return answer + sampling(watched);
+    }
+    return tree instanceof J48Consolidated bagging ? answer + sampling(withSameSamples(bagging, data)) : answer;
+  }
+
+  static Watched withSameSamples(J48Consolidated bagging, Instances data) throws Exception {
+    Watched watched = new Watched();
+    String options = Utils.joinOptions(bagging.getOptions());
+    watched.setOptions(Utils.splitOptions(options.substring(0, options.indexOf("-PCTB"))));
+    watched.generateSamples(data);
+    return watched;
   }
 
   static String sampling(Watched tree) throws Exception {

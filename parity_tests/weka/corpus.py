@@ -1,4 +1,4 @@
-"""Compare pycorelearn with recorded runs of Weka's J48 and J48Consolidated.
+"""Compare pycorelearn with recorded runs of Weka's J48, J48Consolidated and J48PartiallyConsolidated.
 
     python -m parity_tests.weka.corpus RUNS.jsonl.gz FOLDER
 
@@ -19,7 +19,9 @@ from pathlib import Path
 import numpy as np
 
 import pycorelearn as cl
+from parity_tests.weka.live import BAGGING
 
+_MODELS = {"J48": "c45", "J48Consolidated": "ctc", BAGGING: "pctb"}
 _WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
 _UNPRINTABLE = "Can't print classification tree."  # J48Consolidated's answer to -L with -S
 _COVERAGE = re.compile(r"(?<=True coverage achieved: ).*\n-+")
@@ -36,11 +38,15 @@ def read_data(folder, name):
     return cl.read_table(plain if plain.exists() else f"{plain}.gz")
 
 
+def target_of(run, data):
+    return data.columns.drop("(weights)", errors="ignore")[run.get("class_index", -1)]
+
+
 def fit(run, data):
-    model = "c45" if run["classifier"] == "J48" else "ctc"
+    options = {"showBaseTrees": "firstTen"} if run["options"] == "new" else {"weka": run["options"]}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", cl.CoreLearnWarning)
-        return cl.CoreModel(data.columns[run.get("class_index", -1)], data, model, weka=run["options"], maxThreads=1)
+        return cl.CoreModel(target_of(run, data), data, _MODELS[run["classifier"]], maxThreads=1, **options)
 
 
 def loses_a_class(run, data):
@@ -49,12 +55,21 @@ def loses_a_class(run, data):
         return False
     if re.search(r"-RM-D -1\b", run["options"]):
         return not sum(run["sample_class_sizes"])
-    counts = data.iloc[:, run.get("class_index", -1)].value_counts(sort=False)
+    counts = data[target_of(run, data)].value_counts(sort=False)
     return any(count and not drawn for count, drawn in zip(counts, run["sample_class_sizes"], strict=True))
+
+
+def crashed(run):
+    """Whether J48PartiallyConsolidated died of a fault of its own, where we must give a model."""
+    return run["classifier"] == BAGGING and any(
+        fault in run.get("error", "") for fault in ("NullPointer", "Sum is NaN")
+    )
 
 
 def first_difference(run, data):
     """What differs first between our answer and Weka's, or None."""
+    if crashed(run):
+        return _soundness_difference(run, data)
     must_refuse = "error" in run or loses_a_class(run, data)
     try:
         model = fit(run, data)
@@ -63,9 +78,29 @@ def first_difference(run, data):
     if must_refuse:
         return f"we should refuse, as Weka gives {run.get('error', 'a sample without some class')}"
     ours, theirs = cl.display(model), run["text"]
+    if run["classifier"] == BAGGING:
+        theirs = theirs.replace("Â·", "·")  # if its source was compiled as Latin-1
+        ours, theirs = (_without_misprints(text, model) for text in (ours, theirs))
     return (not theirs.endswith(_UNPRINTABLE) and _text_difference(ours, theirs)) or _number_difference(
         model, run, data
     )
+
+
+def _soundness_difference(run, data):
+    try:
+        sums = fit(run, data).predict(data, type="probability").sum(axis=1, skipna=False)
+    except cl.OptionError as error:
+        return None if "Each sample would need" in str(error) else f"we refuse: {error}"
+    return None if np.allclose(sums, 1) else "our probabilities do not add up to 1"
+
+
+def _without_misprints(text, model):
+    """Weka's median of an odd number of values is one place too low, and a top that is one leaf shows one branch."""
+    if model.n_samples % 2:
+        text = re.sub(r"Mdn = \S+", "", text)
+    if model.n_tests % 2:
+        text = re.sub(r"Median: \S+", "", text)
+    return text if model.n_tests else re.sub(r"\n: .*", "", text, count=1)
 
 
 def _text_difference(ours, theirs):
@@ -99,15 +134,19 @@ def _number_difference(model, run, data):
 
 def compare_all(runs, folder):
     """Print each difference and a summary, and return the exit status."""
-    n_different = n_refused = 0
+    n_different = n_refused = n_crashed = 0
     for run in runs:
         data = read_data(folder, run["data"])
         if difference := first_difference(run, data):
             n_different += 1
             print(f"{run['data']} {run['classifier']} {run['options']}: {difference}", flush=True)
+        elif crashed(run):
+            n_crashed += 1
         else:
             n_refused += "error" in run or loses_a_class(run, data)
     print(f"{len(runs) - n_different} of {len(runs)} runs match; in {n_refused} of them the match is our error.")
+    if n_crashed:
+        print(f"In {n_crashed} of them Weka crashes, and only the soundness of our answer is checked.")
     return 1 if n_different else 0
 
 

@@ -4,6 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
+BAGGING = "J48PartiallyConsolidated"
+
 _JAVA_FLAGS = ["-Duser.timezone=UTC", "-Duser.language=en", "-Dfile.encoding=UTF-8", "-XX:+UseSerialGC", "-Xmx3g"]
 
 
@@ -17,10 +19,16 @@ def ask_weka(class_path, questions):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def _crash_free(run):
+    """J48PartiallyConsolidated dies of -S unless -L makes it keep its rows."""
+    words = run["options"].split()
+    return run["options"] + " -L" * (run["classifier"] == BAGGING and "-S" in words and "-L" not in words)
+
+
 def answered(class_path, runs, folder):
     """These runs with Weka's answers. `folder` has their data as plain ARFF files."""
     questions = [
-        ["fit", run["classifier"], run["options"], Path(folder, f"{run['data']}.arff"), run.get("class_index", -1)]
+        ["fit", run["classifier"], _crash_free(run), Path(folder, f"{run['data']}.arff"), run.get("class_index", -1)]
         for run in runs
     ]
     return [run | answer for run, answer in zip(runs, ask_weka(class_path, questions), strict=True)]

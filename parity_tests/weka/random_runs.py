@@ -2,6 +2,8 @@
 
 import random
 
+from parity_tests.weka.live import BAGGING
+
 _LABELS = ["a", "b c", "it's", "50%", "x,y", "{z}", "?", "", "größe", "𝛑", "back\\slash", "1", "2.0", "tab\there"]
 _DATE = "yyyy-MM-dd HH:mm"
 
@@ -17,6 +19,50 @@ def random_run(seed):
     )
     run = {"classifier": classifier, "data": f"random{seed}", "class_index": class_index, "options": " ".join(options)}
     return run, arff
+
+
+def weighted_run(seed):
+    """As `random_run`, with a weight after the rows."""
+    run, arff = random_run(seed)
+    return run, _with_weights(random.Random(f"weights {seed}"), arff)
+
+
+def bagging_run(seed):
+    """A run of PCTBagging. One in four has weights."""
+    rng = random.Random(f"bagging {seed}")
+    n_classes = rng.choice([2, 2, 2, 3, 4, 6])
+    arff, class_index = _table(rng, n_classes)
+    tree = _tree_options(rng, is_plain=False)
+    options = " ".join(tree + _sampling_options(rng, n_classes) + _top_options(rng, " ".join(tree).split()))
+    run = {"classifier": BAGGING, "data": f"random{seed}", "class_index": class_index, "options": options}
+    return run, _with_weights(rng, arff) if rng.random() < 0.25 else arff
+
+
+KINDS = {"plain": random_run, "weighted": weighted_run, "pctb": bagging_run}
+
+
+def _with_weights(rng, arff):
+    draw = rng.choice(
+        [
+            lambda: rng.choice([1, 1, 2, 3, 10]),
+            lambda: rng.choice([0, 0.25, 0.5, 1, 1, 4]),
+            lambda: rng.choice([0.1, 0.3, 1, 1.7]),
+            lambda: round(rng.lognormvariate(0, 1), 4),
+            lambda: round(rng.uniform(20, 3000), 2),
+            lambda: 2.5,
+        ]
+    )
+    header, rows = arff.split("@data\n")
+    return f"{header}@data\n" + "".join(f"{row},{{{draw()}}}\n" for row in rows.splitlines())
+
+
+def _top_options(rng, tree_flags):
+    criterion, percentage = rng.randrange(8), f"-PCTB-BP -PCTB-C {rng.choice([0, 10, 33.3, 50, 75, 100])}"
+    shown = [f"-PCTB-PC {criterion}", f"-PCTB-V {rng.choice([1, 2, 3, 3, 3])}"] + ["-PCTB-P"] * (rng.random() < 0.7)
+    if criterion == 0 and rng.random() < 0.9:  # it refuses all other choices
+        return [percentage, *shown] + ["-PCTB-CU"] * ("-U" in tree_flags) + ["-PCTB-CC"] * ("-O" not in tree_flags)
+    size = rng.choice([percentage, *[f"-PCTB-C {rng.choice([0, 1, 2, 3, 3, 5, 8, 30])}"] * 2])
+    return [size, *shown, *(flag for flag in ("-PCTB-HC", "-PCTB-CU", "-PCTB-CC", "-PCTB-WP") if rng.random() < 0.5)]
 
 
 def _quoted(label):

@@ -13,6 +13,7 @@ from pycorelearn.cli.commands import (
     fit,
     j48,
     j48consolidated,
+    j48partiallyconsolidated,
     parity,
     plugins,
     predict,
@@ -24,7 +25,21 @@ from pycorelearn.cli.commands import (
 from pycorelearn.errors import CoreLearnError
 
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
-_COMMANDS = (cv, demo, fit, j48, j48consolidated, parity, plugins, predict, rank, show, study, tune)
+_COMMANDS = (
+    cv,
+    demo,
+    fit,
+    j48,
+    j48consolidated,
+    j48partiallyconsolidated,
+    parity,
+    plugins,
+    predict,
+    rank,
+    show,
+    study,
+    tune,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

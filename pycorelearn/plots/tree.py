@@ -28,12 +28,12 @@ class _Card:
 
     answer: list[str]
     heading: list[str]
-    note: str
+    notes: list[str]
     has_bar: bool
 
     def sizes(self) -> BoxSizes:
-        width = max(_width(self.heading, "bold"), _width([self.note])) + 2 * _PADDING
-        height = (len(self.heading) + 1) * _LINE + _PADDING + _BAR * self.has_bar
+        width = max(_width(self.heading, "bold"), _width(self.notes)) + 2 * _PADDING
+        height = (len(self.heading) + len(self.notes)) * _LINE + _PADDING + _BAR * self.has_bar
         return BoxSizes((width, height), (_width(self.answer), len(self.answer) * _LINE))
 
 
@@ -57,8 +57,10 @@ class TreePicture:
         self.legend_column = max((_width(lines) for lines in self.legend), default=0.0) + 2.5 * _FONT
         legend_width = self.legend_column * min(len(self.legend), _LEGEND_COLUMNS)
         self.legend_height = -(-len(self.legend) // _LEGEND_COLUMNS) * _LINE + _MARGIN * bool(self.legend)
-        self.width = max(self.layout.size[0], legend_width) + 2 * _MARGIN
+        self.caption = _caption(view)
+        self.width = max(self.layout.size[0], legend_width, _width(self.caption or [""])) + 2 * _MARGIN
         self.height = self.layout.size[1] + self.legend_height + 2 * _MARGIN
+        self.height += len(self.caption) * _LINE + _MARGIN * bool(self.caption)
 
     def draw(self, ax: Any = None) -> Any:
         """Draw at full size on new axes, or shrunk to fit the given ones."""
@@ -77,6 +79,8 @@ class TreePicture:
         for position, lines in enumerate(self.legend):
             row, column = divmod(position, _LEGEND_COLUMNS)
             pen.legend_entry(position, lines, (column * self.legend_column, row * _LINE - self.legend_height))
+        if self.caption:
+            pen.caption(self.caption, self.layout.size[1] + _MARGIN)
         return ax
 
     def svg(self) -> str:
@@ -109,7 +113,7 @@ class _Pen:
         below_heading = top + _PADDING / 2 + len(card.heading) * _LINE
         weight = "normal" if part.hidden_leaves else "bold"
         self._text(card.heading, (x, below_heading - len(card.heading) * _LINE / 2), fontweight=weight)
-        self._text([card.note], (x, below_heading + _LINE / 2), color=_NOTE)
+        self._text(card.notes, (x, below_heading + len(card.notes) * _LINE / 2), color=_NOTE)
         for colour, share in zip(self.colours, part.class_shares, strict=False):
             if share > 0:
                 self._rectangle((left, top + height - _BAR), (share * width, _BAR), facecolor=colour)
@@ -118,6 +122,9 @@ class _Pen:
     def legend_entry(self, position: int, lines: list[str], corner: Point) -> None:
         self._rectangle(corner, (_FONT, _FONT), facecolor=self.colours[position])
         self._text(lines, (corner[0] + 1.4 * _FONT, corner[1] + _FONT / 2), ha="left")
+
+    def caption(self, lines: list[str], top: float) -> None:
+        self._text(lines, (0.0, top + len(lines) * _LINE / 2), ha="left", color=_NOTE)
 
     def _rectangle(self, corner: Point, size: Point, **style: Any) -> None:
         from matplotlib.patches import Rectangle
@@ -142,7 +149,26 @@ def _card(part: Part, view: TreeView, schema: Schema, choose: ClassChooser) -> _
             str(schema.classes[chosen]),
             f"{part.class_shares[chosen]:.0%} of {rows}" if part.weight else note,
         )
-    return _Card(_lines(part.branch, 24, 3), _lines(heading, 30, 4), note, bool(schema.classes))
+    return _Card(
+        _lines(part.branch, 24, 3), _lines(heading, 30, 4), [note, *_top_notes(part, view)], bool(schema.classes)
+    )
+
+
+def _top_notes(part: Part, view: TreeView) -> list[str]:
+    """Such as `[0] in 96% of trees`: the node's turn, and the share of an ensemble's trees that have its test."""
+    turns, agreement = view.notes or (None, None)
+    if turns is None or part.hidden_leaves:
+        return []
+    kept = f" in {agreement[part.node]:.0%} of trees" if agreement is not None and part.children else ""
+    return [f"[{turns[part.node]}]{kept}"]
+
+
+def _caption(view: TreeView) -> list[str]:
+    """For the top of an ensemble, the mean length of its explanations."""
+    if view.notes is None:
+        return []
+    plain, weighted = view.explanation_lengths()
+    return ["The top of an ensemble", f"{plain:.2f} tests to a leaf, {weighted:.2f} by weight"]
 
 
 def _lines(text: str, width: int, most: int) -> list[str]:

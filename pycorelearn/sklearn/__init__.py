@@ -12,6 +12,7 @@ from pycorelearn.sklearn.models import (
     CoreNearForestClassifier,
     CoreTreeClassifier,
     CoreTreeRegressor,
+    PCTBaggingClassifier,
 )
 from pycorelearn.sklearn.selector import AttrEvalSelector
 from pycorelearn.sklearn.tuned import TunedForestClassifier
@@ -30,5 +31,6 @@ __all__ = [
     "CoreRegressor",
     "CoreTreeClassifier",
     "CoreTreeRegressor",
+    "PCTBaggingClassifier",
     "TunedForestClassifier",
 ]

@@ -42,5 +42,9 @@ class ConsolidatedTreeClassifier(CoreClassifier, model="ctc", extra=[_WEKA]):
     """One C4.5 tree on whose splits many samples have voted: Weka's J48Consolidated."""
 
 
+class PCTBaggingClassifier(CoreClassifier, model="pctb", extra=[_WEKA]):
+    """A small consolidated top, and under it a C4.5 tree for each sample: Weka's J48PartiallyConsolidated."""
+
+
 class C45Classifier(CoreClassifier, model="c45", extra=[_WEKA]):
     """C4.5 as in Weka's J48."""

@@ -55,12 +55,23 @@ def sideways_dot(splits: Splits, schema: Schema, graph_name: str, leaf_labels: S
     return "".join([f"digraph {_quoted(graph_name)} {{\n", *edges, "\n", *tests, "\n", *leaves, "}\n"])
 
 
-def indented_text(splits: Splits, schema: Schema, branch: Callable[[Node], str], leaf: Callable[[Node], str]) -> str:
-    """`branch` labels the way to a node, and `leaf` a leaf."""
+def _no_note(node: int) -> str:
+    return ""
+
+
+def indented_text(
+    splits: Splits,
+    schema: Schema,
+    branch: Callable[[Node], str],
+    leaf: Callable[[Node], str],
+    note: Callable[[int], str] = _no_note,
+) -> str:
+    """`branch` labels the way to a node, and `leaf` a leaf. A test's `note` stands before its attribute."""
     parts = []
     for node in splits.walk():
         if node.depth:
-            parts.append(f"\n{'|   ' * (node.depth - 1)}{tested_name(splits, schema, node.parent)} {branch(node)}")
+            test = note(node.parent) + tested_name(splits, schema, node.parent)
+            parts.append(f"\n{'|   ' * (node.depth - 1)}{test} {branch(node)}")
         if not node.children:
             parts.append(f": {leaf(node)}")
     n_leaves = splits.leaves_per_tree()[0]
@@ -68,7 +79,12 @@ def indented_text(splits: Splits, schema: Schema, branch: Callable[[Node], str],
 
 
 def indented_dot(
-    splits: Splits, schema: Schema, branch: Callable[[Node], str], leaf: Callable[[Node], str], graph_name: str
+    splits: Splits,
+    schema: Schema,
+    branch: Callable[[Node], str],
+    leaf: Callable[[Node], str],
+    graph_name: str,
+    note: Callable[[int], str] = _no_note,
 ) -> str:
     lines, numbers = [f"digraph {graph_name} {{"], {}
     for number, node in enumerate(splits.walk()):
@@ -76,7 +92,8 @@ def indented_dot(
         if node.depth:
             lines.append(f"N{numbers[node.parent]}->N{number} [label={_quoted(branch(node))}]")
         if node.children:
-            lines.append(f"N{number} [label={_quoted(tested_name(splits, schema, node.number))} ]")
+            test = note(node.number) + tested_name(splits, schema, node.number)
+            lines.append(f"N{number} [label={_quoted(test)} ]")
         else:
             lines.append(f"N{number} [label={_quoted(leaf(node))} shape=box style=filled ]")
     return "\n".join([*lines, "}\n"])

@@ -1,6 +1,6 @@
 """Any single tree as tables: its rules, and the path behind one prediction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ def rule_table(view: TreeView, schema: Schema, choose_classes: ClassChooser) -> 
     numbers = [leaf.number for leaf in leaves]
     outcomes = _outcomes(view, schema, numbers, view.value[numbers], choose_classes)
     table = pd.DataFrame({"rule": rules, "depth": [leaf.depth for leaf in leaves], **outcomes})
+    table = table.assign(**_notes(view, leaves))
     if view.models is None:
         return table
     return table.rename(columns={"prediction": "mean"}).assign(model=[model_label(view, schema, i) for i in numbers])
@@ -53,8 +54,18 @@ def path_table(view: TreeView, schema: Schema, choose_classes: ClassChooser, val
             "share": shares,
             "rule": pd.array([rule_numbers.get(node.number) for node in nodes], dtype="Int64"),
             **_outcomes(view, schema, [node.number for node in nodes], np.array(predicted), choose_classes),
+            **_notes(view, nodes),
         }
     )
+
+
+def _notes(view: TreeView, nodes: Sequence[Node]) -> dict[str, Any]:
+    """Each node's turn, and the agreement on the test that leads to it."""
+    turns, agreement = view.notes or (None, None)
+    columns: dict[str, Any] = {} if turns is None else {"order": turns[[node.number for node in nodes]]}
+    if agreement is not None:
+        columns["agreement"] = agreement[[max(node.parent, 0) for node in nodes]]
+    return columns
 
 
 def _condition(view: TreeView, schema: Schema, node: Node) -> str:

@@ -188,6 +188,13 @@ class Blend(NamedTuple):
     all_branches: Floats  # [node]: the node's part, for a row that takes all its branches
 
 
+class TopNotes(NamedTuple):
+    """For a tree that explains an ensemble, whose trees were grown on from its leaves. Either may be unknown."""
+
+    turns: Ints | None  # [node]: its place in the order in which the nodes were taken up
+    agreement: Floats | None  # [node]: the share of the ensemble's trees that have kept its test; NaN for a leaf
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeView(_ReadOnly):
     """A model's trees under given prediction settings, in arrays by node."""
@@ -200,6 +207,7 @@ class TreeView(_ReadOnly):
     models: NodeModels | None = None  # if given, they predict, and `value` only sums up the node's training rows
     blend: Blend | None = None  # None if only leaves predict
     combination: Combination = Combination.MEAN
+    notes: TopNotes | None = None
 
     def path(self, row: Floats, tree: int = 0) -> Iterator[tuple[Node, float]]:
         """The nodes that an encoded row reaches, in the order of `walk`, each with its share of the row."""
@@ -214,6 +222,14 @@ class TreeView(_ReadOnly):
                 shares[node.children[branch]] = share
             elif self.missing_share is not None:
                 shares |= {child: share * self.missing_share[child] for child in node.children}
+
+    def explanation_lengths(self) -> tuple[float, float]:
+        """The mean number of tests on the way to a leaf of the first tree: plain, and by the leaves' weights."""
+        weights = (self.weight if self.class_weights is None else self.class_weights.sum(axis=1)).tolist()
+        leaves, weighted = [node for node in self.splits.walk() if not node.children], 0.0
+        for leaf in leaves if weights[0] else ():
+            weighted += weights[leaf.number] / weights[0] * leaf.depth
+        return sum(leaf.depth for leaf in leaves) / len(leaves), weighted
 
     def prediction_at(self, node: int, row: Floats) -> Floats:
         """What a leaf, or an inner node of a tree that blends, predicts for an encoded row."""

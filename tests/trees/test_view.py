@@ -27,6 +27,10 @@ CASES = {
     "regTree": [{"modelTypeReg": kind, "smoothingValue": value} for kind in range(1, 9) for value in (0, 15)],
     "c45": WEKA,
     "ctc": [{"noSamples": 5, **each} for each in WEKA],
+    "pctb": [
+        {"noSamples": 5, **each}
+        for each in [{}, {"useLaplace": True}, {"topSize": 0}, {"topShare": 1, "keepTop": True, "sampleSize": 0.3}]
+    ],
     "bayes": SMOOTHINGS,
     "knn": [{}],
     "knnKernel": [{}],

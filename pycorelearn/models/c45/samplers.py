@@ -87,7 +87,7 @@ def sample_by_plugin(
 ) -> tuple[Table, Samples, float]:
     """The table with the sampler's own rows appended, samples of that, and the share of `rows` that they cover.
 
-    The sampler does not see the weights. A row that it picks keeps its own, and one that it makes gets its class's mean.
+    The sampler does not see the weights. A row that it picks keeps its own, and a new one gets its class's mean.
     """
     source = table if len(rows) == table.n_rows else table.take(rows)
     rows = np.arange(table.n_rows) if source is table else rows

@@ -67,11 +67,11 @@ def rows_at_leaves(tests: Tests, walk: Walk) -> tuple[Ints, Ints, Floats, Ints]:
     """Under DROP_LOST: the leaves from left to right, their rows, those rows' weights, and where each leaf's end."""
     leaves, ends = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind), dtype=np.int64)
     rows, weights = np.empty(len(walk.rows), dtype=np.int64), np.empty(len(walk.rows))
-    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), 0, 0, 0
+    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), np.int64(0), 0, 0
     while True:
         drop_lost(walk, node)
         if tests.kind[node] != LEAF:
-            open_node(tests, walk, node, DROP_LOST, no_counts)
+            open_node(tests, walk, node, int(DROP_LOST), no_counts)
             node = tests.first_child[node]
         else:
             for row in walk.rows[walk.spans[node]["first"] : walk.spans[node]["end"]]:
@@ -117,7 +117,8 @@ def count_subtree(tests: Tests, walk: Walk, top: int, missing: int, counted: Cou
     while True:
         span = walk.spans[node]
         _clear(counts.own[node])
-        if missing == DROP_LOST and (n_lost := drop_lost(walk, node)) and node != top:
+        n_lost = drop_lost(walk, node) if missing == DROP_LOST else 0
+        if n_lost and node != top:
             _add_rows(walk, span["first"] - n_lost, span["first"], 1.0, counts.branch[node])
         if tests.kind[node] != LEAF:
             open_node(tests, walk, node, missing, counted)
@@ -162,11 +163,13 @@ def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts
         _sort_by_threshold(tests, walk, node, children)
     else:
         _sort_by_branch(tests, walk, node, children)
-    if walk.spans[node]["n_missing"] and missing in (SHARE_BY_ROWS, DROP_LOST):
-        _share_by_rows(walk, children)
-    elif walk.spans[node]["n_missing"] and missing == SHARE_BY_COUNTS:
+    if not walk.spans[node]["n_missing"] or missing == DROP_MISSING:
+        return
+    if missing == SHARE_BY_COUNTS:
         for branch in range(len(children)):
             children[branch]["share"] = counted.branch[first_child + branch, TOTAL] / counted.own[node, TOTAL]
+    else:
+        _share_by_rows(walk, children)
 
 
 @routine

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pycorelearn._jit import Floats
+from pycorelearn.models.c45.models import WekaTree
 from pycorelearn.models.c45.pruning import heaviest_child
-from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, depths
+from pycorelearn.models.c45.tree import LEAF, SMALL, Counts, Tests
 from pycorelearn.models.c45.units import shifted
 from pycorelearn.models.pctb.base_trees import BaseTree
 
@@ -19,11 +20,10 @@ class TreeMeasures(NamedTuple):
     weighted_explanation_length: float  # each leaf counts by its share of the root's weight
 
     @classmethod
-    def of(cls, tests: Tests, counts: Counts) -> Self:
-        leaves, root_weight = tests.kind == LEAF, counts.own[0, TOTAL]
-        lengths = depths(tests)[leaves]
-        weighted = (counts.own[leaves, TOTAL] * lengths).sum() / root_weight if root_weight else 0.0
-        return cls(len(lengths), len(leaves) - len(lengths), float(lengths.mean()), float(weighted))
+    def of(cls, tree: WekaTree) -> Self:
+        view = tree.view()
+        n_leaves = int(view.splits.leaves_per_tree()[0])
+        return cls(n_leaves, len(view.weight) - n_leaves, *view.explanation_lengths())
 
 
 def agreement(top: Tests, counts: Counts, trees: Sequence[BaseTree], shifts: Sequence[int]) -> Floats:

@@ -118,7 +118,7 @@ class PCTBagging(Model):
             shown = [self._printable(tree) for tree in self.base_trees[: self.n_shown_trees]]
             parts.append(text.base_trees_text(shown, len(self.base_trees), self.unpruned, schema))
             if self.shows_measures:
-                parts.append(text.measures_text([TreeMeasures.of(tree.tests, tree.counts) for tree in self.base_trees]))
+                parts.append(text.measures_text([TreeMeasures.of(self._printable(tree)) for tree in self.base_trees]))
             if self.agreement is not None:
                 parts.append(text.agreement_text(self.agreement))
         return "".join(parts)
@@ -162,11 +162,11 @@ class PCTBagging(Model):
 
     @property
     def explanation_length(self) -> float:
-        return TreeMeasures.of(self.top.tests, self.top.counts).explanation_length
+        return TreeMeasures.of(self.top).explanation_length
 
     @property
     def weighted_explanation_length(self) -> float:
-        return TreeMeasures.of(self.top.tests, self.top.counts).weighted_explanation_length
+        return TreeMeasures.of(self.top).weighted_explanation_length
 
     def _printable(self, tree: BaseTree) -> C45Tree:
         return C45Tree(tree.tests, tree.counts, False, "", None, shifts=self.top.shifts)

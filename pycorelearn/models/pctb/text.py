@@ -96,21 +96,22 @@ def agreement_text(agreement: Floats) -> str:
 
 
 def _lengths_text(tree: WekaTree) -> str:
-    measures = TreeMeasures.of(tree.tests, tree.counts)
+    measures = TreeMeasures.of(tree)
     return (
         f"=> Number of inner nodes : \t{measures.n_tests}\n"
         f"\nAverage length of branches : \t{weight_text(measures.explanation_length)}\n"
-        f"\nAverage length of Branches weighted by leaves size : \t{weight_text(measures.weighted_explanation_length)}\n"
+        f"\nAverage length of Branches weighted by leaves size : \t"
+        f"{weight_text(measures.weighted_explanation_length)}\n"
     )
 
 
 def _figures(values: Floats) -> dict[str, str]:
-    """The median of an even number of values is the lower one."""
+    """The median of an even number of values is the lower one. Sums go from left to right, as in Weka."""
     figures = {
-        "Avg": values.mean(),
+        "Avg": values.cumsum()[-1] / len(values),
         "Min": values.min(),
         "Max": values.max(),
-        "Sum": values.sum(),
+        "Sum": values.cumsum()[-1],
         "Mdn": np.sort(values)[(len(values) - 1) // 2],
         "Dev": values.std(ddof=1) if len(values) > 1 else 0.0,
     }

@@ -1,6 +1,6 @@
 """Growing the consolidated top node by node, until it has as many tests or levels as it may.
 
-Whenever the samples vote in a node, they lose their rows that lack the winning attribute, even if the node stays a leaf.
+Whenever the samples vote in a node, they lose their rows that lack the winning attribute, even if it stays a leaf.
 Weka has some nodes vote twice, and the second vote is then among the rows that are left.
 """
 
