@@ -1,9 +1,10 @@
 """Time pycorelearn beside the references and its peers, and print each ratio with its target.
 
-    python -m benchmarks [PART ...] [--weka CLASS_PATH]
+    python -m benchmarks [PART ...] [--weka CLASS_PATH] [--pctb CLASS_PATH]
 
 It needs the extra [benchmark], and R with CORElearn, ranger and mlbench. The part `weka` needs Java, and a class path
-with Weka 3.9.6 and J48Consolidated. The run fails unless our results equal the references'.
+with Weka 3.9.6 and J48Consolidated; the part `pctb` one with J48PartiallyConsolidated. The run fails unless
+our results equal the references'.
 """
 
 import argparse
@@ -18,6 +19,7 @@ def main() -> None:
         "peers": forest.against_peers,
         "relief": relief.against_others,
         "weka": lambda: consolidated.against_weka(args.weka),
+        "pctb": lambda: consolidated.bagging_against_weka(args.pctb),
         "ctc": consolidated.against_one_tree,
         "single": single_models.against_corelearn,
         "threads": threads.two_against_one,
@@ -26,9 +28,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--weka", metavar="CLASS_PATH", help="without it, the part `weka` is left out")
+    parser.add_argument("--pctb", metavar="CLASS_PATH", help="without it, the part `pctb` is left out")
     args = parser.parse_args()
     print_row(["Work", "Against", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met"], heading=True)
-    for name in args.parts or [name for name in parts if name != "weka" or args.weka]:
+    for name in args.parts or [name for name in parts if getattr(args, name, True)]:
         for *cells, ours, theirs, target in parts[name]():
             verdict = ["", ""] if target is None else [target, "yes" if theirs / ours >= target else "**no**"]
             print_row([*cells, ours, theirs, theirs / ours, *verdict])

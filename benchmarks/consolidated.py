@@ -1,4 +1,4 @@
-"""CTC at its defaults beside J48Consolidated, and beside one full tree of scikit-learn."""
+"""CTC at its defaults beside J48Consolidated, and beside one full tree of scikit-learn; and PCTBagging."""
 
 import functools
 import tempfile
@@ -12,7 +12,7 @@ import pycorelearn as cl
 from benchmarks.timing import Comparison, cpu_seconds
 from benchmarks.workloads import workload
 from parity_tests.weka.corpus import first_difference
-from parity_tests.weka.live import answered
+from parity_tests.weka.live import BAGGING, answered
 
 TARGETS = {"letter": 3, "d35": 50}
 REPEATS = 3
@@ -36,6 +36,18 @@ def against_weka(class_path: str) -> Iterator[Comparison]:
             raise SystemExit(f"On {name}, {difference}")
         work = f"CTC, {name}, {fastest['samples']} samples"
         yield Comparison(work, "J48Consolidated", our_seconds(name), fastest["seconds"], target)
+
+
+def bagging_against_weka(class_path: str) -> Iterator[Comparison]:
+    """With the defaults of a new object: 50 bootstrap samples. The first fit warms up the JVM."""
+    data = workload("d34")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "d34.arff").write_text(_as_arff(data))
+        runs = answered(class_path, [{"classifier": BAGGING, "data": "d34", "options": "new"}] * 2, folder)
+    if difference := first_difference(runs[0], data):
+        raise SystemExit(f"On d34, {difference}")
+    ours = cpu_seconds(functools.partial(cl.CoreModel, "y", data, "pctb", maxThreads=1), REPEATS)[0]
+    yield Comparison("PCTBagging, d34, 50 samples", BAGGING, ours, min(run["seconds"] for run in runs), 20)
 
 
 def against_one_tree() -> Iterator[Comparison]:

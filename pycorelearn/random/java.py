@@ -32,12 +32,8 @@ class JavaRandom:
         """`nextInt(bound)`, that many times."""
         return _integers(self._state, bound, size)
 
-    def positions(self, n: int, size: int) -> Ints:
-        """`(int) (n * nextDouble())`, that many times: how Weka draws with replacement."""
-        return _spots(self._state, n, size).astype(np.int32)
-
-    def weighted_positions(self, table: AliasTable, size: int) -> Ints:
-        """As `positions`, but each with a chance in proportion to its weight."""
+    def positions(self, table: AliasTable, size: int) -> Ints:
+        """How Weka draws with replacement. Among n equal weights it is `(int) (n * nextDouble())`, that many times."""
         spots = _spots(self._state, len(table.alias), size)
         positions = spots.astype(np.int32)
         return np.where(spots < table.limit[positions], positions, table.alias[positions])

@@ -52,8 +52,9 @@ def single_tree_of(model: TrainedModel, number: int) -> TrainedModel:
     """It keeps the forest's options for prediction. A calibration or a decision rule suits only the whole forest."""
     tree = model.fitted.member(number)
     options = {name: value for name, value in model.options.items() if name in options_of(tree.PredictionSettings)}
+    name = "c45" if model.model == "pctb" else "rf"
     return replace(
-        model, model="rf", fitted=tree, options=options, decision_costs=None, calibration=None, assessment=None
+        model, model=name, fitted=tree, options=options, decision_costs=None, calibration=None, assessment=None
     )
 
 

@@ -45,6 +45,7 @@ def small_table():
 def fit_small(name, data=None, **options):
     recipe = plugins.models.get(name)
     options |= {option: value for option, value in _SMALL.items() if option in options_of(recipe.Settings)}
+    options = {"noSamples": 3} | options if name == "pctb" else options
     formula = f"{'amount' if recipe.regression else 'y'} ~ {PREDICTORS}"
     return cl.CoreModel(formula, small_table() if data is None else data, name, seed=1, **options)
 

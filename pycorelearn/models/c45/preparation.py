@@ -37,7 +37,7 @@ class Sampled(NamedTuple):
 
 def prepare(training: Training, settings: C45Settings) -> Prepared:
     table, seed = training.table, _seed(training, settings)
-    weights = np.ones(table.n_rows) if getattr(training, "weights", None) is None else training.weights
+    weights = np.ones(table.n_rows) if (given := getattr(training, "weights", None)) is None else given
     if weights.sum() > _MOST_WEIGHT:
         raise DataError(f"The weights add up to more than {_MOST_WEIGHT:g}. Each counts as so many rows; divide them.")
     if np.float32(settings.confidence) > 0.5:

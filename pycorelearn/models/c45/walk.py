@@ -67,7 +67,7 @@ def rows_at_leaves(tests: Tests, walk: Walk) -> tuple[Ints, Ints, Floats, Ints]:
     """Under DROP_LOST: the leaves from left to right, their rows, those rows' weights, and where each leaf's end."""
     leaves, ends = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind), dtype=np.int64)
     rows, weights = np.empty(len(walk.rows), dtype=np.int64), np.empty(len(walk.rows))
-    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), np.int64(0), 0, 0
+    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), int(np.int64(0)), 0, 0
     while True:
         drop_lost(walk, node)
         if tests.kind[node] != LEAF:

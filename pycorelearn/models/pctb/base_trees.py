@@ -8,7 +8,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Ints
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.c45.fitting import lower_thresholds, prune
-from pycorelearn.models.c45.growth.batch import WeightedRows, root_parent
+from pycorelearn.models.c45.growth.batch import RootRows, root_parent
 from pycorelearn.models.c45.growth.grower import Grower
 from pycorelearn.models.c45.prediction import empty_leaves
 from pycorelearn.models.c45.sampling.samples import Samples
@@ -85,13 +85,13 @@ class _BaseTreeFitter:
         weights /= copies[rows]
         if is_first:
             end = ends[0]
-            below = self.grower.grow(everything, WeightedRows(rows[:end], weights[:end], ends[:1]), share_missing=True)
+            below = self.grower.grow(everything, RootRows(rows[:end], weights[:end], ends[:1]), share_missing=True)
             if not self.settings.midpoint_thresholds:
                 lower_thresholds(below, table)
             tests = _grafted(tests, leaves[:1], below)
             leaves, rows, weights, ends = leaves[1:], rows[end:], weights[end:], ends[1:] - end
         grower = replace(self.grower, averaged=np.ones_like(self.grower.averaged))
-        return _grafted(tests, leaves, grower.grow(everything, WeightedRows(rows, weights, ends), share_missing=True))
+        return _grafted(tests, leaves, grower.grow(everything, RootRows(rows, weights, ends), share_missing=True))
 
 
 def _grafted(tests: Tests, leaves: Ints, below: Tests) -> Tests:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.models.c45.growth.batch import WeightedRows, root_parent
+from pycorelearn.models.c45.growth.batch import RootRows, root_parent
 from pycorelearn.models.c45.growth.grower import Grower
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, SMALL, THRESHOLD, Tests
@@ -82,7 +82,7 @@ class TopGrower:
 
     def _vote(self, nodes: list[_TopNode]) -> None:
         weights = self._sampled.entries["weight"]
-        roots = WeightedRows.joined([node.rows for node in nodes], [weights[node.rows] for node in nodes])
+        roots = RootRows.joined([node.rows for node in nodes], [weights[node.rows] for node in nodes])
         for node, test in zip(nodes, _Test.each_of(self._grower.choose_tests(self._sampled, roots)[0]), strict=True):
             node.test, node.voted_weight = test, float(self._drawn[node.rows].sum())
             if test.kind != LEAF:
@@ -108,7 +108,7 @@ class TopGrower:
         if criterion in _ON_SAMPLES:
             ratios = [self._ratio_on_samples(node) for node in nodes]
         elif criterion in _ON_ALL_ROWS:
-            roots = WeightedRows.joined([node.table_rows for node in nodes], [node.table_weights for node in nodes])
+            roots = RootRows.joined([node.table_rows for node in nodes], [node.table_weights for node in nodes])
             tests, gains = self._grower.choose_tests(self._unsampled, roots)
             ratios = list(map(self._ratio_on_all_rows, nodes, _Test.each_of(tests), gains.tolist()))
         factors = sizes.tolist() if criterion in _BY_SIZE else [1.0] * len(nodes)
@@ -136,4 +136,4 @@ class TopGrower:
         branches, n_classes = self._branches(test, rows), self._table.n_classes
         known = ~np.isnan(branches)
         cells = branches[known].astype(np.int64) * n_classes + self._table.target[rows[known]]
-        return np.bincount(cells, weights[known], test.n_children * n_classes).reshape(-1, n_classes)
+        return np.bincount(cells, weights[known], test.n_children * n_classes).reshape(-1, n_classes).astype(float)

@@ -48,7 +48,7 @@ class NodeBatch(NamedTuple):
     order: Ints  # [attribute, position]: each node's entries by rising value, with the missing values last
 
 
-class WeightedRows(NamedTuple):
+class RootRows(NamedTuple):
     """The rows of several nodes, one node after the other. A row with a missing value may be in several."""
 
     rows: Ints

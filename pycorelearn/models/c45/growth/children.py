@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, routine
-from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch, WeightedRows
+from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch, RootRows
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, Tests, branch_of
 
 # A bucket holds the entries that take one branch. After a node's branches comes a bucket for its missing values.
@@ -46,7 +46,7 @@ def divide(values: Floats, batch: NodeBatch, tests: Tests, share_missing: bool) 
     return division, children
 
 
-def divide_among_roots(everything: NodeBatch, roots: WeightedRows | None) -> tuple[np.ndarray, NodeBatch, Division]:
+def divide_among_roots(everything: NodeBatch, roots: RootRows | None) -> tuple[np.ndarray, NodeBatch, Division]:
     """Roots with these rows, or one root with all, as the children of a `root_parent`. They are numbered from 0."""
     entries, ends = everything.entries, np.array([len(everything.entries)])
     if roots is not None:

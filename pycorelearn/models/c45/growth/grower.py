@@ -12,7 +12,7 @@ from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn._jobs import thread_count
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
-from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, WeightedRows, inherit_order, link_by_row, root_parent
+from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, RootRows, inherit_order, link_by_row, root_parent
 from pycorelearn.models.c45.growth.children import Division, capacity_for, divide, divide_among_roots, make_batch
 from pycorelearn.models.c45.growth.column import PROPOSAL, SearchRules
 from pycorelearn.models.c45.growth.entropy import count_tables
@@ -77,13 +77,13 @@ class Grower:
             order[:] = np.argsort(column)
         return replace(self, threads=1, sorted_rows=sorted_rows)
 
-    def grow(self, everything: NodeBatch, roots: WeightedRows | None, share_missing: bool) -> Tests:
+    def grow(self, everything: NodeBatch, roots: RootRows | None, share_missing: bool) -> Tests:
         """A tree from each root, or one from all rows. The roots are the first nodes."""
         # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
         with ThreadPoolExecutor(self.threads) as pool:
             return _BatchGrower(self, pool).grow(everything, roots, share_missing)
 
-    def choose_tests(self, everything: NodeBatch, roots: WeightedRows) -> tuple[Tests, Floats]:
+    def choose_tests(self, everything: NodeBatch, roots: RootRows) -> tuple[Tests, Floats]:
         """Each root's test alone, and the gain that its first voter sees in it."""
         with ThreadPoolExecutor(self.threads) as pool:
             return _BatchGrower(self, pool).choose_tests(everything, roots)
@@ -101,7 +101,7 @@ class _BatchGrower:
         self.threads, self.sorted_rows, self.pool = grower.threads, grower.sorted_rows, pool
         self.n_nodes = 0
 
-    def grow(self, everything: NodeBatch, roots: WeightedRows | None, share_missing: bool) -> Tests:
+    def grow(self, everything: NodeBatch, roots: RootRows | None, share_missing: bool) -> Tests:
         decided, waiting = [], self._roots(everything, roots)
         while waiting:
             if (searched := self._make_and_search(waiting.pop())) is not None:
@@ -111,14 +111,14 @@ class _BatchGrower:
                 waiting += self._in_portions(_PendingChildren(children, batch, division))
         return _gathered(decided, self.n_nodes)
 
-    def choose_tests(self, everything: NodeBatch, roots: WeightedRows) -> tuple[Tests, Floats]:
+    def choose_tests(self, everything: NodeBatch, roots: RootRows) -> tuple[Tests, Floats]:
         decided, gains = [], np.zeros(len(roots.ends))
         for batch, tests, proposals in filter(None, map(self._make_and_search, self._roots(everything, roots))):
             decided.append((batch.nodes["number"].copy(), tests))
             gains[batch.nodes["number"]] = proposals["gain"][tests.attribute, batch.nodes["first_voter"]]
         return _gathered(decided, len(gains)), gains
 
-    def _roots(self, everything: NodeBatch, roots: WeightedRows | None) -> list[_PendingChildren]:
+    def _roots(self, everything: NodeBatch, roots: RootRows | None) -> list[_PendingChildren]:
         waiting = _PendingChildren(*divide_among_roots(everything, roots))
         self.n_nodes = len(waiting.children)
         return self._in_portions(waiting) if self.table.n_attributes else []

@@ -78,7 +78,7 @@ def sweep_weights(
             side["unsplit"] -= x_ln_x(logs, known_cells[cell])
     for item in column.items:
         for draw in range(item["first"], item["end"]):
-            voter = np.int64(column.draws[draw])
+            voter = int(np.int64(column.draws[draw]))
             sweep, side, known = sweeps[voter], sides[voter], column.known[voter]
             left = side["left"]
             if sweep["previous"] + column.least_gap < item["value"] and side["least"] - min(left, known - left) < SMALL:

@@ -66,8 +66,8 @@ def _draw(group: Ints, chances: AliasTable | None, quota: int, sampling: Samplin
     if chances is None:
         return random.shuffled(group)[:quota]
     if sampling.distribution in (STRATIFIED, FREE):
-        return random.shuffled(group[random.weighted_positions(chances, len(group))])[:quota]
-    return group[random.weighted_positions(chances, quota)]
+        return random.shuffled(group[random.positions(chances, len(group))])[:quota]
+    return group[random.positions(chances, quota)]
 
 
 def row_text(training: Training, shifts: Sequence[int], row: int) -> str:
