@@ -6,7 +6,22 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class FromOption:
-    """As in `n_trees: Annotated[int, FromOption("rfNoTrees")]`. The option's check and default come with it."""
+    """Mark a field of a model's settings as set by one of pycorelearn's options, with its check and its default.
+
+    Parameters
+    ----------
+    name : str
+        The option, such as `"rfNoTrees"`.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> from typing import Annotated
+    >>> from pycorelearn.extending import FromOption
+    >>> @dataclass(frozen=True)
+    ... class Settings:
+    ...     n_trees: Annotated[int, FromOption("rfNoTrees")]
+    """
 
     name: str
 

@@ -11,7 +11,17 @@ _PACKAGE_FOLDER = str(Path(__file__).parent / "_")[:-1]
 
 
 class CoreLearnError(ValueError):
-    """Bad input of any kind. The message is one line that names the cause."""
+    """Bad input of any kind. The message is one line that names the cause.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> try:
+    ...     cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTres=5)
+    ... except cl.CoreLearnError as error:
+    ...     print(error)
+    There is no option 'rfNoTres'. Did you mean 'rfNoTrees'?
+    """
 
 
 class DataError(CoreLearnError):
@@ -35,7 +45,17 @@ class PluginError(CoreLearnError):
 
 
 class CoreLearnWarning(UserWarning):
-    """The call went through, but something in it was left out or had no effect."""
+    """The call went through, but something in it was left out or had no effect.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> import pycorelearn as cl
+    >>> with warnings.catch_warnings(action="error", category=cl.CoreLearnWarning):
+    ...     cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", rfNoTrees=5)
+    Traceback (most recent call last):
+    pycorelearn.errors.CoreLearnWarning: rfNoTrees has no effect on a C4.5 tree.
+    """
 
 
 def warn(message: str) -> None:
@@ -56,7 +76,22 @@ def errors_prefixed(prefix: str, kind: type[CoreLearnError] = CoreLearnError) ->
 
 
 def require_intact(condition: object, part: str) -> None:
-    """For checking a model that was read from a file."""
+    """Refuse a model that was read from a file, unless a condition holds. It is for `Model.check`.
+
+    Parameters
+    ----------
+    condition : bool
+        What is true of a sound model.
+    part : str
+        What was checked, in the plural, for the message.
+
+    Examples
+    --------
+    >>> from pycorelearn.extending import require_intact
+    >>> require_intact(False, "its centres")
+    Traceback (most recent call last):
+    pycorelearn.errors.DataError: The model is damaged: its centres do not fit the rest.
+    """
     if not condition:
         raise DataError(f"The model is damaged: {part} do not fit the rest.")
 

@@ -27,7 +27,29 @@ class Registry:
         self._entries: dict[str, Any] = {}
 
     def register(self, name: str) -> Callable[[Entry], Entry]:
-        """A decorator that enters its subject under `name`. It may replace a plugin, but never a built-in."""
+        """Make a decorator that registers a plugin. docs/plugins.md says what each kind must do.
+
+        An estimator is `f(counts)`, a smoother `f(counts, priors, value)`, a sampler `f(X, y, rng)`, and a model a
+        subclass of `extending.Model`.
+
+        Parameters
+        ----------
+        name : str
+            The name by which options choose it. It may replace a plugin, but never a built-in.
+
+        Returns
+        -------
+        callable
+            The decorator, which returns its subject unchanged.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> @cl.plugins.smoother("halfway")
+        ... def halfway(counts, priors, value):
+        ...     return (counts / counts.sum(axis=1, keepdims=True) + priors) / 2
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=5, smoothingType="halfway")
+        """
         if not isinstance(name, str) or not name:
             raise PluginError(f"Give the {self.kind} a name in the decorator, as in @plugins.{self.kind}('Name').")
 

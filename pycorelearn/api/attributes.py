@@ -34,17 +34,39 @@ def attrEval(
 ) -> Any:
     """Score each predictor for how much it says about the target. Higher is better.
 
-    Args:
-        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
-        data: A pandas or polars DataFrame, or a NumPy array.
-        estimator: A name from `infoCore("attrEval")`, or for a numeric target from `infoCore("attrEvalReg")`.
-        costMatrix: Costs by true class (rows) and predicted class (columns), for the estimators that weigh costs.
-        outputNumericSplits: Also return the cut at which each numeric predictor was scored.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        **options: The estimator's options, such as `kNearestEqual`.
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    estimator : str
+        The measure: a name from `infoCore("attrEval")`, or for a numeric target from `infoCore("attrEvalReg")`.
+        `"UniformInf"` and `"DistHellinger"` are not swayed by a class being rare. `"ReliefFexpRank"` also finds columns
+        that matter only together.
+    costMatrix : array or DataFrame, optional
+        The cost of each mistake, by true class (rows) and predicted class (columns), for the estimators that weigh
+        costs.
+    outputNumericSplits : bool
+        Also return the cut at which each numeric predictor was scored.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    **options
+        The estimator's options, such as `kNearestEqual`.
 
-    Returns a Series in the formula's order, with NaN for a predictor that cannot be split. With `outputNumericSplits`,
-    a Result with that Series as `attrEval`, and the cuts as `splitPointNum`.
+    Returns
+    -------
+    Series or ScoresAndCuts
+        The scores in the formula's order, with NaN for a predictor that cannot be split. With `outputNumericSplits`,
+        that Series as `attrEval`, and the cuts as `splitPointNum`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.attrEval("outcome ~ .", data, "UniformInf").nlargest(2).round(3).to_dict()
+    {'central_histology': 0.081, 'local_histology': 0.054}
     """
     call, with_cuts = EstimatorCall.checked(estimator, options), BOOLEAN("outputNumericSplits", outputNumericSplits)
     stream = checked_stream(seed)
@@ -76,7 +98,28 @@ def _by_predictor(values: Floats, schema: Schema, name: str, *, numeric_only: bo
 
 
 def plot_ranking(scores: pd.Series, top: int = 30, ax: Any = None) -> Any:
-    """Draw the `top` best of the scores from `attrEval` as bars, and return the matplotlib Axes."""
+    """Draw the best scores from `attrEval` as bars. It needs the extra `[plot]`.
+
+    Parameters
+    ----------
+    scores : Series
+        A number for each predictor.
+    top : int
+        The most bars to draw.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        Save the picture with `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> ax = cl.plot_ranking(cl.attrEval("outcome ~ .", data, "UniformInf"), top=3)
+    """
     scores = scores["attrEval"] if isinstance(scores, Result) and "attrEval" in scores else scores
     if not (isinstance(scores, pd.Series) and scores.dtype.kind in "fiu" and len(scores)):
         refuse("scores", scores, "a Series of numbers, as attrEval returns")

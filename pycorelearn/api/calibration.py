@@ -29,21 +29,41 @@ def calibrate(
     *,
     positive: Any = None,
 ) -> Result:
-    """Fit a step function from the scores for one class to that class's probability.
+    """Learn to turn a model's scores into probabilities that hold, by a step function.
 
-    Args:
-        correctClass: Each row's true class.
-        predictedProb: Each row's score for the positive class.
-        class1: R's way to give `positive`: a position from 1, or a label. A number in a plain column is a label.
-        method: `"isoReg"`, `"binIsoReg"`, `"binning"` or `"mdlMerge"`.
-        weight: Each row's weight. A row of weight 0 takes no part.
-        noBins: The bins to start from, or for `"mdlMerge"` the cuts at which merging stops.
-        assumeProbabilities: Require scores from 0 to 1, and end the last step at 1 and not at infinity.
-        positive: The label of the class that the scores are for. By default it is the one that a Series of scores is
-            named after, or else the positive class as in `modelEval`.
+    Use rows that the model was not fitted on, and pass the result to `applyCalibration`.
 
-    Returns:
-        `interval`, the upper end of each step, `calProb`, its probability, and `positive`, the class.
+    Parameters
+    ----------
+    correctClass : array-like
+        Each row's true class.
+    predictedProb : array-like
+        Each row's score for the positive class.
+    class1 : int or label, optional
+        R's way to give `positive`: a position from 1, or a label. A number in a plain column is a label.
+    method : {"isoReg", "binIsoReg", "binning", "mdlMerge"}
+        Isotonic regression, whose steps only rise; the same on bins; plain bins; or isotonic steps merged by MDL.
+    weight : array-like, optional
+        Each row's weight. A row of weight 0 takes no part.
+    noBins : int
+        The bins to start from, or for `"mdlMerge"` the cuts at which merging stops.
+    assumeProbabilities : bool
+        Require scores from 0 to 1, and end the last step at 1 and not at infinity.
+    positive : label, optional
+        The class that the scores are for. By default it is the one that a Series of scores is named after, or else the
+        positive class as in `modelEval`.
+
+    Returns
+    -------
+    CalibrationSteps
+        `interval`, the upper end of each step; `calProb`, its probability; and `positive`, the class.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> steps = cl.calibrate([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.9])
+    >>> steps.interval.round(2).tolist(), steps.calProb.tolist()
+    ([0.25, 0.5, inf], [0.0, 0.5, 1.0])
     """
     fit, n_bins = METHODS[choose("method", method, list(METHODS))], integer(1)("noBins", noBins)
     top = 1.0 if BOOLEAN("assumeProbabilities", assumeProbabilities) else np.inf
@@ -64,7 +84,27 @@ def calibrate(
 
 
 def applyCalibration(predictedProb: Any, calibration: Mapping[str, Any] | None) -> Any:
-    """The calibrated probability of each score: an array, or a Series for a Series. A missing score stays missing."""
+    """Turn scores into probabilities, by the steps that `calibrate` found.
+
+    Parameters
+    ----------
+    predictedProb : array-like
+        Scores of the same model and class as were calibrated.
+    calibration : mapping or None
+        The result of `calibrate`. None leaves the scores as they are.
+
+    Returns
+    -------
+    ndarray or Series
+        The probabilities; a Series for a Series. A missing score stays missing.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> steps = cl.calibrate([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.9])
+    >>> cl.applyCalibration([0.15, 0.35, 0.8], steps).tolist()
+    [0.0, 0.5, 1.0]
+    """
     if calibration is None:
         return predictedProb
     tops, probabilities = _read_calibration(calibration)
@@ -104,16 +144,45 @@ def reliabilityPlot(
     positive: Any = None,
     ax: Any = None,
 ) -> Any:
-    """Draw the share of a class against the mean score, for boxes of rows, and return the matplotlib axes.
+    """Draw how often a class occurs against how probable it was said to be. It needs the extra `[plot]`.
 
-    Args:
-        probScore: Each row's probability for the positive class.
-        trueProb: Each row's true class, or its true probability.
-        boxing: Boxes with equally many rows (`"equipotent"`), of equal width (`"equidistant"`), or one for each
-            score (`"unique"`).
-        classValue: Like `class1` of `calibrate`.
-        printWeight: Write each box's number of rows beside it.
-        positive: As for `calibrate`.
+    Rows are put into boxes by their scores. Probabilities that hold lie on the diagonal.
+
+    Parameters
+    ----------
+    probScore : array-like
+        Each row's probability for the positive class.
+    trueProb : array-like
+        Each row's true class, or its true probability.
+    titleText : str
+        The title.
+    boxing : {"equipotent", "equidistant", "unique"}
+        Boxes with equally many rows, of equal width, or one for each score.
+    noBins : int
+        The number of boxes.
+    classValue : int or label, optional
+        Like `class1` of `calibrate`.
+    printWeight : bool
+        Write each box's number of rows beside it.
+    positive : label, optional
+        The class that the scores are for. By default it is the one that a Series of scores is named after, or else the
+        positive class as in `modelEval`.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        Save the picture with `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> train, test = data[::2], data[1::2]
+    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+    >>> scores = forest.predict(test, type="probability")["relapse"]
+    >>> ax = cl.reliabilityPlot(scores, test["outcome"])
     """
     boxing = choose("boxing", boxing, ("unique", "equidistant", "equipotent"))
     n_boxes, with_sizes = integer(1, 1_000_000)("noBins", noBins), BOOLEAN("printWeight", printWeight)

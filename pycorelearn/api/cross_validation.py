@@ -57,21 +57,56 @@ def cvCoreModel(
     seed: int | None = None,
     **options: Any,
 ) -> Any:
-    """Cross-validate a model on R's folds.
+    """Estimate how well a model will do on new rows, by cross-validation.
 
-    Args:
-        costMatrix: Guides the fit where the options weigh costs, chooses the predicted classes, and scores them.
-            The returned model predicts by it too.
-        stratified: Spread each class evenly over the folds. Regression has no classes, and gets plain random folds.
-        returnModel: Also fit the model on all rows, and return it with the figures as attributes.
-        positive: The label of the positive class. By default it is chosen as in `modelEval`, once for all folds.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        **options: As for `CoreModel`. `maxThreads` also limits how many folds run at once.
+    The rows are dealt into folds, as R deals them, and each fold is predicted by a model of the others. With a rare
+    class, read `AUC`, `recall` and `precision`: `accuracy` is high even for a model that never predicts it.
 
-    Returns:
-        `avgs` and `stds`, the mean and the standard deviation of each of `modelEval`'s measures, and `evalList`, its
-        value in each fold. `folds_used` counts the folds that define each measure; where it is 0, `avgs` has the
-        measure of all predictions together. With classes, also `positive`, and `byClass` for all predictions.
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    model : str
+        The kind of model, as for `CoreModel`.
+    costMatrix : array or DataFrame, optional
+        Costs by true class (rows) and predicted class (columns). They guide the fit where the options weigh costs,
+        choose the predicted classes, and score them. The returned model predicts by them too.
+    folds : int
+        The number of folds. Keep it below the number of rows in the rarest class.
+    stratified : bool
+        Spread each class evenly over the folds. Regression has no classes, and gets plain random folds.
+    returnModel : bool
+        Also fit the model on all rows, and return it with the figures as attributes.
+    positive : label, optional
+        The class that recall and precision are for. By default it is chosen as in `modelEval`, once for all folds.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    **options
+        As for `CoreModel`. `maxThreads` also limits how many folds run at once.
+
+    Returns
+    -------
+    CrossValidatedModel or CrossValidation
+        A `CoreModel` with these fields, or without `returnModel` the fields alone. They read by key or by attribute.
+
+        - `avgs`, `stds`: the mean and the standard deviation of each of `modelEval`'s measures, as Series.
+        - `evalList`: each measure's value in each fold.
+        - `folds_used`: how many folds define each measure. Where none does, `avgs` has that of all predictions
+          together.
+        - `positive`, `byClass`: with classes, as in `modelEval`, for all predictions together.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> judged = cl.cvCoreModel("outcome ~ .", data, model="ctc", folds=3, seed=1)
+    >>> judged.positive
+    'relapse'
+    >>> judged.avgs[["AUC", "recall", "precision"]].round(2).to_dict()
+    {'AUC': 0.69, 'recall': 0.63, 'precision': 0.26}
     """
     n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)

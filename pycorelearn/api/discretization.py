@@ -47,19 +47,43 @@ def discretize(
     seed: int | None = None,
     **options: Any,
 ) -> dict[Hashable, Floats]:
-    """The ascending cuts of each numeric predictor, by name, for `applyDiscretization`.
+    """Find cuts that turn each numeric predictor into a few intervals.
 
-    Args:
-        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
-        data: A pandas or polars DataFrame, or a NumPy array.
-        method: `"greedy"`, `"equalFrequency"` or `"equalWidth"`.
-        estimator: What the greedy method maximises: by default ReliefFexpRank, or RReliefFexpRank for a numeric target.
-        discretizationLookahead: How many worse steps the greedy method takes before it stops.
-        discretizationSample: How many cuts it samples as candidates; 0 takes all.
-        maxBins: The most bins that it may make; 0 sets no limit. A sequence is recycled over the numeric predictors.
-        equalDiscBins: The number of bins of the other two methods, or a sequence likewise.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        **options: The estimator's options.
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    method : {"greedy", "equalFrequency", "equalWidth"}
+        The cuts that say most about the target, or bins of equally many rows, or of equal width.
+    estimator : str, optional
+        What the greedy method maximises: by default ReliefFexpRank, or RReliefFexpRank for a numeric target.
+    discretizationLookahead : int
+        How many worse steps the greedy method takes before it stops.
+    discretizationSample : int
+        How many cuts it samples as candidates; 0 takes all.
+    maxBins : int or sequence of int
+        The most bins that it may make; 0 sets no limit. A sequence is recycled over the numeric predictors.
+    equalDiscBins : int or sequence of int
+        The number of bins of the other two methods, or a sequence likewise.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    **options
+        The estimator's options.
+
+    Returns
+    -------
+    dict
+        An array of ascending cuts for each numeric predictor, by name, for `applyDiscretization`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.discretize("outcome ~ age_months", data, method="equalFrequency")
+    {'age_months': array([19.5, 37.5, 59.5])}
     """
     method, frame, stream = choose("method", method, _METHODS), as_frame(data), checked_stream(seed)
     call = EstimatorCall.checked(_default_estimator(formula, frame) if estimator is None else estimator, options)

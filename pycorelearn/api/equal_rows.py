@@ -16,10 +16,31 @@ _FAMILIES = {Kind.LOGICAL: Kind.NUMERIC, Kind.ORDERED: Kind.NOMINAL}
 
 
 def noEqualRows(data1: Any, data2: Any, tolerance: float = 1e-5, countOnce: bool = True) -> int:
-    """The number of rows of `data1` that are also in `data2`, or without `countOnce` the number of equal pairs.
+    """Count the rows that two tables share, such as test rows that are also training rows.
 
-    Rows are equal if their absolute differences add up to `tolerance` at most. A missing value equals only a missing
-    value. Columns are matched by name, or by position if the tables have no name in common.
+    Columns are matched by name, or by position if the tables have no name in common. A missing value equals only a
+    missing value.
+
+    Parameters
+    ----------
+    data1, data2 : DataFrame or array
+        Tables with the same columns.
+    tolerance : float
+        Rows are equal if their absolute differences add up to this at most.
+    countOnce : bool
+        Count a row of `data1` once, however many rows of `data2` equal it.
+
+    Returns
+    -------
+    int
+        The number of rows of `data1` that are also in `data2`, or without `countOnce` the number of equal pairs.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.noEqualRows(data[:10], data[5:15])
+    5
     """
     from scipy.spatial import KDTree
 

@@ -14,13 +14,32 @@ from pycorelearn.errors import OptionError, listing, warn
 
 
 def factor(x: Any, levels: Any = None, labels: Any = None, *, ordered: bool | None = None) -> Any:
-    """R's `factor()`: the values as a categorical. A Series gives a Series with the same index and name.
+    """Make a categorical, with its levels in the order that R's `factor()` gives them.
 
-    Args:
-        levels: The values to expect, in order; any other becomes missing. By default those that occur: numbers by
-            size, text as R sorts it in an English locale, and a categorical's in its own order.
-        labels: A new name for each level, where equal names merge levels; or one text, which is numbered.
-        ordered: Whether the levels have a rank. By default, only if `x` is an ordered categorical.
+    The first level in use of a categorical target is taken as the positive class.
+
+    Parameters
+    ----------
+    x : array-like
+        The values.
+    levels : sequence, optional
+        The values to expect, in order; any other becomes missing. By default those that occur: numbers by size, text as
+        R sorts it in an English locale, and a categorical's in its own order.
+    labels : sequence or str, optional
+        A new name for each level, where equal names merge levels; or one text, which is numbered.
+    ordered : bool, optional
+        Whether the levels have a rank. By default, only if `x` is an ordered categorical.
+
+    Returns
+    -------
+    Categorical or Series
+        A Series gives a Series with the same index and name.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.factor([0, 1, 0], levels=[1, 0], labels=["fraud", "honest"]).categories.tolist()
+    ['fraud', 'honest']
     """
     column = as_series(x, "x")
     was_ordered = kind_of(column) is Kind.ORDERED

@@ -36,18 +36,43 @@ def read_table(
 
     The options are needed only where a file is ambiguous, and an error then names the one to set.
 
-    Args:
-        like: A fitted model, to read the file as its training file was read. Or `"R"` for the table of
-            `read.csv(stringsAsFactors = TRUE)`, or `"Weka"` for that of its CSVLoader.
-        sep: The character between cells.
-        decimal: The decimal mark, `"."` or `","`.
-        encoding: Such as `"cp1250"`, for a file that is not in UTF-8, UTF-16 or Windows-1252.
-        header: Whether the first row names the columns. If not, they are V1, V2, ...
-        skip: The number of lines above the header.
-        na: The cells that mean missing, besides empty ones. The usual ones are `NA` and `?`.
-        text: Columns that hold labels, even if these look like numbers or dates.
-        date_format: Such as `"%d/%m/%Y"`.
-        table: The name of the sheet or the data frame, if a workbook or an R file holds several.
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    like : CoreModel, "R" or "Weka", optional
+        A fitted model, to read the file as its training file was read. Or `"R"` for the table of
+        `read.csv(stringsAsFactors = TRUE)`, or `"Weka"` for that of its CSVLoader.
+    sep : str, optional
+        The character between cells.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    encoding : str, optional
+        Such as `"cp1250"`, for a file that is not in UTF-8, UTF-16 or Windows-1252.
+    header : bool, optional
+        Whether the first row names the columns. If not, they are V1, V2, ...
+    skip : int, optional
+        The number of lines above the header.
+    na : str or list of str, optional
+        The cells that mean missing, besides empty ones. The usual ones are `NA` and `?`.
+    text : str or list of str
+        Columns that hold labels, even if these look like numbers or dates.
+    date_format : str, optional
+        Such as `"%d/%m/%Y"`.
+    table : str, optional
+        The name of the sheet or the data frame, if a workbook or an R file holds several.
+
+    Returns
+    -------
+    DataFrame
+        The table, ready for `CoreModel`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.example_data().to_csv("wilms.csv", sep=";", index=False)
+    >>> cl.read_table("wilms.csv").shape
+    (4028, 6)
     """
     model = like if isinstance(like, CoreModel) else None
     program: Any = like if model is None else None
@@ -57,10 +82,27 @@ def read_table(
 
 
 def load(path: FilePath, *, data: Any = None) -> CoreModel:
-    """The model that `model.save` wrote. Nothing in the file is run, and it is checked before it is used.
+    """Read a model that `model.save` wrote. Nothing in the file is run, and it is checked before it is used.
 
-    Args:
-        data: A forest's training table, to give it back the rows that `rfAttrEval` and the proximities need.
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    data : DataFrame, optional
+        A forest's training table, to give it back the rows that `rfAttrEval` and the proximities need.
+
+    Returns
+    -------
+    CoreModel
+        The model, with its options, calibration and decision rule.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+    >>> forest.save("outcome.pcl")
+    >>> cl.load("outcome.pcl").options
+    {'rfNoTrees': 10}
     """
     model = CoreModel.from_trained(load_model(path))
     if data is not None and not isinstance(model.fitted, Ensemble):
@@ -70,30 +112,81 @@ def load(path: FilePath, *, data: Any = None) -> CoreModel:
 
 
 def saveRF(model: CoreModel, fileName: FilePath) -> None:
-    """Write a forest's trees to `fileName`, and its names to `fileName.Rda`, for R's loadRF or ours.
+    """Write a forest in the files that R's `loadRF` reads. To keep a model for use in Python, prefer `model.save`.
 
-    The training rows are not written. To keep a model for use in Python, prefer `model.save`.
+    Parameters
+    ----------
+    model : CoreModel
+        A fitted forest.
+    fileName : str or path
+        It gets the trees, and `fileName.Rda` the names. The training rows are not written.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> forest = cl.CoreModel("outcome ~ . - local_histology", data, rfNoTrees=10, seed=1)
+    >>> cl.saveRF(forest, "forest.txt")
     """
     write_r_forest(require_model(model, "saveRF").trained, fileName)
 
 
 def loadRF(fileName: FilePath, *, data: Any = None, formula: Hashable = None) -> CoreModel:
-    """The forest that saveRF wrote, in R or here. It has no training rows, so it has no out-of-bag figures.
+    """Read a forest that `saveRF` wrote, in R or here.
 
-    Args:
-        data: A table like the training data. It supplies what R does not save: which predictors are ordered, logical
-            or dates, the levels of the ordered ones, and whether labels are text or numbers.
-        formula: Take the names from this formula or target and from `data`, which must then be the training data,
-            instead of from `fileName.Rda`.
+    Parameters
+    ----------
+    fileName : str or path
+        The file of trees, with `fileName.Rda` beside it.
+    data : DataFrame, optional
+        A table like the training data. It supplies what R does not save: which predictors are ordered, logical or
+        dates, the levels of the ordered ones, and whether labels are text or numbers.
+    formula : str or column label, optional
+        Take the names from this formula or target and from `data`, which must then be the training data, instead of
+        from `fileName.Rda`.
+
+    Returns
+    -------
+    CoreModel
+        The forest. It has no training rows, so it has no out-of-bag figures.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> forest = cl.CoreModel("outcome ~ . - local_histology", data, rfNoTrees=10, seed=1)
+    >>> cl.saveRF(forest, "forest.txt")
+    >>> cl.loadRF("forest.txt").classes
+    ['relapse', 'remission']
     """
     return CoreModel.from_trained(read_r_forest(fileName, data, formula))
 
 
 def paramCoreIO(model: CoreModel | str, fileName: FilePath, io: str = "read") -> dict[str, Any]:
-    """Read or write an option file. Returns the file's options that the model takes and that are not at their defaults.
+    """Read or write one of CORElearn's option files.
 
-    Reading makes the file's prediction options those of `model`, as in R. To fit with the file's options, give the
-    name of a model, such as `"rf"`, and pass the result on to CoreModel.
+    Parameters
+    ----------
+    model : CoreModel or str
+        Reading makes the file's prediction options those of this model, as in R. To fit with the file's options, give
+        the name of a model, such as `"rf"`, and pass the result on to `CoreModel`.
+    fileName : str or path
+        The file.
+    io : {"read", "write"}
+        The direction.
+
+    Returns
+    -------
+    dict
+        The file's options that the model takes and that are not at their defaults.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+    >>> written = cl.paramCoreIO(forest, "options.par", io="write")
+    >>> cl.paramCoreIO("rf", "options.par")
+    {'rfNoTrees': 10}
     """
     if choose("io", io, ("read", "write")) == "write":
         return write_option_file(require_model(model, "paramCoreIO(io='write')").trained, fileName)

@@ -19,13 +19,55 @@ _POSITIVE = integer(1)
 
 
 def cvGen(n: int, k: int, *, seed: int | None = None) -> Ints:
-    """A fold from 1 to `k` for each of `n` rows, as R deals them."""
+    """Deal rows into folds at random, as R does. With a rare class, use `cvGenStratified`.
+
+    Parameters
+    ----------
+    n : int
+        The number of rows.
+    k : int
+        The number of folds.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    ndarray
+        Each row's fold, from 1 to `k`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.cvGen(6, 3, seed=1).tolist()
+    [1, 1, 3, 3, 2, 2]
+    """
     n_rows, n_folds = _POSITIVE("n", n), _POSITIVE("k", k)
     return random_folds(checked_stream(seed), n_rows, n_folds)
 
 
 def cvGenStratified(classVal: Any, k: int, *, seed: int | None = None) -> Ints:
-    """A fold from 1 to `k` for each row, with every class spread evenly over the folds, as R deals them."""
+    """Deal rows into folds so that every class is spread evenly over them, as R does.
+
+    Parameters
+    ----------
+    classVal : array-like
+        Each row's class.
+    k : int
+        The number of folds.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    ndarray
+        Each row's fold, from 1 to `k`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.cvGenStratified(["fraud", "fraud", "ok", "ok", "ok", "ok"], 2, seed=1).tolist()
+    [1, 2, 1, 1, 2, 2]
+    """
     column, n_folds = as_series(classVal, "classVal"), _POSITIVE("k", k)
     if column.empty:
         raise DataError("classVal is empty.")
@@ -37,10 +79,24 @@ def cvGenStratified(classVal: Any, k: int, *, seed: int | None = None) -> Ints:
 
 
 def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, Any]]) -> Result:
-    """Turn many results with the same fields, such as `modelEval`'s, into one with all the values of each field.
+    """Turn many results with the same fields, such as `modelEval`'s for each fold, into one.
 
-    Numbers are gathered in an array, or in a Series if `lst` is a dict. Anything else, such as the confusion matrices,
-    is gathered in a list or a dict, and so is the label `positive`.
+    Parameters
+    ----------
+    lst : list or dict of mappings
+        The results.
+
+    Returns
+    -------
+    Result
+        All the values of each field. Numbers are gathered in an array, or in a Series if `lst` is a dict. Anything
+        else, such as the confusion matrices, is gathered in a list or a dict, and so is the label `positive`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.gatherFromList([{"AUC": 0.75}, {"AUC": 0.5}])
+    {'AUC': array([0.75, 0.5 ])}
     """
     names = list(lst) if isinstance(lst, Mapping) else None
     results = list(lst.values()) if isinstance(lst, Mapping) else lst

@@ -10,10 +10,29 @@ from pycorelearn.trees.view import TreeView
 
 
 def getCoreModel(model: CoreModel) -> Result:
-    """A forest's sizes and `trees`, each a `structure` of nested nodes.
+    """A forest's trees as nested records, in R's form. `forest.tree(0).rules()` is easier to read.
 
-    The numbers are R's: `attr` counts from 1 among the numeric or among the nominal predictors, whose names are in
-    `numAttrNames` and `discAttrNames`, and `leftValues` counts levels from 1.
+    Parameters
+    ----------
+    model : CoreModel
+        A fitted forest.
+
+    Returns
+    -------
+    ForestRecord
+        The numbers are R's.
+
+        - `trees`: for each, its `treeIdx` and a `structure` of nested nodes. In a node, `attr` counts from 1 among the
+          numeric or among the nominal predictors, and `leftValues` counts levels from 1.
+        - `numAttrNames`, `discAttrNames`: the names of those two kinds of predictor.
+        - `modelType`, and the sizes `rfNoTrees`, `noClasses`, `noAttr`, `noNumeric`, `noDiscrete` and `discNoValues`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+    >>> cl.getCoreModel(forest).trees[0].structure.nodeId
+    'discreteSplit'
     """
     forest, attributes = (
         require_ensemble(require_model(model, "getCoreModel").trained, "getCoreModel"),

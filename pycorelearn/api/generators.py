@@ -37,11 +37,38 @@ def classDataGen(
     *,
     seed: int | None = None,
 ) -> pd.DataFrame:
-    """A table with the classes "1" and "2" in the column `class`. `a7` and `x3` are noise.
+    """Generate a table with two classes, in which it is known which columns matter.
 
-    In class 1, `a1` to `a3` depend on each other (through `t1` and `t2`), `a4` to `a6` do not (`t3`), and `x2` has the
-    standard deviation `t4` where `x1` has 1. In class 2 the roles are exchanged. `p1` is the share of class 1, and
-    `classNoise` the share of rows that get the wrong class.
+    In class 1, `a1` to `a3` depend on each other, `a4` to `a6` do not, and `x2` is narrower than `x1`. In class 2 the
+    roles are exchanged. `a7` and `x3` are noise.
+
+    Parameters
+    ----------
+    noInst : int
+        The number of rows.
+    t1, t2 : float
+        The chance of each hidden cause of the dependent columns, and the chance that a column shows it.
+    t3 : float
+        The chance that an independent column is not at its first level.
+    t4 : float
+        The standard deviation of the narrow number; the wide one has 1.
+    p1 : float
+        The share of class 1. Use 0.01 to make it rare.
+    classNoise : float
+        The share of rows that get the wrong class.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    DataFrame
+        The categories `a1` to `a7`, the numbers `x1` to `x3`, and `class`, which is "1" or "2".
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.classDataGen(1000, p1=0.01, seed=1)["class"].value_counts().to_dict()
+    {'2': 992, '1': 8}
     """
     shares = {"t1": t1, "t2": t2, "t3": t3, "t4": t4, "p1": p1, "classNoise": classNoise}
     t1, t2, t3, t4, p1, noise = (_SHARE(name, value) for name, value in shares.items())
@@ -65,10 +92,34 @@ def classDataGen(
 def regDataGen(
     noInst: int, t1: float = 0.8, t2: float = 0.5, noise: float = 0.1, *, seed: int | None = None
 ) -> pd.DataFrame:
-    """A table whose `response` is linear in `x4` to `x6` in half of the rows, and a wave in the others.
+    """Generate a table for regression, in which it is known which columns matter.
 
-    `a1` and `a2` (as strongly as `t1` says) and `x1` and `x2` (`t2`) hint at the half; `a3`, `a4` and `x3` are noise.
-    `noise` blurs `x4` to `x6`.
+    The `response` is linear in `x4` to `x6` in half of the rows, and a wave in the others. `a3`, `a4` and `x3` are
+    noise.
+
+    Parameters
+    ----------
+    noInst : int
+        The number of rows.
+    t1 : float
+        How strongly `a1` and `a2` hint at a row's half.
+    t2 : float
+        The standard deviation by which `x1` and `x2` hint at it.
+    noise : float
+        How much `x4` to `x6` are blurred.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    DataFrame
+        The categories `a1` to `a4`, the numbers `x1` to `x6`, and `response`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.regDataGen(100, seed=1).shape
+    (100, 11)
     """
     t1, t2, noise = _SHARE("t1", t1), _FINITE("t2", t2), _FINITE("noise", noise)
     (wavy, *bits), rest = _draw_rows(noInst, (0.5, t1, t1, 0.5, 0.5, 0.5, 0.5), 9, seed)
@@ -83,10 +134,28 @@ def regDataGen(
 
 
 def ordDataGen(noInst: int, classNoise: float = 0, *, seed: int | None = None) -> pd.DataFrame:
-    """A customer survey in grades from 1 to 5, with the overall grade in `class`.
+    """Generate a customer survey in grades from 1 to 5.
 
-    Performance (`P`), basic (`B`) and excitement (`E`) features each come weak and strong; the two `I` columns are
-    noise. `classNoise` is the share of rows with a random class.
+    Parameters
+    ----------
+    noInst : int
+        The number of rows.
+    classNoise : float
+        The share of rows with a random class.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    DataFrame
+        The overall grade in `class`. Performance (`P`), basic (`B`) and excitement (`E`) features each come weak and
+        strong; the two `I` columns are noise.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.ordDataGen(100, seed=1).columns.tolist()
+    ['class', 'Pweak', 'Pstrong', 'Bweak', 'Bstrong', 'Eweak', 'Estrong', 'Iuniform', 'Inormal']
     """
     n_rows, noise, stream = _ROWS("noInst", noInst), _SHARE("classNoise", classNoise), checked_stream(seed)
     grades = {name: np.searchsorted(_FIFTHS, uniforms(stream, n_rows)) for name in _EFFECTS}

@@ -23,10 +23,29 @@ _SECONDS_PER_UNIT = {Kind.DATE: 86400.0, Kind.DURATION: 1.0}
 def applyDiscretization(
     data: Any, boundsList: Mapping[Hashable, Any] | None, noDecimalsInValueName: int = 2
 ) -> pd.DataFrame:
-    """A copy of the table in which each column named in `boundsList` is a categorical of intervals.
+    """Replace numbers by the intervals that they lie in. A value equal to a cut lies in the interval below it.
 
-    A value equal to a cut lies in the interval below it. Names get more decimals where they would otherwise coincide,
-    and in very small units.
+    Parameters
+    ----------
+    data : DataFrame or array
+        Any table with the columns to cut.
+    boundsList : dict or None
+        Ascending cuts by column name, as `discretize` returns them.
+    noDecimalsInValueName : int
+        The decimals in the intervals' names. They get more where they would otherwise coincide, and in very small
+        units.
+
+    Returns
+    -------
+    DataFrame
+        A copy of the table, in which each of those columns is a categorical.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.applyDiscretization(data, {"age_months": [24, 60]})["age_months"].head(3).tolist()
+    ['(24.00, 60.00]', '(24.00, 60.00]', '<=24.00']
     """
     decimals, frame = integer(0, 100)("noDecimalsInValueName", noDecimalsInValueName), as_frame(data)
     result = frame.copy()
@@ -39,9 +58,28 @@ def applyDiscretization(
 def intervalMidPoint(
     data: Any, boundsList: Mapping[Hashable, Any] | None, midPointMethod: str = "equalFrequency"
 ) -> dict[Hashable, Floats]:
-    """For each column in `boundsList`, a typical value in each interval, or NaN if the interval is empty.
+    """Find a typical value in each interval, to turn intervals back into numbers.
 
-    That is the median of the values in it, or with `"equalWidth"` the middle of their range.
+    Parameters
+    ----------
+    data : DataFrame or array
+        The table with the numbers.
+    boundsList : dict or None
+        Ascending cuts by column name, as `discretize` returns them.
+    midPointMethod : {"equalFrequency", "equalWidth"}
+        The median of the values in an interval, or the middle of their range.
+
+    Returns
+    -------
+    dict
+        For each of those columns, an array with a value for each interval, or NaN if it is empty.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.intervalMidPoint(data, {"age_months": [24, 60]})
+    {'age_months': array([13., 41., 80.])}
     """
     by_median = choose("midPointMethod", midPointMethod, ("equalFrequency", "equalWidth")) == "equalFrequency"
     result = {}

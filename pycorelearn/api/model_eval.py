@@ -39,16 +39,59 @@ def modelEval(
 ) -> Result:
     """Measure predictions against the truth.
 
-    Labels and the columns of `predictedProb` are matched by name. Without `predictedClass`, each row gets the class
-    with the least expected cost, by `costMatrix` or else the model's decision rule. The priors for `informationScore`
-    are `priorClProb`, or else the model's, or else the shares in `correctClass`. An undefined measure is NaN.
+    With a rare class, read `recall`, `precision` and `AUC`. Never predicting a class of 1% has an `accuracy` of 0.99.
 
-    Recall, precision and the like are for the class `positive`. By default that is a categorical's first level in use,
-    1 or True, and of other labels the rarest. The result names it, and `byClass` has the figures of every class.
+    Parameters
+    ----------
+    model : CoreModel, optional
+        The model that predicted. It supplies the priors, the positive class and its decision rule.
+    correctClass : array-like
+        Each row's true class, or its true number.
+    predictedClass : array-like, optional
+        Each row's predicted class or number. Without it, a row gets the class with the least expected cost, by
+        `costMatrix` or else the model's decision rule.
+    predictedProb : DataFrame or array, optional
+        The probabilities, as `predict` gives them. Columns and labels are matched by name.
+    costMatrix : array or DataFrame, optional
+        The cost of each mistake, by true class (rows) and predicted class (columns). By default each costs 1.
+    priorClProb : array-like or mapping, optional
+        The priors for `informationScore`; by default the model's, or else the shares in `correctClass`.
+    avgTrainPrediction : float, optional
+        The baseline of a regression; by default the model's. Without a model, giving it asks for regression's errors.
+    beta : float
+        How many times as much recall weighs as precision in `Fmeasure`.
+    positive : label, optional
+        The class that recall, precision and the like are for. By default a categorical's first level in use, 1 or True,
+        and of other labels the rarest.
 
-    With a regression model, or with `avgTrainPrediction` and no model, the result has R's four errors: `MSE`, which is
-    the *root* of the mean square, `MAE`, and `RMSE` and `RMAE`, which are the squared and the absolute error *relative*
-    to always predicting `avgTrainPrediction` (by default the model's).
+    Returns
+    -------
+    Evaluation
+        The fields read by key or by attribute. An undefined measure is NaN.
+
+        - `positive`: the class that was taken as positive.
+        - `recall`, or `sensitivity`: the share of the positive rows that were found.
+        - `precision`: the share of the rows predicted positive that are so. `Fmeasure` joins it with recall.
+        - `specificity`: the share of the other rows that were left alone. `Gmean` joins it with recall.
+        - `AUC`: the chance that a row of a class scores above a row of another; 0.5 is guessing.
+        - `KS`: the most by which `TPR` exceeds `FPR`, the true and false positive rates, at any threshold.
+        - `accuracy`, `kappa`, `averageCost`: the share that is right, the same beyond chance, and the mean cost.
+        - `brierScore`, `informationScore`: the probabilities' squared error, and the bits that they add to the priors.
+        - `predictionMatrix`: the counts by true class (rows) and predicted class (columns).
+        - `byClass`: `recall`, `precision`, `Fmeasure` and `rows` for every class.
+        - In regression only R's four errors: `MSE`, which is the *root* of the mean square, `MAE`, and `RMSE` and
+          `RMAE`, which are the squared and the absolute error *relative* to always predicting the baseline.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> train, test = data[::2], data[1::2]
+    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+    >>> predicted = forest.predict(test)
+    >>> quality = cl.modelEval(forest, test["outcome"], predicted["class"], predicted["probabilities"])
+    >>> quality.positive, round(quality.recall, 2), round(quality.precision, 2), round(quality.AUC, 2)
+    ('relapse', 0.21, 0.47, 0.68)
     """
     if model is not None:
         require_model(model, "modelEval")

@@ -19,14 +19,36 @@ def plot(
     max_depth: int = MAX_DEPTH,
     max_leaves: int = MAX_LEAVES,
 ) -> Any:
-    """Draw a single tree, or one of R's five pictures of a forest, and return the matplotlib axes.
+    """Draw a single tree, or one of R's five pictures of a forest. It needs the extra `[plot]`.
 
-    Args:
-        trainSet: The training rows. R needs them for a tree too; here a tree knows what it shows.
-        rfGraphType: For a forest: `"attrEval"`, `"outliers"`, `"scaling"`, `"prototypes"` or `"attrEvalCluster"`.
-        clustering: Each row's cluster, for `"attrEvalCluster"`.
-        max_depth: The most tests on a path of the picture.
-        max_leaves: The most ends of the picture. A larger tree is shown by its heaviest parts.
+    Parameters
+    ----------
+    x : CoreModel
+        A tree or a forest.
+    trainSet : DataFrame, optional
+        The training rows. R needs them for a tree too; here a tree knows what it shows.
+    rfGraphType : {"attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster"}
+        For a forest: the predictors' importance, the rows' outlier scores, a map of the rows by proximity, each class's
+        typical rows, or the importance within each cluster.
+    clustering : array-like, optional
+        Each row's cluster, for `"attrEvalCluster"`.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    max_depth : int
+        The most tests on a path of the picture.
+    max_leaves : int
+        The most ends of the picture. A larger tree is shown by its heaviest parts.
+
+    Returns
+    -------
+    matplotlib Axes
+        Save the picture with `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> cl.plot(tree).figure.savefig("tree.png")
     """
     return plot_model(require_model(x, "plot").trained, trainSet, rfGraphType, clustering, ax, max_depth, max_leaves)
 
@@ -40,14 +62,38 @@ def plot_roc(
     label: Any = None,
     ax: Any = None,
 ) -> Any:
-    """Draw ROC curves, with their areas in the legend, and return the matplotlib axes.
+    """Draw ROC curves, with their areas in the legend. It needs the extra `[plot]`.
 
-    Args:
-        correctClass: Each row's true class.
-        predictedProb: A table of probabilities, as `predict` gives it, or one class's scores.
-        class1: As for `calibrate`.
-        positive: As for `calibrate`. By default a table of more than two classes gets a curve for each.
-        label: The name in the legend, to tell apart several models on the same `ax`.
+    With a very rare class, a curve can look good while most alarms are false: see `plot_precision_recall` too.
+
+    Parameters
+    ----------
+    correctClass : array-like
+        Each row's true class.
+    predictedProb : DataFrame or array-like
+        A table of probabilities, as `predict` gives it, or one class's scores.
+    class1 : int or label, optional
+        R's way to give `positive`: a position from 1, or a label. A number in a plain column is a label.
+    positive : label, optional
+        As for `calibrate`. By default a table of more than two classes gets a curve for each.
+    label : str, optional
+        The name in the legend, to tell apart several models on the same `ax`.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        Save the picture with `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> train, test = data[::2], data[1::2]
+    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+    >>> scores = forest.predict(test, type="probability")["relapse"]
+    >>> ax = cl.plot_roc(test["outcome"], scores, label="forest")
     """
     return draw_roc(scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
 
@@ -61,6 +107,28 @@ def plot_precision_recall(
     label: Any = None,
     ax: Any = None,
 ) -> Any:
-    """Like `plot_roc`, for precision against recall. A dotted line marks the precision of guessing."""
+    """Draw the share of true alarms against the share of the positives found. It needs the extra `[plot]`.
+
+    A dotted line marks the precision of guessing.
+
+    Parameters
+    ----------
+    correctClass, predictedProb, class1, positive, label, ax
+        As for `plot_roc`.
+
+    Returns
+    -------
+    matplotlib Axes
+        Save the picture with `ax.figure.savefig(path)`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> train, test = data[::2], data[1::2]
+    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+    >>> scores = forest.predict(test, type="probability")["relapse"]
+    >>> ax = cl.plot_precision_recall(test["outcome"], scores)
+    """
     curves = scores_by_class(correctClass, predictedProb, positive, class1, label)
     return draw_precision_recall(curves, ax)

@@ -17,17 +17,51 @@ _COUNT = integer(0)
 
 
 def set_seed(seed: int) -> None:
-    """Start the shared stream as R's `set.seed(seed)` does."""
+    """Start the shared stream of random numbers, from which every call without a `seed` draws.
+
+    Parameters
+    ----------
+    seed : int
+        The same number gives the same draws as R's `set.seed`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.set_seed(1)
+    >>> cl.runif(2).round(4).tolist()
+    [0.2655, 0.3721]
+    """
     reseed_shared_stream(SEED("seed", seed))
 
 
 def sample(
     x: Any, size: float | None = None, replace: bool = False, prob: Any = None, *, seed: int | None = None
 ) -> Any:
-    """The elements of `x` that R's `sample` picks, as an array.
+    """Pick elements at random, exactly as R's `sample` does.
 
-    As in R, a single number n stands for 1, ..., n. For row positions, give `range(n)`. A Series keeps its type
-    but not its index, by which pandas would put the elements back in their old order.
+    Parameters
+    ----------
+    x : sequence or int
+        The elements. As in R, a single number n stands for 1, ..., n. For row positions, give `range(n)`.
+    size : int, optional
+        How many; by default all, which shuffles them.
+    replace : bool
+        Whether an element may be picked again.
+    prob : array-like, optional
+        A weight for each element.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    array
+        The elements. A Series keeps its type but not its index, by which pandas would put them back in their old order.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.sample(range(10), 3, seed=1).tolist()
+    [8, 3, 6]
     """
     population = range(1, integer(1)("x", x) + 1) if is_number(x) else x
     if hasattr(population, "columns"):
@@ -57,7 +91,28 @@ def sample(
 
 
 def runif(n: int, min: Any = 0.0, max: Any = 1.0, *, seed: int | None = None) -> Floats:
-    """R's uniform draws. The limits may be sequences, which are recycled."""
+    """Draw numbers evenly from a range, exactly as R does.
+
+    Parameters
+    ----------
+    n : int
+        How many.
+    min, max : float or sequence
+        The limits. Sequences are recycled.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    ndarray
+        The `n` numbers.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.runif(2, max=10, seed=1).round(2).tolist()
+    [2.66, 3.72]
+    """
     low, high = _recycled(n, min, "min"), _recycled(n, max, "max")
     if (high < low).any():
         raise OptionError("min must not be above max.")
@@ -65,7 +120,28 @@ def runif(n: int, min: Any = 0.0, max: Any = 1.0, *, seed: int | None = None) ->
 
 
 def rnorm(n: int, mean: Any = 0.0, sd: Any = 1.0, *, seed: int | None = None) -> Floats:
-    """R's normal draws. The mean and the standard deviation may be sequences, which are recycled."""
+    """Draw numbers from a normal distribution, exactly as R does.
+
+    Parameters
+    ----------
+    n : int
+        How many.
+    mean, sd : float or sequence
+        The mean and the standard deviation. Sequences are recycled.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+    Returns
+    -------
+    ndarray
+        The `n` numbers.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.rnorm(2, seed=1).round(4).tolist()
+    [-0.6265, 0.1836]
+    """
     centres, spreads = _recycled(n, mean, "mean"), _recycled(n, sd, "sd")
     if (spreads < 0).any():
         raise OptionError("sd must not be negative.")

@@ -19,8 +19,32 @@ from pycorelearn.errors import require_intact
 class Attribute:
     """One predictor, and how its values become floats.
 
-    A nominal attribute is encoded as the position of its label among `levels`, from 0. An ordered one that is not
-    nominal is encoded as that position from 1, as in R.
+    Attributes
+    ----------
+    term : Expression
+        The column, or the formula's term, that gives the values.
+    kind : Kind
+        What the column held, such as numbers, labels or dates.
+    position : int
+        Its place among the formula's predictors, which is the order in which results are reported.
+    nominal : bool
+        Whether it is encoded as the position of its label among `levels`, from 0. An ordered attribute that is not
+        nominal is encoded as that position from 1, as in R.
+    levels : tuple
+        Its labels.
+    units_per_day : float
+        The scale of dates and durations.
+    loosely_typed : bool
+        Whether it comes from R's saveRF, which calls logical and ordered columns numeric too.
+    zoned : bool or None
+        Whether times had a time zone; None if that is not known.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> tree.schema.attributes[0].levels
+    ('favourable', 'unfavourable')
     """
 
     term: Expression
@@ -34,16 +58,65 @@ class Attribute:
 
     @property
     def name(self) -> Hashable:
+        """What the user calls the predictor.
+
+        Returns
+        -------
+        str or column label
+            The column's label, or the text of the term.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.schema.attributes[0].name
+        'local_histology'
+        """
         return self.term.name
 
     @cached_property
     def place_of(self) -> dict[Hashable, int]:
+        """The levels, for looking up.
+
+        Returns
+        -------
+        dict
+            Each label's position among `levels`, from 0.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.schema.attributes[0].place_of
+        {'favourable': 0, 'unfavourable': 1}
+        """
         return {level: place for place, level in enumerate(self.levels)}
 
 
 @dataclass(frozen=True)
 class Schema:
-    """The attributes in the order of the encoded table, the target, and its classes (none in regression)."""
+    """What leads from an encoded table back to the user's names and labels.
+
+    Attributes
+    ----------
+    attributes : tuple of Attribute
+        The predictors, in the order of the encoded table.
+    target : Expression
+        The column or term that is predicted.
+    classes : tuple
+        Its labels; none in regression.
+    categorical_target : bool or None
+        Whether the target was a categorical. Files of format 1 do not say.
+    reading : Reading
+        How the training table came from its file.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> tree.schema.classes
+    ('relapse', 'remission')
+    """
 
     attributes: tuple[Attribute, ...]
     target: Expression
@@ -53,20 +126,69 @@ class Schema:
 
     @property
     def classes_declared(self) -> bool:
-        """Whether somebody chose the order of the classes. Format 1 sorted those of a plain column by code point."""
+        """Whether somebody chose the order of the classes, so that the first is the positive one.
+
+        Returns
+        -------
+        bool
+            For format 1, which sorted the classes of a plain column by code point, whether they are in another order.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.schema.classes_declared
+        False
+        """
         if self.categorical_target is not None:
             return self.categorical_target
         return list(self.classes) != sorted(self.classes, key=lambda label: (isinstance(label, str), label))
 
     @property
     def n_levels(self) -> Ints:
-        """For each attribute; 0 if it is not nominal."""
+        """The number of levels of each attribute.
+
+        Returns
+        -------
+        ndarray
+            0 for one that is not nominal.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.schema.n_levels.tolist()
+        [2, 2, 0, 0, 0]
+        """
         return np.array([len(each.levels) * each.nominal for each in self.attributes], dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Training data as read-only arrays. Every value is finite or NaN, which stands for missing."""
+    """Training data as read-only arrays. Every value is finite or NaN, which stands for missing.
+
+    Parameters
+    ----------
+    values : ndarray
+        Floats as [attribute, row].
+    n_levels : ndarray
+        For each attribute; 0 for a numeric one.
+    target : ndarray
+        For each row, its class's position as int32, or a float in regression.
+    n_classes : int
+        The declared classes, used or not; 0 in regression.
+    unlabelled : ndarray
+        The rows without a target as [attribute, row], if the `ColumnRules` keep them.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from pycorelearn.extending import Table
+    >>> ages = np.array([[30.0, 41.0, np.nan]])
+    >>> table = Table(ages, np.array([0]), np.int32([0, 0, 1]), n_classes=2, unlabelled=ages[:, :0])
+    >>> table.values[0].tolist()
+    [30.0, 41.0, nan]
+    """
 
     values: Floats  # [attribute, row]
     n_levels: Ints  # [attribute]: 0 for a numeric attribute
@@ -80,21 +202,101 @@ class Table:
 
     @property
     def n_attributes(self) -> int:
+        """The table's width.
+
+        Returns
+        -------
+        int
+            The number of predictors.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from pycorelearn.extending import Table
+        >>> ages = np.array([[30.0, 41.0, np.nan]])
+        >>> table = Table(ages, np.array([0]), np.int32([0, 0, 1]), n_classes=2, unlabelled=ages[:, :0])
+        >>> table.n_attributes
+        1
+        """
         return self.values.shape[0]
 
     @property
     def n_rows(self) -> int:
+        """The table's length.
+
+        Returns
+        -------
+        int
+            The number of rows that have a target.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from pycorelearn.extending import Table
+        >>> ages = np.array([[30.0, 41.0, np.nan]])
+        >>> table = Table(ages, np.array([0]), np.int32([0, 0, 1]), n_classes=2, unlabelled=ages[:, :0])
+        >>> table.n_rows
+        3
+        """
         return self.values.shape[1]
 
     def class_counts(self) -> Ints:
+        """Count the rows of each class.
+
+        Returns
+        -------
+        ndarray
+            A count for every declared class.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from pycorelearn.extending import Table
+        >>> ages = np.array([[30.0, 41.0, np.nan]])
+        >>> table = Table(ages, np.array([0]), np.int32([0, 0, 1]), n_classes=2, unlabelled=ages[:, :0])
+        >>> table.class_counts().tolist()
+        [2, 1]
+        """
         return np.bincount(self.target, minlength=self.n_classes)
 
     def take(self, rows: Ints) -> Self:
-        """The table of just these rows, with the same attributes, levels and classes."""
+        """Pick some of the rows.
+
+        Parameters
+        ----------
+        rows : ndarray
+            Their positions, which may repeat.
+
+        Returns
+        -------
+        Table
+            Just these rows, with the same attributes, levels and classes.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from pycorelearn.extending import Table
+        >>> ages = np.array([[30.0, 41.0, np.nan]])
+        >>> table = Table(ages, np.array([0]), np.int32([0, 0, 1]), n_classes=2, unlabelled=ages[:, :0])
+        >>> table.take(np.array([2, 2])).class_counts().tolist()
+        [0, 2]
+        """
         return replace(self, values=self.values.take(rows, axis=1), target=self.target[rows])
 
     def check(self, schema: Schema) -> None:
-        """Raise DataError unless a table that was read from a file is one that the schema could have encoded."""
+        """Raise DataError unless a table that was read from a file is one that the schema could have encoded.
+
+        Parameters
+        ----------
+        schema : Schema
+            The model's predictors and classes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.fitted.table.check(forest.schema)
+        """
         sizes_fit = self.values.ndim == 2 and self.n_attributes == len(schema.attributes) and self.n_rows > 0
         require_intact(sizes_fit and self.target.shape == (self.n_rows,), "its training rows")
         require_intact(self.values.dtype == np.float64 and not np.isinf(self.values).any(), "its training values")

@@ -15,7 +15,28 @@ LN_2 = 0.69314718055994528622
 
 
 class ScoreContext(NamedTuple):
-    """An estimator's optional second argument. It holds scratch space, so each thread needs its own."""
+    """An estimator's optional second argument. It holds scratch space, so each thread needs its own.
+
+    Attributes
+    ----------
+    costs : ndarray
+        By [true class, predicted class].
+    class_has_rows : ndarray
+        Whether each class occurs in the whole training table.
+    multiclass : int
+        1: the mean over pairs of classes, 2: their maximum, 3 and 4: the same, one class against the rest.
+    log2_factorials : ndarray
+        A table of the first few; may be empty.
+    totals, shares : ndarray
+        Scratch space, with a place for each class.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> @cl.plugins.estimator("CostOfFirstBranch")
+    ... def cost_of_first_branch(counts, context):
+    ...     return -(counts[0] * context.costs[:, 0]).sum()
+    """
 
     costs: Floats  # [true class, predicted class]
     class_has_rows: Bools  # in the whole training table

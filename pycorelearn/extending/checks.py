@@ -31,7 +31,25 @@ _LEAVES = {
 
 
 def check_estimator(name: str) -> None:
-    """It compiles, scores a real predictor above noise, repeats itself, and copes with empty branches and classes."""
+    """Check that an estimator compiles, scores a real predictor above noise, and repeats itself.
+
+    It must also cope with empty branches and classes.
+
+    Parameters
+    ----------
+    name : str
+        Its registered name.
+
+    Raises
+    ------
+    PluginError
+        It names the first rule that is broken.
+
+    Examples
+    --------
+    >>> from pycorelearn import extending
+    >>> extending.check_estimator("Gini")
+    """
     plugins.estimators.get(name)
     trial = Trial("estimator", name)
     trial.require(name not in REGRESSION_ESTIMATORS, "score a table of counts; those for regression have no such check")
@@ -48,7 +66,23 @@ def check_estimator(name: str) -> None:
 
 
 def check_smoother(name: str) -> None:
-    """It turns each leaf's counts into probabilities, whatever the other leaves hold, and with any strength."""
+    """Check that a smoother turns each leaf's counts into probabilities, whatever the other leaves and the strength.
+
+    Parameters
+    ----------
+    name : str
+        Its registered name.
+
+    Raises
+    ------
+    PluginError
+        It names the first rule that is broken.
+
+    Examples
+    --------
+    >>> from pycorelearn import extending
+    >>> extending.check_smoother("zadrozny-elkan")
+    """
     plugins.smoothers.get(name)
     trial = Trial("smoother", name)
     for description, counts in _LEAVES.items():
@@ -62,7 +96,23 @@ def check_smoother(name: str) -> None:
 
 
 def check_sampler(name: str) -> None:
-    """A consolidated tree can use its samples, and the seed decides them."""
+    """Check that a consolidated tree can use a sampler's samples, and that the seed decides them.
+
+    Parameters
+    ----------
+    name : str
+        Its registered name.
+
+    Raises
+    ------
+    PluginError
+        It names the first rule that is broken.
+
+    Examples
+    --------
+    >>> from pycorelearn import extending
+    >>> extending.check_sampler("undersample")
+    """
     plugins.samplers.get(name)
     trial = Trial("sampler", name)
     for occasion, table in tables().items():
@@ -73,7 +123,23 @@ def check_sampler(name: str) -> None:
 
 
 def check_model(name: str) -> None:
-    """It fits and predicts awkward tables, row by row and repeatably, and survives being saved and pickled."""
+    """Check that a model fits and predicts awkward tables, row by row and repeatably, and can be saved and pickled.
+
+    Parameters
+    ----------
+    name : str
+        Its registered name.
+
+    Raises
+    ------
+    PluginError
+        It names the first rule that is broken.
+
+    Examples
+    --------
+    >>> from pycorelearn import extending
+    >>> extending.check_model("c45")
+    """
     name, recipe = model_named(name)
     trial = Trial("model", name)
     trial.require(isinstance(getattr(recipe, "title", None), str), "have a title, such as 'decision stump'")

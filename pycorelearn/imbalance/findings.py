@@ -30,12 +30,24 @@ _RANKED = [(DEFAULT_WEIGHT, DEFAULT_SMOOTHING)] + [
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """What `study` measured.
+    """What `study` measured. Print it for all its tables.
 
-    Attributes:
-        results: A row for each run and grid point, with its `AUC` on the test rows and its `oob_AUC`.
-        adequacy: For each generated set: its components, the four errors, and whether none is above 0.15.
-        columns: For each set, the names of the columns in each subset.
+    Attributes
+    ----------
+    results : DataFrame
+        A row for each run and grid point, with its `AUC` on the test rows and its `oob_AUC`.
+    adequacy : DataFrame
+        For each generated set: its components, the four errors, and whether none is above 0.15.
+    columns : dict
+        For each set, the names of the columns in each subset.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+    >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+    >>> len(found.results)
+    4
     """
 
     results: pd.DataFrame
@@ -44,9 +56,21 @@ class Study:
 
     @functools.cached_property
     def summary(self) -> pd.DataFrame:
-        """By estimator, size and set: the test AUC of the `default`, of the `best` point, and of `tuned` forests.
+        """What tuning gains. The best point is picked on the test rows; a tuned one is what `tune` picks.
 
-        Each is a mean over the runs. The best point is picked on the test rows; a tuned one is what `tune` picks.
+        Returns
+        -------
+        DataFrame
+            By estimator, size and set: the mean test AUC of the `default`, of the `best` point (at `best_W` and
+            `best_S`), and of `tuned` forests.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> found.summary.columns.tolist()
+        ['default', 'best', 'tuned', 'best_W', 'best_S']
         """
         rows = []
         for cell, points in self._mean_points.groupby(_CELL):
@@ -61,7 +85,21 @@ class Study:
 
     @functools.cached_property
     def wins(self) -> pd.DataFrame:
-        """On how many sets a balanced size beats the most imbalanced one with as many minority rows, or loses to it."""
+        """Whether more rows of the common class help.
+
+        Returns
+        -------
+        DataFrame
+            On how many sets a balanced size beats the most imbalanced one with as many minority rows, or loses to it.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> found.wins.columns.tolist()
+        ['balanced_wins', 'imbalanced_wins', 'ties']
+        """
         rows = []
         for estimator, own in self.summary.groupby(ESTIMATOR):
             by_size = own.droplevel(ESTIMATOR)
@@ -77,9 +115,20 @@ class Study:
 
     @functools.cached_property
     def ranks(self) -> pd.DataFrame:
-        """By estimator and size, the default's mean rank among the paper's 13 settings; 13 is the worst.
+        """How the default fares among the paper's 13 settings. Tied settings share their ranks.
 
-        Tied settings share their ranks. The table is empty if the grid lacks any of the 13.
+        Returns
+        -------
+        DataFrame
+            Its mean rank by estimator and size; 13 is the worst. The table is empty if the grid lacks any of the 13.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> found.ranks.empty
+        True
         """
         areas = self._mean_points.pivot(index=_CELL, columns=[WEIGHT, SMOOTHING], values="AUC")
         ranked = areas.reindex(columns=_RANKED).dropna().rank(axis=1, ascending=False).iloc[:, 0]
@@ -88,7 +137,27 @@ class Study:
     def plot(
         self, set: str | None = None, size: str | None = None, selectionEstimator: str | None = None, *, ax: Any = None
     ) -> Any:
-        """The level plot of one set's test AUC at one size. What has only one value in the study may be left out."""
+        """Draw one set's test AUC at one size, over node weights and smoothing values. It needs the extra `[plot]`.
+
+        Parameters
+        ----------
+        set, size, selectionEstimator : str, optional
+            Which to draw. What has only one value in the study may be left out.
+        ax : matplotlib Axes, optional
+            Where to draw; by default in a new figure.
+
+        Returns
+        -------
+        matplotlib Axes
+            Save the picture with `ax.figure.savefig(path)`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> ax = found.plot("wilms", "d22")
+        """
         points = self._mean_points
         for column, wanted in (("set", set), ("size", size), (ESTIMATOR, selectionEstimator)):
             known = points[column].unique().tolist()
@@ -99,7 +168,26 @@ class Study:
         return level_plot(*auc_table(points, estimator), "test AUC", f"{name}, {size}, {estimator}", ax)
 
     def save_plots(self, folder: FilePath) -> list[Path]:
-        """Write a PNG for each set and estimator, with a level plot for each size. Returns their paths."""
+        """Write a PNG for each set and estimator, with a level plot for each size. It needs the extra `[plot]`.
+
+        Parameters
+        ----------
+        folder : str or path
+            It is made if it does not exist.
+
+        Returns
+        -------
+        list of Path
+            The files.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> [path.name for path in found.save_plots("pictures")]
+        ['wilms-uniforminf.png']
+        """
         folder, paths = as_path(folder), []
         for (name, estimator), points in self._mean_points.groupby(["set", ESTIMATOR]):
             panels = {f"{name}, {size}": auc_table(own, estimator) for size, own in points.groupby("size")}
@@ -111,7 +199,20 @@ class Study:
         return paths
 
     def save(self, folder: FilePath) -> None:
-        """Write the results and the tables as CSV files, and the report as text."""
+        """Write the results and the tables as CSV files, and the report as text.
+
+        Parameters
+        ----------
+        folder : str or path
+            It is made if it does not exist.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> found.save("findings")
+        """
         folder = as_path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         tables = {"summary": self.summary, "wins": self.wins, "ranks": self.ranks, "adequacy": self.adequacy}
@@ -121,7 +222,21 @@ class Study:
                 file.write(text.encode())
 
     def report(self) -> str:
-        """All the tables as text."""
+        """All the tables as text.
+
+        Returns
+        -------
+        str
+            Each table that has rows, under its title.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+        >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+        >>> found.report().splitlines()[0]
+        "Test AUC of the default (W = 1, S = 0), the grid's best, and the out-of-bag choice"
+        """
         means = self.summary.groupby([ESTIMATOR, "size"])[_SETTINGS].mean()
         sections = {
             "Test AUC of the default (W = 1, S = 0), the grid's best, and the out-of-bag choice": self.summary,

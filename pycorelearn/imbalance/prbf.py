@@ -25,14 +25,30 @@ _KEEP_CONSTANTS = replace(CORELEARN_RULES, drop_constant=False)
 
 
 class PRBF:
-    """A generator of rows: Gaussian components shared between the classes, fitted by EM.
+    """Learn a table, to generate any number of rows like it.
 
-    Args:
-        formula: A formula, or the label of the target column.
-        data: The real rows, as for `CoreModel`. At most 5,000 of each class are used.
-        components: How many components. By default their number doubles until the adequacy check passes.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        maxThreads: For the forests of the adequacy check; 0 means all cores.
+    The model is a mixture of Gaussian components that the classes share, fitted by EM.
+
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The real rows, as for `CoreModel`. At most 5,000 of each class are used.
+    components : int, optional
+        How many components. By default their number doubles until the check of `adequacy` passes.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    maxThreads : int
+        For the forests of the adequacy check; 0 means all cores.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> generator = cl.imbalance.PRBF("outcome ~ .", cl.example_data(), components=2, seed=1)
+    >>> generator
+    PRBF with 2 components, fitted on 4,028 rows of 5 columns
     """
 
     def __init__(
@@ -52,23 +68,87 @@ class PRBF:
 
     @property
     def components(self) -> int:
+        """The size of the mixture.
+
+        Returns
+        -------
+        int
+            The number of components.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> generator = cl.imbalance.PRBF("outcome ~ .", cl.example_data(), components=2, seed=1)
+        >>> generator.components
+        2
+        """
         return self._generator.n_components
 
     @property
     def weights(self) -> pd.DataFrame:
-        """The mixing weights, with a row for each class and a column for each component."""
+        """How much each class draws on each component.
+
+        Returns
+        -------
+        DataFrame
+            The mixing weights, with a row for each class and a column for each component.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> generator = cl.imbalance.PRBF("outcome ~ .", cl.example_data(), components=2, seed=1)
+        >>> generator.weights.shape
+        (2, 2)
+        """
         weights = pd.DataFrame(self._generator.mixture.weights, index=list(self._generator.schema.classes), copy=True)
         return weights.iloc[np.flatnonzero(self._generator.real.class_counts())]
 
     def sample(self, rows: int | Mapping[Hashable, int], *, seed: int | None = None) -> pd.DataFrame:
-        """New rows in random order: `rows` of every class, or as many as a mapping from class to number says."""
+        """Generate new rows.
+
+        Parameters
+        ----------
+        rows : int or mapping
+            How many of every class, or a number for each class.
+        seed : int, optional
+            Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+        Returns
+        -------
+        DataFrame
+            The rows in random order, with the target last.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> generator = cl.imbalance.PRBF("outcome ~ .", cl.example_data(), components=2, seed=1)
+        >>> generator.sample({"relapse": 10, "remission": 990}, seed=1)["outcome"].value_counts().to_dict()
+        {'remission': 990, 'relapse': 10}
+        """
         counts = self._counts(rows)
         return decode(self._generator.schema, self._generator.draw(counts, np.random.default_rng(_drawn_seed(seed))))
 
     def adequacy(self, *, seed: int | None = None) -> Result:
-        """Train a forest on the real rows and test it on as many generated ones, and the reverse.
+        """Check the generated rows against the real ones.
 
-        Returns the `errors`, by direction and class, and whether the model is `adequate`: none is above 0.15.
+        A forest is trained on the real rows and tested on as many generated ones, and the reverse.
+
+        Parameters
+        ----------
+        seed : int, optional
+            Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+
+        Returns
+        -------
+        Adequacy
+            The `errors`, by direction and class, and whether the model is `adequate`: none is above 0.15.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> generator = cl.imbalance.PRBF("outcome ~ .", cl.example_data(), components=2, seed=1)
+        >>> generator.adequacy(seed=1).errors.index.tolist()
+        ['real to generated', 'generated to real']
         """
         errors = self._generator.errors(np.random.default_rng(_drawn_seed(seed)), self._threads)
         frame = pd.DataFrame(errors, index=DIRECTIONS, columns=list(self._generator.schema.classes)).dropna(axis=1)

@@ -46,25 +46,56 @@ def study(
     on_progress: Callable[[str], object] | None = None,
     **options: Any,
 ) -> Study:
-    """Score the grid of W by S on training samples of several sizes, after Robnik-Sikonja and Savicky (2012).
+    """Measure how a forest's AUC depends on the sizes of the two classes, its node weight (W) and smoothing (S).
 
-    Args:
-        formula: A formula, or the label of the target column, for every data set.
-        data: A table, a file, a folder of files, or a dict from names to tables or files.
-        out: A folder that gets each run as it ends, and then the tables. The same call resumes from it, and may add
-            data sets, sizes and repeats.
-        sizes: Training sizes; `"d25"` has 10^2 minority and 10^5 majority rows.
-        repeats: Fresh samples of each size.
-        seed: Fixes every draw. The shared stream is not used, since a study must be able to resume.
-        source: `"generate"` draws rows from a PRBF model of the data; `"subsample"` takes the data's own.
-        components: Of the PRBF model; by default they double until it is adequate.
-        columns: Use random subsets of this many columns, or with `"auto"` as many as give an AUC near 0.8.
-        subsets: How many such subsets; 10 by default.
-        test_rows: Of each class. Subsampling sets aside at most a third of a class.
-        minority: The class to set against all others. By default the one called "minority", or else the rarest.
-        minNodeWeight, smoothingValue, selectionEstimator: The grid, as for `tune`. It must hold W = 1 and S = 0.
-        on_progress: Called with a line of text after each step.
-        **options: Other options of the forest, such as `rfNoTrees` and `maxThreads`.
+    This is the experiment of Robnik-Sikonja and Savicky (2012). To get one good model, use `tune`.
+
+    Parameters
+    ----------
+    formula : str or column label
+        A formula, or the label of the target column, for every data set.
+    data : DataFrame, path or dict
+        A table, a file, a folder of files, or a dict from names to tables or files.
+    out : str or path, optional
+        A folder that gets each run as it ends, and then the tables. The same call resumes from it, and may add data
+        sets, sizes and repeats.
+    sizes : sequence of str
+        Training sizes; `"d25"` has 10^2 minority and 10^5 majority rows.
+    repeats : int
+        Fresh samples of each size.
+    seed : int
+        Fixes every draw. The shared stream is not used, since a study must be able to resume.
+    source : {"generate", "subsample"}
+        Draw rows from a `PRBF` model of the data, or take the data's own.
+    components : int, optional
+        Of the PRBF model; by default they double until it is adequate.
+    columns : int or "auto", optional
+        Use random subsets of this many columns, or with `"auto"` as many as give an AUC near 0.8.
+    subsets : int, optional
+        How many such subsets; 10 by default.
+    test_rows : int
+        Of each class. Subsampling sets aside at most a third of a class.
+    minority : label, optional
+        The class to set against all others. By default the one called "minority", or else the rarest.
+    minNodeWeight, smoothingValue, selectionEstimator
+        The grid, as for `tune`. It must hold W = 1 and S = 0.
+    on_progress : callable, optional
+        Called with a line of text after each step.
+    **options
+        Other options of the forest, such as `rfNoTrees` and `maxThreads`.
+
+    Returns
+    -------
+    Study
+        The `results` of every run, and the tables `summary`, `wins`, `ranks` and `adequacy`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> small = dict(sizes=["d22"], source="subsample", minNodeWeight=[1, 5], smoothingValue=[0, 1])
+    >>> found = cl.imbalance.study("outcome ~ .", {"wilms": cl.example_data()}, rfNoTrees=5, **small)
+    >>> found.summary.index.tolist()
+    [('UniformInf', 'd22', 'wilms')]
     """
     grid = Grid.checked(selectionEstimator, minNodeWeight, smoothingValue, options)
     design = _checked_design(grid, seed, source, test_rows, components, columns, subsets)

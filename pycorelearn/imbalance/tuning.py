@@ -33,19 +33,36 @@ from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning:
-    """What `tune` found.
+    """What `tune` found. Print it for a summary.
 
-    Attributes:
-        grid: One row for each point: `selectionEstimator`, `minNodeWeight`, `smoothingValue` and `AUC`.
-        best: The chosen options, as `CoreModel` takes them.
-        auc: The chosen point's AUC. It is the highest of many noisy figures, and so optimistic.
-        model: The chosen forest, which predicts with the chosen smoothing, its calibration and the decision rule.
-        rule: The decision rule: its `costs`, and with two classes the `threshold` on the probability of the
-            `minority`. Out of bag and by class: its `recall`, its `precision`, and the share of all rows `flagged` as
-            that class. Also its `balanced_accuracy` and `mean_cost`.
-        positive: The class with which the summary leads.
-        copies: How many rows were taken for copies of others, and held out with them.
-        method: How the AUC was estimated.
+    Attributes
+    ----------
+    grid : DataFrame
+        One row for each point: `selectionEstimator`, `minNodeWeight`, `smoothingValue` and `AUC`.
+    best : Result
+        The chosen options, as `CoreModel` takes them.
+    auc : float
+        The chosen point's AUC. It is the highest of many noisy figures, and so optimistic.
+    model : CoreModel
+        The chosen forest, which predicts with the chosen smoothing, its calibration and the decision rule.
+    rule : RuleFigures
+        The decision rule: its `costs`, and with two classes the `threshold` on the probability of the `minority`. Out
+        of bag and by class: its `recall`, its `precision`, and the share of all rows `flagged` as that class. Also its
+        `balanced_accuracy` and `mean_cost`.
+    method : str
+        How the AUC was estimated.
+    positive : label
+        The class with which the summary leads.
+    copies : int
+        How many rows were taken for copies of others, and held out with them.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> tuning = cl.imbalance.tune("outcome ~ .", data, minNodeWeight=[5, 50], rfNoTrees=20, seed=1)
+    >>> tuning.rule.recall.round(1).to_dict()
+    {'relapse': 0.7, 'remission': 0.7}
     """
 
     grid: pd.DataFrame
@@ -58,7 +75,27 @@ class Tuning:
     copies: int
 
     def plot(self, selectionEstimator: str | None = None, *, ax: Any = None) -> Any:
-        """The level plot of the AUC over W and S for one estimator, by default the chosen one. Returns the Axes."""
+        """Draw the AUC over the node weights (W) and smoothing values (S) that were tried. It needs the extra `[plot]`.
+
+        Parameters
+        ----------
+        selectionEstimator : str, optional
+            The estimator whose grid is drawn; by default the chosen one.
+        ax : matplotlib Axes, optional
+            Where to draw; by default in a new figure.
+
+        Returns
+        -------
+        matplotlib Axes
+            Save the picture with `ax.figure.savefig(path)`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> data = cl.example_data()
+        >>> tuning = cl.imbalance.tune("outcome ~ .", data, minNodeWeight=[5, 50], rfNoTrees=20, seed=1)
+        >>> ax = tuning.plot()
+        """
         estimator = self.best[ESTIMATOR] if selectionEstimator is None else selectionEstimator
         return level_plot(*auc_table(self.grid, estimator), f"{self.method} AUC", estimator, ax)
 
@@ -100,22 +137,53 @@ def tune(
     min_class_rows: int = 5,
     **options: Any,
 ) -> Tuning:
-    """Search the minimum node weight and the smoothing of a forest for the highest AUC, and calibrate that forest.
+    """Find the forest that ranks a rare class best, calibrate it, and choose when it should flag a row.
 
-    Args:
-        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
-        data: The training rows, as for `CoreModel`.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        minNodeWeight: The values of W to search. Those too large for any tree to split are skipped.
-        smoothingValue: The values of S to search, with `smoothingType=4` unless another is given.
-        selectionEstimator: One split estimator, or several to compare, such as `["UniformInf", "InfGain"]`.
-        cv: Score by stratified cross-validation with this many folds, not by the out-of-bag rows.
-        subsample: Keep at most this many rows of each class for every row of the rarest.
-        costMatrix: Costs by true class (rows) and predicted class (columns) for the decision rule to minimise.
-            Without them it maximises balanced accuracy.
-        positive: The class with which the summary leads, if not the one that `modelEval` would take.
-        min_class_rows: A class with fewer rows is an error, since the AUC would be mostly noise.
-        **options: Other options of the forest, such as `rfNoTrees` and `maxThreads`.
+    It searches the least size of a node and the smoothing of the leaves for the highest AUC. Each row is judged by the
+    trees that did not see it (out of bag), so no test set is spent.
+
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    minNodeWeight : sequence of float
+        The least sizes of a node (W) to search. Those too large for any tree to split are skipped.
+    smoothingValue : sequence of float
+        The strengths of smoothing (S) to search, with `smoothingType=4` unless another is given.
+    selectionEstimator : str or list of str
+        One split estimator, or several to compare, such as `["UniformInf", "InfGain"]`.
+    cv : int, optional
+        Score by stratified cross-validation with this many folds, not by the out-of-bag rows.
+    subsample : float, optional
+        Keep at most this many rows of each class for every row of the rarest.
+    costMatrix : array or DataFrame, optional
+        Costs by true class (rows) and predicted class (columns) for the decision rule to minimise. Without them it
+        maximises balanced accuracy, the mean of the classes' recalls.
+    positive : label, optional
+        The class with which the summary leads, if not the one that `modelEval` would take.
+    min_class_rows : int
+        A class with fewer rows is an error, since the AUC would be mostly noise.
+    **options
+        Other options of the forest, such as `rfNoTrees` and `maxThreads`.
+
+    Returns
+    -------
+    Tuning
+        The `model` to predict with, its `best` options and `auc`, its decision `rule`, and the whole `grid`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> tuning = cl.imbalance.tune("outcome ~ .", data, minNodeWeight=[5, 50], rfNoTrees=20, seed=1)
+    >>> round(tuning.auc, 1)
+    0.7
+    >>> flagged = tuning.model.predict(data, type="class") == "relapse"
     """
     grid = Grid.checked(selectionEstimator, minNodeWeight, smoothingValue, options)
     n_folds = integer(2).optional("cv", cv)

@@ -24,7 +24,31 @@ class NoSettings:
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """All that a fit is given besides its settings."""
+    """All that `Model.fit` is given besides its settings.
+
+    Attributes
+    ----------
+    table : Table
+        The encoded rows.
+    schema : Schema
+        Their names and labels.
+    costs : ndarray
+        By [true class, predicted class].
+    seed : int, array or None
+        None means the shared stream, or the model's own default seed. A state of R's stream is drawn from as a copy.
+    columns : tuple
+        The labels of the user's table, the target's among them.
+    attrs : mapping
+        What a file's reader noted about that table.
+    groups : ndarray or None
+        A number for each row, from 0 and with none unused. A forest holds each group out as a whole.
+
+    Examples
+    --------
+    >>> from pycorelearn.extending import Training
+    >>> def class_shares(training: Training):
+    ...     return training.table.class_counts() / training.table.n_rows
+    """
 
     table: Table
     schema: Schema
@@ -62,10 +86,39 @@ class OutOfBagScores:
 
 
 class Model(ABC):
-    """A fitted model. Subclasses are frozen dataclasses of arrays, numbers, text, and further such dataclasses.
+    """The base of every fitted model. Subclasses are frozen dataclasses of arrays, numbers, text and such dataclasses.
 
-    `Settings` and `PredictionSettings` are frozen dataclasses. The model's options are their fields, including those
-    of nested dataclasses; the table of options gives each its public name, range and default.
+    Attributes
+    ----------
+    title : str
+        A phrase for messages.
+    Settings, PredictionSettings : type
+        Frozen dataclasses. Their fields, and those of dataclasses nested in them, are the model's options.
+    regression, is_forest : bool
+        Whether it predicts a number, and whether the functions for forests apply.
+    column_rules : ColumnRules
+        How it reads a table.
+    exposed : tuple of str
+        The attributes that the user may read from the `CoreModel`.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> import numpy as np
+    >>> import pycorelearn as cl
+    >>> from pycorelearn import extending
+    >>> @extending.model("prior")
+    ... @dataclass(frozen=True, eq=False)
+    ... class Prior(extending.Model):
+    ...     title = "model of the priors"
+    ...     shares: np.ndarray
+    ...     @classmethod
+    ...     def fit(cls, training, settings):
+    ...         return cls(training.table.class_counts() / training.table.n_rows)
+    ...     def predict(self, values, settings):
+    ...         return np.tile(self.shares, (values.shape[1], 1))
+    >>> cl.CoreModel("outcome ~ .", cl.example_data(), model="prior").fitted.shares.round(2).tolist()
+    [0.14, 0.86]
     """
 
     title: ClassVar[str]
@@ -80,14 +133,75 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def fit(cls, training: Training, settings: Any) -> Self: ...
+    def fit(cls, training: Training, settings: Any) -> Self:
+        """Learn from encoded rows. `CoreModel` calls it, once all is checked.
+
+        Parameters
+        ----------
+        training : Training
+            The table, its schema, the costs and the seed.
+        settings : Settings
+            The options, with defaults for those not given.
+
+        Returns
+        -------
+        Model
+            A new instance.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> type(tree.fitted).__name__
+        'C45Tree'
+        """
 
     @abstractmethod
     def predict(self, values: Floats, settings: Any) -> Floats:
-        """For `values` as [attribute, row]: probabilities as [row, class], or one number a row in regression."""
+        """Score encoded rows.
+
+        Parameters
+        ----------
+        values : ndarray
+            Floats as [attribute, row], with NaN for a missing value or an unseen level.
+        settings : PredictionSettings
+            The options of prediction.
+
+        Returns
+        -------
+        ndarray
+            Probabilities as [row, class], or one number a row in regression.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.predict(np.zeros((5, 1)), tree.trained.prediction_settings()).round(2).tolist()
+        [[0.11, 0.89]]
+        """
 
     def choose_classes(self, probabilities: Floats) -> Ints:
-        """Each row's class when the caller gives no costs."""
+        """Choose each row's class when the caller gives no costs.
+
+        Parameters
+        ----------
+        probabilities : ndarray
+            As [row, class].
+
+        Returns
+        -------
+        ndarray
+            Positions among the classes; by default the first of the most probable.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.choose_classes(np.array([[0.2, 0.8]])).tolist()
+        [1]
+        """
         return cheapest_classes(probabilities, 1.0 - np.eye(probabilities.shape[1]))
 
     def out_of_bag_scores(self) -> OutOfBagScores | None:
@@ -95,41 +209,187 @@ class Model(ABC):
         return None
 
     def summary(self) -> str:
-        """A phrase about the fitted model's size, for its repr."""
+        """Describe the fitted model's size, for its repr.
+
+        Returns
+        -------
+        str
+            A phrase, which may be empty.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.summary()
+        '3 leaves'
+        """
         return ""
 
     def display(self, schema: Schema, dot: bool) -> str:
-        """The model as text, or in Graphviz's DOT language."""
+        """Write the model out, for the function `display`.
+
+        Parameters
+        ----------
+        schema : Schema
+            The model's predictors and classes.
+        dot : bool
+            Use Graphviz's DOT language.
+
+        Returns
+        -------
+        str
+            The text. By default a model has none, and raises NotSupportedError.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.display(tree.schema, dot=True).splitlines()[0]
+        'digraph J48Tree {'
+        """
         raise NotSupportedError(f"A {self.title} cannot be displayed; single trees can.")
 
     def view(self, settings: Any = None) -> TreeView:
-        """The model's trees as they predict under these settings, or with None, without smoothing."""
+        """The model's trees, as read-only arrays.
+
+        Parameters
+        ----------
+        settings : PredictionSettings, optional
+            The options of prediction. None means no smoothing.
+
+        Returns
+        -------
+        TreeView
+            The trees as they predict under these settings. A model without trees raises NotSupportedError.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> len(forest.fitted.view().splits.roots)
+        10
+        """
         raise NotSupportedError(f"A {self.title} is not made of trees.")
 
     def single_tree(self, settings: Any = None) -> TreeView:
-        """The view, if the model is one tree that can be drawn and read as rules."""
+        """The one tree that is drawn and read as rules.
+
+        Parameters
+        ----------
+        settings : PredictionSettings, optional
+            The options of prediction. None means no smoothing.
+
+        Returns
+        -------
+        TreeView
+            Its view. A model that has no such tree raises NotSupportedError.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.single_tree().splits.roots.tolist()
+        [0]
+        """
         raise NotSupportedError(f"A {self.title} cannot be drawn as a tree, or read as rules.")
 
     def member(self, number: int) -> "Model":
-        """One of a forest's trees, as a model of its own."""
+        """One of a forest's trees, for `CoreModel.tree`.
+
+        Parameters
+        ----------
+        number : int
+            Which tree, counting from 0.
+
+        Returns
+        -------
+        Model
+            The tree as a model of its own. Any other model than a forest raises NotSupportedError.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.fitted.member(0).summary()
+        '424 leaves'
+        """
         raise NotSupportedError(f"A {self.title} has no trees to choose from; a forest has.")
 
     def check(self, schema: Schema) -> None:
-        """Raise DataError unless the arrays fit each other and the schema. Kernels trust them, and files can lie."""
+        """Raise DataError unless the arrays fit each other and the schema. Kernels trust them, and files can lie.
+
+        Parameters
+        ----------
+        schema : Schema
+            The model's predictors and classes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.check(tree.schema)
+        """
         return
 
     @classmethod
     def uses_costs(cls, settings: Any) -> bool:
-        """Whether a cost matrix changes a fit with these settings."""
+        """Whether a cost matrix changes a fit. If not, a user who gives one is warned.
+
+        Parameters
+        ----------
+        settings : Settings
+            The options of the fit.
+
+        Returns
+        -------
+        bool
+            False by default.
+
+        Examples
+        --------
+        >>> from pycorelearn.extending import Model
+        >>> Model.uses_costs(Model.Settings())
+        False
+        """
         return False
 
     @classmethod
     def idle_fields(cls, settings: Any) -> set[str]:
-        """The settings that the others make pointless, so that a user who sets one can be warned."""
+        """The settings that the others make pointless, so that a user who sets one can be warned.
+
+        Parameters
+        ----------
+        settings : Settings
+            The options of the fit.
+
+        Returns
+        -------
+        set of str
+            Names of fields; none by default.
+
+        Examples
+        --------
+        >>> from pycorelearn.extending import Model
+        >>> Model.idle_fields(Model.Settings())
+        set()
+        """
         return set()
 
     def idle_prediction_fields(self) -> set[str]:
-        """The same for prediction settings that this fitted model has no use for."""
+        """The prediction settings that this fitted model has no use for, so that a user who sets one can be warned.
+
+        Returns
+        -------
+        set of str
+            Names of fields; none by default.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.idle_prediction_fields()
+        set()
+        """
         return set()
 
     def __getstate__(self: Any) -> dict[str, object]:
@@ -138,7 +398,16 @@ class Model(ABC):
 
 
 class TreeModel(Model):
-    """A model that is one tree. Its `view` gives it text, pictures, rules and sizes."""
+    """The base of a model that is one tree. Its `view` gives it text, pictures, rules and sizes.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> from pycorelearn.extending import TreeModel
+    >>> isinstance(tree.fitted, TreeModel)
+    True
+    """
 
     exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes")
 
@@ -150,10 +419,38 @@ class TreeModel(Model):
 
     @property
     def n_nodes(self) -> int:
+        """The size of the tree.
+
+        Returns
+        -------
+        int
+            Its tests and its leaves.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.n_nodes
+        5
+        """
         return len(self.view().weight)
 
     @property
     def n_leaves(self) -> int:
+        """The number of the tree's rules.
+
+        Returns
+        -------
+        int
+            Its leaves.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.n_leaves
+        3
+        """
         return int(self.view().splits.leaves_per_tree()[0])
 
     def summary(self) -> str:

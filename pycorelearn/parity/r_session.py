@@ -24,11 +24,29 @@ _ADVICE = {
 
 
 class RUnavailableError(CoreLearnError):
-    """rpy2, R or CORElearn is not installed."""
+    """rpy2, R or CORElearn is not installed. The message says what to install.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> from pycorelearn import parity
+    >>> try:
+    ...     report = parity.compare("outcome ~ .", cl.example_data()[::20], estimator="Gini")
+    ... except parity.RUnavailableError:
+    ...     report = None
+    """
 
 
 class RError(CoreLearnError):
-    """R stopped with an error, or crashed."""
+    """R stopped with an error, or crashed.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> from pycorelearn import parity
+    >>> issubclass(parity.RError, cl.CoreLearnError)
+    True
+    """
 
 
 class RSession:

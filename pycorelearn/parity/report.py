@@ -27,7 +27,27 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Report:
-    """The outcome of a parity run. It is true if every quantity is the same."""
+    """The outcome of `compare`. It is true if every quantity is the same.
+
+    Attributes
+    ----------
+    quantities : list
+        For each thing compared: its `name`, `largest_difference` and `tolerance`, and in `detail` where it differs.
+    seconds : dict
+        The time of each step, here and in R.
+    versions : dict
+        Of the programs on both sides.
+    listed_differences : list of str
+        The deliberate differences that bear on this run.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> from pycorelearn import parity
+    >>> report = parity.compare("outcome ~ .", cl.example_data()[::20], estimator="Gini")
+    >>> [quantity.name for quantity in report.quantities]
+    ['scores', 'next_draw']
+    """
 
     quantities: list[Quantity]
     seconds: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -36,12 +56,43 @@ class Report:
 
     @property
     def same(self) -> bool:
+        """Whether the two sides agree.
+
+        Returns
+        -------
+        bool
+            True if every quantity is within its tolerance.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> from pycorelearn import parity
+        >>> parity.compare("outcome ~ .", cl.example_data()[::20], estimator="Gini").same
+        True
+        """
         return all(quantity.same for quantity in self.quantities)
 
     def __bool__(self) -> bool:
         return self.same
 
     def to_json(self) -> str:
+        """The report, for a program to read.
+
+        Returns
+        -------
+        str
+            A JSON object of `same` and all the attributes.
+
+        Examples
+        --------
+        >>> import json
+        >>> import pycorelearn as cl
+        >>> from pycorelearn import parity
+        >>> report = parity.compare("outcome ~ .", cl.example_data()[::20], estimator="Gini")
+        >>> json.loads(report.to_json())["same"]
+        True
+        """
+
         def plain(quantity: Quantity) -> dict[str, Any]:
             difference = quantity.largest_difference if math.isfinite(quantity.largest_difference) else None
             return asdict(quantity) | {"largest_difference": difference, "same": quantity.same}

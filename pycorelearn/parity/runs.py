@@ -34,10 +34,41 @@ def compare(
     estimator: str | None = None,
     **options: Any,
 ) -> Report:
-    """Make the same call here and in CORElearn, and compare everything that both report.
+    """Make the same call here and in the real CORElearn, and compare everything that both report.
 
-    The call fits `model` (by default a forest) and predicts `newdata` (by default `data`); `costMatrix` goes to both
-    steps. With an `estimator`, the call is `attrEval` instead.
+    It needs R, CORElearn and the extra `[r]`.
+
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    model : str, optional
+        One of CORElearn's models; by default a forest.
+    costMatrix : array or DataFrame, optional
+        Costs by true class (rows) and predicted class (columns). They go to the fit and to the prediction.
+    seed : int
+        For both sides.
+    newdata : DataFrame, optional
+        The rows to predict; by default `data`.
+    estimator : str, optional
+        Compare `attrEval` with this estimator, instead of a model.
+    **options
+        As for `CoreModel` or `attrEval`.
+
+    Returns
+    -------
+    Report
+        It is true if all `quantities` are the `same`. Print it for a table.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> from pycorelearn import parity
+    >>> parity.compare("outcome ~ .", cl.example_data()[::20], rfNoTrees=3).same
+    True
     """
     kind = _kind_of_run(model, estimator, newdata)
     _require_known_to_r(estimator or options.get("selectionEstimator"))

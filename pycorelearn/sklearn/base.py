@@ -64,7 +64,22 @@ class ModelEstimator(TableEstimator):
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each column's share of a forest's impurity decrease; 0 for one that the forest left out."""
+        """How much a forest's splits owe to each column.
+
+        Returns
+        -------
+        ndarray
+            Each column's share of the decrease in impurity; 0 for one that the forest left out.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import CoreForestClassifier
+        >>> CoreForestClassifier(rf_no_trees=10, random_state=1).fit(X, y).feature_importances_.shape
+        (5,)
+        """
         check_is_fitted(self)
         return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
 
@@ -93,9 +108,25 @@ def declare_fit(cls: Any, **taken: bool) -> None:
 
 
 class CoreClassifier(ClassifierMixin, ModelEstimator):
-    """The base of a classifier: `class Mine(CoreClassifier, model="name")` is all that a registered model needs.
+    """The base of a classifier. One line makes any registered model a scikit-learn estimator.
 
-    A fitted one has its `CoreModel` as `model_`.
+    Attributes
+    ----------
+    model_ : CoreModel
+        The fitted model, for all the other functions of the package.
+    classes_ : ndarray
+        The labels that occur in `y`, sorted.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> X = cl.example_data()[::8]
+    >>> y = X.pop("outcome")
+    >>> from pycorelearn.sklearn import CoreClassifier
+    >>> class Mine(CoreClassifier, model="c45"):
+    ...     pass
+    >>> Mine(min_num_obj=20).fit(X, y).model_.n_leaves
+    3
     """
 
     _regression = False
@@ -123,12 +154,52 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         return model.with_defaults(decision_costs=costs)
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probabilities, in the order of `classes_`."""
+        """Predict each class's probability.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            New rows, with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A row for each of `X`, and a column for each of `classes_`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import C45Classifier
+        >>> C45Classifier().fit(X, y).predict_proba(X[:1]).round(2).tolist()
+        [[0.2, 0.8]]
+        """
         rows = self._new_rows(X)
         return self._of_occurring_classes(self.model_.predict(rows, type="probability").to_numpy())
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The first of the most probable classes, unless costs or a tuned rule decide."""
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            New rows, with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            The first of the most probable classes, unless costs or a tuned rule decide.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import C45Classifier
+        >>> C45Classifier().fit(X, y).predict(X[:2]).tolist()
+        ['remission', 'remission']
+        """
         rows = self._new_rows(X)
         predicted, costs = self.model_.predict(rows), self.model_.decision_costs
         likeliest = self._of_occurring_classes(predicted["probabilities"].to_numpy()).argmax(axis=1)
@@ -144,7 +215,21 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
 
 
 class CoreRegressor(RegressorMixin, ModelEstimator):
-    """The base of a regressor, like `CoreClassifier`."""
+    """The base of a regressor. One line makes any registered regression model a scikit-learn estimator.
+
+    Attributes
+    ----------
+    model_ : CoreModel
+        The fitted model, for all the other functions of the package.
+
+    Examples
+    --------
+    >>> from pycorelearn.sklearn import CoreRegressor
+    >>> class Mine(CoreRegressor, model="regTree"):
+    ...     pass
+    >>> Mine(min_node_weight=20)
+    Mine(min_node_weight=20)
+    """
 
     _regression = True
 
@@ -158,5 +243,23 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
         return self
 
     def predict(self, X: Any) -> Floats:
+        """Predict each row's number.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            New rows, with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A number for each row.
+
+        Examples
+        --------
+        >>> from pycorelearn.sklearn import CoreTreeRegressor
+        >>> CoreTreeRegressor().fit([[1], [2], [3]], [2.0, 4.0, 6.0]).predict([[2]]).round(2).tolist()
+        [4.0]
+        """
         rows = self._new_rows(X)
         return self.model_.predict(rows).to_numpy(copy=True)

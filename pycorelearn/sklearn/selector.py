@@ -26,9 +26,21 @@ _CHOICE = (
 
 
 class AttrEvalSelector(SelectorMixin, TableEstimator):
-    """Keeps the columns that `attrEval` scores highest. Of equal ones the first is kept.
+    """Keep the columns that `attrEval` scores highest. Of equal ones the first is kept.
 
-    A fitted selector has `scores_`, with NaN for a column that has no score and so comes last.
+    Attributes
+    ----------
+    scores_ : ndarray
+        Each column's score, with NaN for one that has no score and so comes last.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> X = cl.example_data()[::8]
+    >>> y = X.pop("outcome")
+    >>> from pycorelearn.sklearn import AttrEvalSelector
+    >>> AttrEvalSelector("UniformInf", k=2).fit(X, y).get_feature_names_out().tolist()
+    ['local_histology', 'central_histology']
     """
 
     estimator: Any
@@ -36,6 +48,29 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
     threshold: Any
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Score the columns.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            The predictors, a row for each case. A DataFrame may hold text, categories and missing values.
+        y : array-like
+            Each row's class, or its number for an estimator of regression.
+
+        Returns
+        -------
+        self
+            With the scores as `scores_`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import AttrEvalSelector
+        >>> AttrEvalSelector("UniformInf").fit(X, y).scores_.round(2).tolist()
+        [0.05, 0.05, 0.04, 0.0, 0.01]
+        """
         self.__dict__.pop("scores_", None)
         self._limits()
         frame, costs = inputs.predictors(self, X, reset=True), self.cost_matrix
@@ -52,7 +87,27 @@ class AttrEvalSelector(SelectorMixin, TableEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        """The chosen columns. A DataFrame stays one, so that its categories reach the next step."""
+        """Drop the columns that were not chosen.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        DataFrame, array or sparse matrix
+            The chosen columns. A DataFrame stays one, so that its categories reach the next step.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import AttrEvalSelector
+        >>> AttrEvalSelector("UniformInf", k=2).fit(X, y).transform(X).shape
+        (504, 2)
+        """
         check_is_fitted(self)
         if not hasattr(X, "columns"):
             return super().transform(X)

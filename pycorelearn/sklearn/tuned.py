@@ -30,7 +30,26 @@ class TunedForestClassifier(CoreClassifier):
     """The forest whose minimum node weight and smoothing give the highest AUC, as `imbalance.tune` finds it.
 
     `predict_proba` is calibrated. `predict` follows the tuned decision rule, so it need not give the most probable
-    class. A fitted classifier has `best_params_`, `best_score_`, and the whole result of the search as `tuning_`.
+    class.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The chosen options.
+    best_score_ : float
+        Their score, which is optimistic.
+    tuning_ : Tuning
+        The whole result of the search.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> X = cl.example_data()[::8]
+    >>> y = X.pop("outcome")
+    >>> from pycorelearn.sklearn import TunedForestClassifier
+    >>> tuned = TunedForestClassifier(min_node_weight=[5, 50], rf_no_trees=20, random_state=1).fit(X, y)
+    >>> sorted(tuned.best_params_)
+    ['min_node_weight', 'selection_estimator', 'smoothing_type', 'smoothing_value']
     """
 
     min_class_rows: Any

@@ -20,7 +20,30 @@ BEYOND_NUMBERS = 8e307  # a cut further from 0 than this is there to part the mi
 
 
 class SplitKind(enum.IntEnum):
-    """How a node turns a known value into a branch. Branches count from 0."""
+    """How a node turns a known value into a branch. Branches count from 0.
+
+    Attributes
+    ----------
+    LEAF
+        It has no branches.
+    THRESHOLD
+        Branch 0 if value <= cut, in double precision, else 1.
+    EACH_LEVEL
+        The level's code is the branch.
+    ONE_LEVEL
+        Branch 0 if the level's code is `cut`, else 1.
+    LEVEL_SET
+        Branch 0 if the level's bit is set, else 1.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> view = tree.fitted.view()
+    >>> from pycorelearn.extending import SplitKind
+    >>> SplitKind(view.splits.kind[0]).name
+    'EACH_LEVEL'
+    """
 
     LEAF = 0
     THRESHOLD = 1  # branch 0 if value <= cut, in double precision, else 1
@@ -30,7 +53,25 @@ class SplitKind(enum.IntEnum):
 
 
 class Combination(enum.Enum):
-    """How the trees' predictions for a row become the model's. A vote is a leaf value of one 1 among zeros."""
+    """How the trees' predictions for a row become the model's. A vote is a leaf value of one 1 among zeros.
+
+    Attributes
+    ----------
+    MEAN
+        Their mean.
+    NORMALISED_SUM
+        Their sum, divided by its own sum over the classes.
+    WEIGHTED_BY_NEIGHBOURS
+        Each row weighs the trees anew, from training rows that the view lacks.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> view = tree.fitted.view()
+    >>> view.combination.name
+    'MEAN'
+    """
 
     MEAN = enum.auto()
     NORMALISED_SUM = enum.auto()  # the sum over the trees, divided by its own sum over the classes
@@ -60,6 +101,29 @@ class Splits(_ReadOnly):
     """The shape and tests of the trees, in arrays by node. Only `kind` and `n_children` mean anything for a leaf.
 
     Each tree's nodes are consecutive, root first. A node's children follow each other, somewhere after it.
+
+    Parameters
+    ----------
+    kind : ndarray
+        A `SplitKind`.
+    attribute, cut : ndarray
+        The place of the tested attribute among the schema's, and what it is compared with.
+    first_child, n_children : ndarray
+        The links. A leaf has 0 children.
+    missing_branch : ndarray
+        The branch of a row that lacks the value, or `ALL_BRANCHES`.
+    roots : ndarray
+        Each tree's first node.
+    level_start, level_bits : ndarray
+        A LEVEL_SET has a bit for each level, lowest bit first, from the byte `level_start[node]` of `level_bits`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> view = tree.fitted.view()
+    >>> view.splits.n_children.tolist()
+    [2, 0, 2, 0, 0]
     """
 
     kind: Ints  # a SplitKind
@@ -75,6 +139,28 @@ class Splits(_ReadOnly):
 
     @classmethod
     def of_binary(cls, trees: FlatTrees, *, missing_both_ways: bool) -> Self:
+        """The splits of the package's own store of two-way trees.
+
+        Parameters
+        ----------
+        trees : FlatTrees
+            The store.
+        missing_both_ways : bool
+            Whether a missing value takes both branches, and not the one that the store notes.
+
+        Returns
+        -------
+        Splits
+            They share the store's arrays.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> from pycorelearn.extending import Splits
+        >>> len(Splits.of_binary(forest.fitted.trees, missing_both_ways=False).roots)
+        10
+        """
         inner = (trees.attribute != LEAF).view(np.int8)
         kind = np.where(np.isnan(trees.threshold), np.int8(SplitKind.LEVEL_SET), np.int8(SplitKind.THRESHOLD))
         return cls(
@@ -92,10 +178,49 @@ class Splits(_ReadOnly):
         )
 
     def children(self, node: int) -> range:
+        """The nodes below a node.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+
+        Returns
+        -------
+        range
+            Their numbers, by branch; empty for a leaf.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.children(0)
+        range(1, 3)
+        """
         return range(first := int(self.first_child[node]), first + int(self.n_children[node]))
 
     def walk(self, tree: int = 0) -> Iterator[Node]:
-        """One tree's nodes: each node, and then its subtrees from the first to the last."""
+        """Visit one tree's nodes: each node, and then its subtrees from the first to the last.
+
+        Parameters
+        ----------
+        tree : int
+            Which tree, counting from 0.
+
+        Yields
+        ------
+        Node
+            Its `number`, `parent`, `branch`, `depth`, `children`, `attribute`, `cut` and `missing_branch`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> [node.depth for node in view.splits.walk()]
+        [0, 1, 1, 2, 2]
+        """
         root, end = [*self.roots[tree : tree + 2].tolist(), len(self.kind)][:2]
         columns = self.first_child, self.n_children, self.attribute, self.cut, self.missing_branch
         firsts, sizes, attributes, cuts, missing = (column[root:end].tolist() for column in columns)
@@ -110,11 +235,51 @@ class Splits(_ReadOnly):
                 waiting.append((first + size, number, size, depth + 1))
 
     def leaves(self, tree: int = 0) -> list[int]:
-        """One tree's leaves, from left to right."""
+        """One tree's leaves.
+
+        Parameters
+        ----------
+        tree : int
+            Which tree, counting from 0.
+
+        Returns
+        -------
+        list of int
+            Their numbers, from left to right.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.leaves()
+        [1, 3, 4]
+        """
         return [node.number for node in self.walk(tree) if not node.children]
 
     def branch_of(self, node: int, value: float) -> int:
-        """The branch that an encoded value takes, or ALL_BRANCHES."""
+        """Apply a node's test.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        value : float
+            An encoded value of the node's attribute; NaN if it is missing.
+
+        Returns
+        -------
+        int
+            The branch that it takes, or `ALL_BRANCHES`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.branch_of(0, 1.0)
+        1
+        """
         kind, cut = int(self.kind[node]), self.cut[node]
         if math.isnan(value):
             return int(self.missing_branch[node])
@@ -125,14 +290,64 @@ class Splits(_ReadOnly):
         )
 
     def level_set(self, node: int, n_levels: int) -> Bools:
-        """[level]: whether a LEVEL_SET sends it down branch 0."""
+        """Read the test of a LEVEL_SET node.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        n_levels : int
+            The number of levels of its attribute.
+
+        Returns
+        -------
+        ndarray
+            For each level, whether it takes branch 0.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> data = cl.example_data()
+        >>> forest = cl.CoreModel("outcome ~ central_histology", data, rfNoTrees=1, seed=1)
+        >>> forest.fitted.view().splits.level_set(0, 2).tolist()
+        [True, False]
+        """
         return np.unpackbits(self.level_bits[self.level_start[node] :], count=n_levels, bitorder="little").view(bool)
 
     def leaves_per_tree(self) -> Ints:
+        """Count each tree's leaves.
+
+        Returns
+        -------
+        ndarray
+            A count for each tree.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.leaves_per_tree().tolist()
+        [3]
+        """
         return np.add.reduceat(self.n_children == 0, self.roots, dtype=np.int64)
 
     def leaf_depths_per_tree(self) -> Ints:
-        """Each tree's sum of the depths of its leaves."""
+        """Add up the depths of each tree's leaves.
+
+        Returns
+        -------
+        ndarray
+            A sum for each tree.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.leaf_depths_per_tree().tolist()
+        [5]
+        """
         sums = np.zeros(len(self.roots), dtype=np.int64)
         nodes, trees, depth = self.roots, np.arange(len(sums)), 0
         while len(nodes):
@@ -144,7 +359,23 @@ class Splits(_ReadOnly):
 
 
 class Line(NamedTuple):
-    """The intercept plus each coefficient times its attribute's value, kept between `lowest` and `highest`."""
+    """A leaf's linear model: the intercept plus each coefficient times its attribute's value.
+
+    Parameters
+    ----------
+    intercept : float
+        The constant term.
+    attributes, coefficients, fill_in : ndarray
+        For each term: its attribute, its coefficient, and what a missing value counts as.
+    lowest, highest : float
+        The prediction is kept between these.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from pycorelearn.extending import Line
+    >>> line = Line(1.5, np.array([0]), np.array([2.0]), np.array([0.0]), -np.inf, np.inf)
+    """
 
     intercept: float
     attributes: Ints  # [term]
@@ -174,7 +405,25 @@ class NeighbourModel(NamedTuple):
 
 
 class NodeModels(NamedTuple):
-    """For trees whose leaves predict from a row's values."""
+    """The models in a tree whose leaves predict from a row's values.
+
+    Parameters
+    ----------
+    name : str
+        What kind of model they are.
+    parameters : callable
+        From a node's number to its `Line`, `BayesTables` or `NeighbourModel`.
+    predict : callable
+        From a node's number and rows as [attribute, row] to what `Model.predict` returns.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("response ~ .", cl.regDataGen(50, seed=1), model="regTree")
+    >>> view = tree.fitted.view()
+    >>> type(view.models.parameters(view.splits.leaves()[0])).__name__
+    'Line'
+    """
 
     name: str
     parameters: Callable[[int], Line | BayesTables | NeighbourModel]  # of a node
@@ -197,7 +446,35 @@ class TopNotes(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeView(_ReadOnly):
-    """A model's trees under given prediction settings, in arrays by node."""
+    """A model's trees under given prediction settings, in read-only arrays by node.
+
+    Parameters
+    ----------
+    splits : Splits
+        The shape and the tests.
+    weight : ndarray
+        Of the training rows that reach the node.
+    value : ndarray
+        Probabilities as [node, class], after any smoothing; in regression, a number for each node.
+    class_weights : ndarray, optional
+        What the node predicts from, as [node, class]; None in regression.
+    missing_share : ndarray, optional
+        The node's part of a row that takes `ALL_BRANCHES` of its parent.
+    models : NodeModels, optional
+        If given, they predict, and `value` only sums up the node's training rows.
+    blend : Blend, optional
+        The part that inner nodes have in a prediction; None if only leaves predict.
+    combination : Combination
+        How several trees' predictions are joined.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> view = tree.fitted.view()
+    >>> view.class_weights[0].tolist()
+    [571.0, 3457.0]
+    """
 
     splits: Splits
     weight: Floats  # of the training rows that reach the node
@@ -210,7 +487,29 @@ class TreeView(_ReadOnly):
     notes: TopNotes | None = None
 
     def path(self, row: Floats, tree: int = 0) -> Iterator[tuple[Node, float]]:
-        """The nodes that an encoded row reaches, in the order of `walk`, each with its share of the row."""
+        """Follow a row down one tree.
+
+        Parameters
+        ----------
+        row : ndarray
+            An encoded value for each attribute.
+        tree : int
+            Which tree, counting from 0.
+
+        Yields
+        ------
+        tuple of Node and float
+            Each node that the row reaches, in the order of `walk`, with its share of the row.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> [(node.number, share) for node, share in view.path(np.zeros(5))]
+        [(0, 1.0), (1, 1.0)]
+        """
         shares = {int(self.splits.roots[tree]): 1.0}
         for node in self.splits.walk(tree):
             if not (share := shares.get(node.number)):
@@ -232,7 +531,29 @@ class TreeView(_ReadOnly):
         return sum(leaf.depth for leaf in leaves) / len(leaves), weighted
 
     def prediction_at(self, node: int, row: Floats) -> Floats:
-        """What a leaf, or an inner node of a tree that blends, predicts for an encoded row."""
+        """What a leaf, or an inner node of a tree that blends, predicts for a row.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        row : ndarray
+            An encoded value for each attribute.
+
+        Returns
+        -------
+        ndarray
+            The probabilities, or a number in regression.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.prediction_at(view.splits.leaves()[0], np.zeros(5)).round(2).tolist()
+        [0.11, 0.89]
+        """
         return self.value[node] if self.models is None else self.models.predict(node, read_only(row[:, None]))[0]
 
 

@@ -16,7 +16,33 @@ LEAST_SAMPLES = 3  # when their number comes from a coverage
 
 @dataclass(frozen=True)
 class Plan:
-    """Counts are by class, in the order of `classes`."""
+    """The samples from which a consolidated tree would grow, as `plan` returns them.
+
+    Attributes
+    ----------
+    classes : tuple
+        The labels, in the order of the counts below.
+    available : tuple of int
+        The rows to draw from, with the copies that fill up a small class.
+    quotas : tuple of int or None
+        Each class's rows in a sample; None in free sampling, which ignores the classes.
+    sample_size, n_samples : int
+        The rows in a sample, and the number of samples.
+    true_coverage : float
+        The expected share of the rows that are in at least one sample.
+    samples_by_coverage : int or None
+        The samples that the coverage needs, before that is raised to 3; None if their number is fixed.
+    oversampled : tuple
+        The classes that were filled up.
+    reduced : bool
+        Whether the size fell to 75% because all samples would have been alike.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.ctc.plan({"fraud": 100, "honest": 900}).quotas
+    (100, 100)
+    """
 
     classes: tuple[Hashable, ...]
     available: tuple[int, ...]  # rows to draw from, with the copies that fill up a small class
@@ -39,9 +65,37 @@ def plan(
     replacement: bool = False,
     minNumObj: int = 2,
 ) -> Plan:
-    """The samples that `CoreModel(..., model="ctc")` would draw with these options.
+    """Tell which samples `CoreModel(..., model="ctc")` would draw, without fitting. The time of a fit follows them.
 
-    `class_counts` is a sequence of counts in the order of the classes, or a mapping or Series from class to count.
+    Parameters
+    ----------
+    class_counts : sequence, mapping or Series
+        The rows of each class: in the order of the classes, or by label.
+    coverage : float, optional
+        Draw enough samples to hold this share of every class; 0.99 unless `noSamples` is given.
+    noSamples : int, optional
+        A fixed number of samples.
+    classDistribution : str, float, sequence or mapping, optional
+        The classes' shares in a sample: `"balanced"` (the default), `"stratified"`, `"free"`, the minority's share, or
+        a share for each class.
+    sampleSize : str or float, optional
+        `"max"` (the default) for the largest that the distribution allows, `"minority"`, or a share of the rows.
+    replacement : bool
+        Draw with replacement.
+    minNumObj : int
+        The least weight that two branches of a test must have.
+
+    Returns
+    -------
+    Plan
+        Among others `n_samples`, `sample_size`, the classes' `quotas` and the `true_coverage`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> samples = cl.ctc.plan({"fraud": 300, "honest": 9700})
+    >>> samples.n_samples, samples.sample_size
+    (147, 600)
     """
     if isinstance(class_counts, str) or not isinstance(class_counts, Iterable) or getattr(class_counts, "ndim", 1) != 1:
         raise DataError("class_counts must be a sequence of counts, or a mapping from class to count.")
