@@ -1,9 +1,10 @@
-"""Write the pages that are made from the code: `python -m docs.generate`. A test checks that they are current."""
+"""Write the pages and types that are made from the code: `python -m docs.generate`. A test keeps them current."""
 
 import re
 from pathlib import Path
 
-from pycorelearn import plugins
+from docs.api_reference import api_page
+from docs.static_types import built_in_models, typed_sources
 from pycorelearn.options import corelearn, weka
 from pycorelearn.options.option import Option
 from pycorelearn.options.table import options_of
@@ -22,8 +23,7 @@ CORElearn that are not here are listed in [Compatibility](compatibility.md).
 
 
 def _row(option: Option) -> str:
-    recipes = {name: plugins.models.get(name) for name in plugins.models.names()}
-    built_in = {name: recipe for name, recipe in recipes.items() if plugins.is_built_in(recipe)}
+    built_in = built_in_models()
     predicting = [name for name, recipe in built_in.items() if option.name in options_of(recipe.PredictionSettings)]
     users = [
         name for name, recipe in built_in.items() if name in predicting or option.name in options_of(recipe.Settings)
@@ -49,7 +49,11 @@ def with_scripts_included(page: Path) -> str:
 
 
 def generated_pages() -> dict[Path, str]:
-    return {DOCS / "options.md": options_page(), DOCS / "from-r.md": with_scripts_included(DOCS / "from-r.md")}
+    return typed_sources() | {
+        DOCS / "api.md": api_page(),
+        DOCS / "options.md": options_page(),
+        DOCS / "from-r.md": with_scripts_included(DOCS / "from-r.md"),
+    }
 
 
 if __name__ == "__main__":

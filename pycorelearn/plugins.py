@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 from pycorelearn.errors import OptionError, PluginError, listing, suggestion
 
+__all__ = ["estimator", "model", "sampler", "smoother"]
+
 Entry = TypeVar("Entry")
 
 

@@ -1,7 +1,7 @@
 """Ranking and discretizing attributes."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -15,13 +15,24 @@ from pycorelearn.data.frames import as_frame
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import warn
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.options.keywords import ScoringOptions
 from pycorelearn.plots.ranking import draw_ranking
 from pycorelearn.random.r_stream import checked_stream
-from pycorelearn.result import Result
+from pycorelearn.result import Result, ScoresAndCuts
 
 _KEEPING_CONSTANTS = ColumnRules(drop_constant=False)
 
 
+# fmt: off
+@overload
+def attrEval(formula: Hashable, data: Any, estimator: str, costMatrix: Any = None,
+             outputNumericSplits: Literal[False] = False, *, seed: int | None = None,
+             **options: Unpack[ScoringOptions]) -> pd.Series: ...
+@overload
+def attrEval(formula: Hashable, data: Any, estimator: str, costMatrix: Any = None,
+             outputNumericSplits: Literal[True] = True, *, seed: int | None = None,
+             **options: Unpack[ScoringOptions]) -> ScoresAndCuts: ...
+# fmt: on
 def attrEval(
     formula: Hashable,
     data: Any,
@@ -30,7 +41,7 @@ def attrEval(
     outputNumericSplits: bool = False,
     *,
     seed: int | None = None,
-    **options: Any,
+    **options: Unpack[ScoringOptions],
 ) -> Any:
     """Score each predictor for how much it says about the target. Higher is better.
 
@@ -85,7 +96,9 @@ def attrEval(
     ranking = _by_predictor(scores, schema, estimator, numeric_only=False)
     if not with_cuts:
         return ranking
-    return Result(attrEval=ranking, splitPointNum=_by_predictor(cuts, schema, "splitPointNum", numeric_only=True))
+    return ScoresAndCuts(
+        attrEval=ranking, splitPointNum=_by_predictor(cuts, schema, "splitPointNum", numeric_only=True)
+    )
 
 
 def _by_predictor(values: Floats, schema: Schema, name: str, *, numeric_only: bool) -> pd.Series:

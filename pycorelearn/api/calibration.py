@@ -15,7 +15,7 @@ from pycorelearn.evaluation.given_predictions import check_same_rows
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.plots.curves import draw_reliability
-from pycorelearn.result import Result
+from pycorelearn.result import CalibrationSteps
 
 
 def calibrate(
@@ -28,7 +28,7 @@ def calibrate(
     assumeProbabilities: bool = False,
     *,
     positive: Any = None,
-) -> Result:
+) -> CalibrationSteps:
     """Learn to turn a model's scores into probabilities that hold, by a step function.
 
     Use rows that the model was not fitted on, and pass the result to `applyCalibration`.
@@ -80,7 +80,9 @@ def calibrate(
     scored = scored_class(truth, positive, class1, "class1", scores, getattr(predictedProb, "name", None))
     hits, counted = truth.codes == scored, weights > 0
     steps = fit(group_by_score(scores[counted], hits[counted], weights[counted]), n_bins)
-    return Result(interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored])
+    return CalibrationSteps(
+        interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored]
+    )
 
 
 def applyCalibration(predictedProb: Any, calibration: Mapping[str, Any] | None) -> Any:

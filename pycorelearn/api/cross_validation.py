@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, Self, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,11 @@ from pycorelearn.data.encode import encode_training, rows_for_folds
 from pycorelearn.data.frames import as_frame
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.options.keywords import ModelOptions
 from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.random.r_stream import Stream, checked_stream, drawing_from
-from pycorelearn.result import Result
+from pycorelearn.result import CrossValidation, Result
 from pycorelearn.trained.fitting import fit_weighs_costs, model_named, model_options
 from pycorelearn.trained.model import Description
 
@@ -40,10 +41,27 @@ class CrossValidatedModel(CoreModel):
     positive: Hashable  # not in regression, and neither is byClass
     byClass: pd.DataFrame
 
+    @overload
+    def __getitem__(self, key: Literal["avgs", "stds", "folds_used"]) -> pd.Series: ...
+    @overload
+    def __getitem__(self, key: Literal["byClass"]) -> pd.DataFrame: ...
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
     def __getitem__(self, key: str) -> Any:
         return Result({name: vars(self)[name] for name in _FIGURES if name in vars(self)})[key]
 
 
+# fmt: off
+@overload
+def cvCoreModel(formula: Hashable, data: Any, model: str = "rf",
+                costMatrix: Any = None, folds: int = 10, stratified: bool = True, returnModel: Literal[True] = True, *,
+                positive: Any = None, seed: int | None = None,
+                **options: Unpack[ModelOptions]) -> CrossValidatedModel: ...
+@overload
+def cvCoreModel(formula: Hashable, data: Any, model: str = "rf", costMatrix: Any = None, folds: int = 10,
+                stratified: bool = True, returnModel: Literal[False] = False, *, positive: Any = None,
+                seed: int | None = None, **options: Unpack[ModelOptions]) -> CrossValidation: ...
+# fmt: on
 def cvCoreModel(
     formula: Hashable,
     data: Any,
@@ -55,7 +73,7 @@ def cvCoreModel(
     *,
     positive: Any = None,
     seed: int | None = None,
-    **options: Any,
+    **options: Unpack[ModelOptions],
 ) -> Any:
     """Estimate how well a model will do on new rows, by cross-validation.
 
@@ -112,7 +130,7 @@ def cvCoreModel(
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
     with warnings.catch_warnings(record=True, action="always", category=CoreLearnWarning) as caught:
         frame = as_frame(data)
-        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, options)
+        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, dict(options))
         fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
         figures = figures_of(_judge_folds(experiment, fold_of_row, stream), experiment.positive)
         with drawing_from(stream):

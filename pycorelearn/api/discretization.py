@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from pycorelearn.data.table import Table
 from pycorelearn.errors import listing, warn
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
 from pycorelearn.estimators.sampling import evaluation_sample
+from pycorelearn.options.keywords import DiscretizationOptions
 from pycorelearn.options.resolve import warn_idle
 from pycorelearn.options.table import OPTIONS
 from pycorelearn.random.r_stream import Stream, checked_stream
@@ -45,7 +46,7 @@ def discretize(
     equalDiscBins: Any = 4,
     *,
     seed: int | None = None,
-    **options: Any,
+    **options: Unpack[DiscretizationOptions],
 ) -> dict[Hashable, Floats]:
     """Find cuts that turn each numeric predictor into a few intervals.
 

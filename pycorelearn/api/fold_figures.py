@@ -9,7 +9,7 @@ import pandas as pd
 from pycorelearn.api.folds import gatherFromList
 from pycorelearn.api.model_eval import modelEval
 from pycorelearn.errors import warn
-from pycorelearn.result import Result
+from pycorelearn.result import CrossValidation, Result
 
 # On one row these lose their meaning: kappa can only be 0, and the root of a mean square is an absolute error.
 _NEED_SEVERAL_ROWS = ["kappa", "Fmeasure", "MSE", "RMSE", "RMAE"]
@@ -24,7 +24,7 @@ class Fold(NamedTuple):
     probabilities: pd.DataFrame | None = None
 
 
-def figures_of(folds: Sequence[Fold], positive: Hashable) -> Result:
+def figures_of(folds: Sequence[Fold], positive: Hashable) -> CrossValidation:
     """Average each measure over the folds that define it. If none does, take it from all predictions together."""
     by_measure, pooled = gatherFromList([fold.measures for fold in folds]), _pooled(folds, positive)
     if all(len(fold.truth) == 1 for fold in folds):
@@ -34,7 +34,7 @@ def figures_of(folds: Sequence[Fold], positive: Hashable) -> Result:
     averages = numbers.mean().fillna({name: pooled[name] for name in used.index[used == 0]})
     _warn_of_undefined(used, averages, len(folds))
     of_classes = {name: pooled[name] for name in ("positive", "byClass") if name in pooled}
-    return Result(avgs=averages, stds=numbers.std(), evalList=by_measure, folds_used=used, **of_classes)
+    return CrossValidation(avgs=averages, stds=numbers.std(), evalList=by_measure, folds_used=used, **of_classes)
 
 
 def _pooled(folds: Sequence[Fold], positive: Hashable) -> Result:

@@ -10,7 +10,7 @@ from pycorelearn.checks import BOOLEAN, integer
 from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.errors import OptionError
 from pycorelearn.models.forest import proximity
-from pycorelearn.result import Result
+from pycorelearn.result import ClusterImportances, Prototypes, RowClusters
 from pycorelearn.trained import forest_inspection as inspection
 from pycorelearn.trained.clustering import clusters_around_medoids
 from pycorelearn.trained.forests import require_forest
@@ -46,7 +46,7 @@ def rfAttrEval(model: CoreModel, *, seed: int | None = None) -> pd.Series:
 
 def rfAttrEvalClustering(
     model: CoreModel, dataset: Any = None, clustering: Any = None, *, seed: int | None = None
-) -> Result:
+) -> ClusterImportances:
     """`rfAttrEval` within each class or cluster, to see what matters for the rare class alone.
 
     Parameters
@@ -130,7 +130,7 @@ def rfOutliers(model: CoreModel, dataset: Any = None) -> pd.Series:
     return inspection.outlier_scores(require_model(model, "rfOutliers").trained, dataset)
 
 
-def rfClustering(model: CoreModel, noClusters: int = 4) -> Result:
+def rfClustering(model: CoreModel, noClusters: int = 4) -> RowClusters:
     """Cluster the training rows by the forest's distances, around typical rows called medoids.
 
     Parameters
@@ -166,7 +166,7 @@ def rfClustering(model: CoreModel, noClusters: int = 4) -> Result:
     return clusters_around_medoids(rfProximity(model, outProximity=False), n_clusters)
 
 
-def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> Result:
+def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> Prototypes:
     """Find the most typical rows of each class: those to which the model gives their class the highest probability.
 
     Parameters
@@ -197,4 +197,4 @@ def classPrototypes(model: CoreModel, dataset: Any, noPrototypes: int = 10) -> R
     most = integer(1)("noPrototypes", noPrototypes)
     rows = labelled_rows(model.schema, dataset)
     chosen = inspection.prototypes(model.trained, rows.values, rows.classes, most)
-    return Result(prototypes=rows.positions[chosen], clustering=rows.classes[chosen] + 1, levels=model.classes)
+    return Prototypes(prototypes=rows.positions[chosen], clustering=rows.classes[chosen] + 1, levels=model.classes)

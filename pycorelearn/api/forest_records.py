@@ -4,12 +4,12 @@ import numpy as np
 
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.models.forest.r_format import SIDES, left_values
-from pycorelearn.result import Result
+from pycorelearn.result import ForestRecord, Result
 from pycorelearn.trained.forests import require_ensemble
 from pycorelearn.trees.view import TreeView
 
 
-def getCoreModel(model: CoreModel) -> Result:
+def getCoreModel(model: CoreModel) -> ForestRecord:
     """A forest's trees as nested records, in R's form. `forest.tree(0).rules()` is easier to read.
 
     Parameters
@@ -42,7 +42,7 @@ def getCoreModel(model: CoreModel) -> Result:
     nominal = n_levels > 0
     numbers = np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)).tolist()
     roots = (_nested_nodes(forest.member(tree).view(), n_levels.tolist(), numbers) for tree in range(forest.n_trees))
-    return Result(
+    return ForestRecord(
         modelType="randomForest",
         rfNoTrees=forest.n_trees,
         noClasses=model.noClasses,

@@ -4,11 +4,11 @@ from pycorelearn._jit import Ints
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.checks import choose
 from pycorelearn.errors import warn
-from pycorelearn.result import Result
+from pycorelearn.result import OutOfBagFigures
 from pycorelearn.trained.forests import figures_out_of_bag, require_bags, require_ensemble
 
 
-def rfOOB(model: CoreModel) -> Result:
+def rfOOB(model: CoreModel) -> OutOfBagFigures:
     """Judge a forest without a test set, by predicting each row with the trees that did not see it (out of bag).
 
     Rows that no tree left out do not count. If the model has a decision rule, the classes are those of the rule.
@@ -37,7 +37,7 @@ def rfOOB(model: CoreModel) -> Result:
     bags = require_bags(require_model(model, "rfOOB").trained, "rfOOB").bags
     if not bags.replace and bags.size == bags.n_units:
         warn("With rfSampleProp=1 no row is ever out of bag, so these figures are not defined.")
-    return Result(figures_out_of_bag(model.trained)._asdict())
+    return OutOfBagFigures(figures_out_of_bag(model.trained)._asdict())
 
 
 def getRFsizes(model: CoreModel, type: str = "size") -> Ints:

@@ -20,7 +20,7 @@ from pycorelearn.evaluation.given_predictions import ClassPredictions, check_sam
 from pycorelearn.evaluation.regression import regression_errors
 from pycorelearn.models.contract import cheapest_classes
 from pycorelearn.options.resolve import warn_idle_arguments
-from pycorelearn.result import Result
+from pycorelearn.result import Evaluation
 
 _BETA, _ANY_NUMBER = number(0, 1e100), number(-1e308)
 
@@ -36,7 +36,7 @@ def modelEval(
     beta: float = 1,
     *,
     positive: Any = None,
-) -> Result:
+) -> Evaluation:
     """Measure predictions against the truth.
 
     With a rare class, read `recall`, `precision` and `AUC`. Never predicting a class of 1% has an `accuracy` of 0.99.
@@ -134,7 +134,7 @@ def _positive(given: ClassPredictions, model: CoreModel | None, wanted: Any) -> 
     return int(positions[positive_class(labels, sizes[positions], bool(order), wanted)])
 
 
-def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Result:
+def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Evaluation:
     given = {"correctClass": correct, "predictedClass": predicted}
     true, estimates = (_numbers(values, name) for name, values in given.items())
     check_same_rows(given)
@@ -146,7 +146,7 @@ def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Resul
     if not known.all():
         warn(f"correctClass is missing in {np.count_nonzero(~known):,} of {len(true):,} rows, which are left out.")
     errors = regression_errors(true[known], estimates[known], baseline)
-    return Result(zip(("MSE", "RMSE", "MAE", "RMAE"), errors, strict=True))
+    return Evaluation(zip(("MSE", "RMSE", "MAE", "RMAE"), errors, strict=True))
 
 
 def _numbers(values: Any, name: str) -> Floats:
@@ -171,7 +171,7 @@ def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any) -> Fl
 
 def _classification_measures(
     given: ClassPredictions, predicted: Ints, positive: int, costs: Floats, priors: Floats, beta: float
-) -> Result:
+) -> Evaluation:
     true, probabilities = given.true, given.probabilities
     confusion = measures.confusion_matrix(true, predicted, len(given.classes))
     rates, sizes = measures.class_rates(confusion, beta), confusion.sum(axis=1)
@@ -179,7 +179,7 @@ def _classification_measures(
     separation = curves.separation(true == positive, probabilities[:, positive])
     by_class = {"recall": rates.recall, "precision": rates.precision, "Fmeasure": rates.f_measure, "rows": sizes}
     labels = pd.Index(given.classes)
-    return Result(
+    return Evaluation(
         accuracy=float(np.mean(true == predicted)),
         averageCost=float(costs[true, predicted].mean()),
         informationScore=measures.information_score(true, probabilities, priors),

@@ -10,9 +10,25 @@ _BY_VALUE = "Ordered attributes are not evaluated value by value; attrEval score
 
 def _refusing(name: str, advice: str) -> Callable[..., NoReturn]:
     def refuse(*arguments: Any, **options: Any) -> NoReturn:
+        """Not supported.
+
+        {advice}
+
+        Parameters
+        ----------
+        *arguments, **options
+            Whatever R's function takes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> cl.{name}()
+        Traceback (most recent call last):
+        pycorelearn.errors.NotSupportedError: {name} is not supported. ...
+        """
         raise NotSupportedError(f"{name} is not supported. {advice}")
 
-    refuse.__name__, refuse.__doc__ = name, f"Not supported. {advice}"
+    refuse.__name__, refuse.__doc__ = name, (refuse.__doc__ or "").format(name=name, advice=advice)
     return refuse
 
 

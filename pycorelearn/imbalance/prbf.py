@@ -17,7 +17,7 @@ from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR, MIN_CLASS_ROWS, RowGenerator
 from pycorelearn.imbalance.rows import require_classes
 from pycorelearn.random.r_stream import checked_stream, uniforms
-from pycorelearn.result import Result
+from pycorelearn.result import Adequacy
 
 DIRECTIONS = ("real to generated", "generated to real")
 
@@ -128,7 +128,7 @@ class PRBF:
         counts = self._counts(rows)
         return decode(self._generator.schema, self._generator.draw(counts, np.random.default_rng(_drawn_seed(seed))))
 
-    def adequacy(self, *, seed: int | None = None) -> Result:
+    def adequacy(self, *, seed: int | None = None) -> Adequacy:
         """Check the generated rows against the real ones.
 
         A forest is trained on the real rows and tested on as many generated ones, and the reverse.
@@ -152,7 +152,7 @@ class PRBF:
         """
         errors = self._generator.errors(np.random.default_rng(_drawn_seed(seed)), self._threads)
         frame = pd.DataFrame(errors, index=DIRECTIONS, columns=list(self._generator.schema.classes)).dropna(axis=1)
-        return Result(errors=frame, adequate=bool(np.nanmax(errors) <= LARGEST_ADEQUATE_ERROR))
+        return Adequacy(errors=frame, adequate=bool(np.nanmax(errors) <= LARGEST_ADEQUATE_ERROR))
 
     def __repr__(self) -> str:
         real = self._generator.real

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from pycorelearn.imbalance.populations import Population
 from pycorelearn.imbalance.runs import Run, RunKey
 from pycorelearn.imbalance.search import threads_per_job
 from pycorelearn.io.disk import FilePath
+from pycorelearn.options.keywords import TuningOptions
 
 _USUAL_SUBSETS = 10
 
@@ -44,7 +45,7 @@ def study(
     smoothingValue: Any = SMOOTHING_VALUES,
     selectionEstimator: Any = "UniformInf",
     on_progress: Callable[[str], object] | None = None,
-    **options: Any,
+    **options: Unpack[TuningOptions],
 ) -> Study:
     """Measure how a forest's AUC depends on the sizes of the two classes, its node weight (W) and smoothing (S).
 

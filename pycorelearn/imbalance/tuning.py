@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -22,9 +22,10 @@ from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import Subsample
 from pycorelearn.models.forest.copies import copy_groups
+from pycorelearn.options.keywords import TuningOptions
 from pycorelearn.plots.level_plot import level_plot
 from pycorelearn.random.r_stream import Stream, checked_stream, skip
-from pycorelearn.result import Result
+from pycorelearn.result import Result, TunedRule
 from pycorelearn.trained.decision_rules import HeldOut, best_decision_rule, calibrated, describe_decision_rule
 from pycorelearn.trained.forests import require_forest
 from pycorelearn.trained.model import Description, TrainedModel
@@ -69,7 +70,7 @@ class Tuning:
     best: Result
     auc: float
     model: CoreModel
-    rule: Result
+    rule: TunedRule
     method: str
     positive: Hashable
     copies: int
@@ -135,7 +136,7 @@ def tune(
     costMatrix: Any = None,
     positive: Hashable | None = None,
     min_class_rows: int = 5,
-    **options: Any,
+    **options: Unpack[TuningOptions],
 ) -> Tuning:
     """Find the forest that ranks a rare class best, calibrate it, and choose when it should flag a row.
 
@@ -242,7 +243,7 @@ def _as_in_r(smoother: str) -> int | str:
     return BUILT_IN_SMOOTHERS.index(smoother) if smoother in BUILT_IN_SMOOTHERS else smoother
 
 
-def _with_decision_rule(model: TrainedModel, costs: Floats | None, counts: Ints) -> tuple[TrainedModel, Result]:
+def _with_decision_rule(model: TrainedModel, costs: Floats | None, counts: Ints) -> tuple[TrainedModel, TunedRule]:
     """`counts` are the classes' sizes before any subsampling, since those are the odds that new rows will have."""
     target, (scores,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings()])
     model, held_out = calibrated(model, HeldOut(target, scores, counts))

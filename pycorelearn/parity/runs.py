@@ -2,7 +2,7 @@
 
 import platform
 from importlib import metadata
-from typing import Any
+from typing import Any, Unpack
 
 import numba
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from pycorelearn._version import __version__
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
+from pycorelearn.options.keywords import ModelOptions
 from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
 from pycorelearn.parity.model_run import Answers, ModelRun, read_answers
 from pycorelearn.parity.r_session import shared_session
@@ -32,7 +33,7 @@ def compare(
     seed: int = 1,
     newdata: Any = None,
     estimator: str | None = None,
-    **options: Any,
+    **options: Unpack[ModelOptions],
 ) -> Report:
     """Make the same call here and in the real CORElearn, and compare everything that both report.
 
@@ -76,13 +77,13 @@ def compare(
     if estimator is None:
         predictions = ({} if kind == "regTree" else {"costMatrix": costMatrix},)
         run = ModelRun(
-            formula, data, data if newdata is None else newdata, kind, seed, options, costMatrix, predictions
+            formula, data, data if newdata is None else newdata, kind, seed, dict(options), costMatrix, predictions
         )
         fitted, ours = run.ours()
         theirs = read_answers(shared_session().call("fit_model", **run.question_for_r(fitted)))
         listed, steps = listed_for_model(fitted, run.newdata), ["fit", "predict"]
     else:
-        ranking = RankingRun(formula, data, estimator, seed, options, costMatrix)
+        ranking = RankingRun(formula, data, estimator, seed, dict(options), costMatrix)
         ours, question = ranking.ours(), ranking.question_for_r()
         theirs = read_scores(shared_session().call("rank_attributes", **question))
         listed, steps = listed_for_ranking(question["data"], estimator), [ATTR_EVAL]

@@ -73,8 +73,12 @@ def declare(cls: type, parameters: Sequence[Parameter], n_positional: int = 0) -
         vars(self).update({parameter.name: bound.arguments[parameter.name] for parameter in parameters})
 
     vars(__init__)["__signature__"], __init__.__qualname__ = signature, f"{cls.__qualname__}.__init__"
-    entries = [textwrap.fill(f"{p.name}: {p.summary}", 112, subsequent_indent="    ") for p in parameters]
-    doc = inspect.cleandoc(cls.__doc__ or "") + "\n\nArgs:\n" + textwrap.indent("\n".join(entries), "    ")
+    entries = (
+        f"{p.name} : default {p.default!r}\n{textwrap.indent(textwrap.fill(p.summary, 112), '    ')}"
+        for p in parameters
+    )
+    opening, *sections = re.split(r"\n\n(?=\w+\n---)", inspect.cleandoc(cls.__doc__ or ""))
+    doc = "\n\n".join([opening, "\n".join(["Parameters", "----------", *entries]), *sections])
     for name, value in {"__init__": __init__, "__doc__": doc, "_parameters": tuple(parameters)}.items():
         setattr(cls, name, value)
 

@@ -5,14 +5,14 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.models.forest import medoids
-from pycorelearn.result import Result
+from pycorelearn.result import Result, RowClusters
 
 
-def clusters_around_medoids(distances: Floats, n_clusters: int) -> Result:
+def clusters_around_medoids(distances: Floats, n_clusters: int) -> RowClusters:
     partition = medoids.partition_around_medoids(distances, n_clusters)
     profile = pd.DataFrame(medoids.profile_rows(distances, partition)._asdict()).assign(cluster=partition.clusters + 1)
     summary = _cluster_summary(profile)
-    return Result(
+    return RowClusters(
         {
             "medoids": partition.medoids,
             "id.med": partition.medoids.copy(),

@@ -14,7 +14,7 @@ from pycorelearn.evaluation.classification import confusion_matrix
 from pycorelearn.evaluation.decision import decision_costs, threshold_of
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.models.contract import OutOfBagScores, cheapest_classes
-from pycorelearn.result import Result
+from pycorelearn.result import TunedRule
 from pycorelearn.trained.model import TrainedModel
 
 
@@ -60,7 +60,7 @@ def best_decision_rule(rows: HeldOut, costs: Floats | None) -> Floats:
     return decision_costs(rows.target, rows.probabilities, uniform_costs(len(counts)), (counts > 0).astype(np.float64))
 
 
-def describe_decision_rule(rule: Floats, rows: HeldOut, costs: Floats | None, classes: Sequence[Hashable]) -> Result:
+def describe_decision_rule(rule: Floats, rows: HeldOut, costs: Floats | None, classes: Sequence[Hashable]) -> TunedRule:
     """The rule, and how it does in the population. `recall`, `precision` and `flagged` are by class."""
     counts, present = rows.counts, np.flatnonzero(rows.counts)
     confusion = confusion_matrix(rows.target, cheapest_classes(rows.probabilities, rule), len(classes))[present]
@@ -69,7 +69,7 @@ def describe_decision_rule(rule: Floats, rows: HeldOut, costs: Floats | None, cl
     labels, own = [classes[each] for each in present.tolist()], (np.arange(len(present)), present)
     recall, flagged = pd.Series(rates[own], index=labels), pd.Series(shares.sum(axis=0)[present], index=labels)
     minority = int(present[counts[present].argmin()])
-    return Result(
+    return TunedRule(
         costs=pd.DataFrame(rule, index=list(classes), columns=list(classes)),
         minority=classes[minority],
         threshold=threshold_of(rule, minority, int(present[present != minority][0])) if len(present) == 2 else None,

@@ -14,7 +14,7 @@ from pycorelearn.data.labelled_rows import training_rows
 from pycorelearn.errors import DataError, OptionError, listing, warn
 from pycorelearn.models.forest import importance, proximity
 from pycorelearn.random.r_stream import Stream, unsaved_stream_for
-from pycorelearn.result import Result
+from pycorelearn.result import ClusterImportances, Result
 from pycorelearn.trained.forests import require_ensemble, require_forest, voting_of
 from pycorelearn.trained.model import TrainedModel
 
@@ -41,7 +41,9 @@ def _by_predictor(model: TrainedModel, scores: Floats) -> pd.Series:
     return pd.Series(scores[model.formula_order], index=predictor_index(model), name="importance", dtype=float)
 
 
-def importances_by_cluster(model: TrainedModel, dataset: Any, clustering: Any, seed: int | None = None) -> Result:
+def importances_by_cluster(
+    model: TrainedModel, dataset: Any, clustering: Any, seed: int | None = None
+) -> ClusterImportances:
     forest = require_forest(model, "rfAttrEvalClustering")
     rows = training_rows(model.schema, forest.table, dataset)
     clusters, levels = (rows.classes, model.classes) if clustering is None else _clusters(clustering, len(rows.index))
@@ -49,7 +51,7 @@ def importances_by_cluster(model: TrainedModel, dataset: Any, clustering: Any, s
     voting = voting_of(model, forest)
     scores = importance.importances_by_cluster(forest, voting, clusters, len(levels), _stream(seed), model.threads)
     table = pd.DataFrame(scores[:, model.formula_order], index=levels, columns=predictor_index(model))
-    return Result(imp=table, levels=levels)
+    return ClusterImportances(imp=table, levels=levels)
 
 
 def outlier_scores(model: TrainedModel, dataset: Any) -> pd.Series:

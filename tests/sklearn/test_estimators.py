@@ -126,7 +126,7 @@ def test_signatures_come_from_the_table_of_options():
     assert (forest["rf_no_trees"].default, forest["min_node_weight"].default) == (100, 2)
     assert {"selection_estimator", "smoothing_type", "cost_matrix", "random_state", "n_jobs"} < set(forest)
     assert {"coverage", "use_mdl_correction", "weka"} < set(ConsolidatedTreeClassifier().get_params())
-    assert "rf_no_trees: The number of trees." in CoreForestClassifier.__doc__
+    assert "rf_no_trees : default 100\n    The number of trees." in CoreForestClassifier.__doc__
     assert repr(CoreForestClassifier(rf_no_trees=5)) == "CoreForestClassifier(rf_no_trees=5)"
     for wrong in ("rfNoTrees", "n_estimators", "rf_no_tree"):
         with pytest.raises(TypeError, match="Did you mean 'rf_no_trees'"):

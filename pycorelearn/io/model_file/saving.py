@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.table import Table
-from pycorelearn.errors import DataError, OptionError, PluginError, errors_prefixed, require_intact, warn
+from pycorelearn.errors import DataError, OptionError, PluginError, errors_prefixed, listing, require_intact, warn
 from pycorelearn.io.disk import FilePath, damage_reported, opened, replacing
 from pycorelearn.io.model_file.archive import read_archive, write_archive
 from pycorelearn.io.model_file.encoding import Decoder, Encoder
@@ -22,7 +22,7 @@ from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.ensemble import Ensemble, ForestTree
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.options.resolve import check_options
-from pycorelearn.options.table import options_of
+from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.trained.fitting import model_named
 from pycorelearn.trained.forests import require_forest
 from pycorelearn.trained.kept_rows import without_rows
@@ -39,10 +39,23 @@ def assembled(description: Description, fitted: Model) -> TrainedModel:
     _check_parts(description, fitted)
     # Only prediction options are acted on again. The others are a record, and may name a plugin that is gone.
     options, known = description.options, options_of(fitted.PredictionSettings)
+    _refuse_lost_options(description, fitted)
     given = {name: value for name, value in options.items() if name in known}
     checked = check_options(given, fitted.PredictionSettings, subject=f"a {fitted.title}")
     model = replace(description, options=options | checked).with_fitted(fitted)
     return model.with_costs(description.decision_costs)
+
+
+def _refuse_lost_options(description: Description, fitted: Model) -> None:
+    """A saved option that a plugin no longer takes may be one of its prediction settings under an earlier name."""
+    lost = description.options.keys() - options_of(fitted.Settings, fitted.PredictionSettings).keys()
+    unset = options_of(fitted.PredictionSettings).keys() - description.options.keys() - OPTIONS.keys()
+    if lost and unset:
+        raise PluginError(
+            f"The model was saved with {listing(sorted(lost))}, which the plugin {description.model!r} no longer "
+            f"takes, and would predict with the default of {listing(sorted(unset))}. Give the plugin's setting its "
+            f"saved name again; extending.FromOption does so for one of pycorelearn's options."
+        )
 
 
 def _check_parts(description: Description, fitted: Model) -> None:
