@@ -36,12 +36,12 @@ def _field_types(settings_type: type) -> Iterator[tuple[str, object]]:
 
 
 def option_types() -> dict[str, str]:
-    """An option has the type of the field that it sets, or without one, that of its default."""
+    """An option has the type of its default, or if that is None, of the field that it sets. R numbers some names."""
     parts = [part for model in built_in_models().values() for part in (model.Settings, model.PredictionSettings)]
     hints = dict(pair for part in (*parts, *_SCORING) for pair in _field_types(part))
     types = {}
     for name, option in OPTIONS.items():
-        hint = hints.get(name, type(option.default))
+        hint = hints[name] if option.default is None else type(option.default)
         text = str(getattr(hint, "__name__", hint))
         types[name] = "str | int" if text == "str" and "whole number" in option.check.describe else text
     return types | {name: _OTHER_TYPES[name] for name in SHORTHANDS}

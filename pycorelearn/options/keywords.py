@@ -24,7 +24,7 @@ ModelOptions = TypedDict("ModelOptions", {"selectionEstimator": str | int, "sele
     "confidenceFactor": float, "minNumObj": int, "unpruned": bool, "collapseTree": bool, "subtreeRaising": bool,
     "useLaplace": bool, "useMDLcorrection": bool, "binarySplits": bool, "reducedErrorPruning": bool, "numFolds": int,
     "doNotMakeSplitPointActualValue": bool, "saveInstanceData": bool, "wekaSeed": int | None, "coverage": float | None,
-    "noSamples": int | None, "classDistribution": Any, "sampleSize": Any, "replacement": Any, "sampler": Any,
+    "noSamples": int | None, "classDistribution": Any, "sampleSize": Any, "replacement": bool, "sampler": Any,
     "topSize": int | None, "topShare": float | None, "topCriterion": str, "hillClimbing": bool | None,
     "pruneTop": bool | None, "collapseTop": bool | None, "keepTop": bool | None, "showBaseTrees": str,
     "showBaseMeasures": bool, "minNodeWeight": float, "weka": str}, total=False)

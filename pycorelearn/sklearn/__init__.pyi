@@ -32,7 +32,7 @@ class ConsolidatedTreeClassifier(models.ConsolidatedTreeClassifier):
         use_mdl_correction: bool = True, binary_splits: bool = False, reduced_error_pruning: bool = False,
         num_folds: int = 3, do_not_make_split_point_actual_value: bool = False, save_instance_data: bool = False,
         weka_seed: int | None = None, coverage: float | None = None, no_samples: int | None = None,
-        class_distribution: Any = None, sample_size: Any = None, replacement: Any = False, sampler: Any = None,
+        class_distribution: Any = None, sample_size: Any = None, replacement: bool = False, sampler: Any = None,
         n_jobs: int | None = None, weka: str | None = None, cost_matrix: Any = None,
         random_state: Any = None) -> None: ...
 class CoreBayesClassifier(models.CoreBayesClassifier):
@@ -113,7 +113,7 @@ class PCTBaggingClassifier(models.PCTBaggingClassifier):
         use_mdl_correction: bool = True, binary_splits: bool = False, reduced_error_pruning: bool = False,
         num_folds: int = 3, do_not_make_split_point_actual_value: bool = False, save_instance_data: bool = False,
         weka_seed: int | None = None, coverage: float | None = None, no_samples: int | None = None,
-        class_distribution: Any = None, sample_size: Any = None, replacement: Any = None, sampler: Any = None,
+        class_distribution: Any = None, sample_size: Any = None, replacement: bool | None = None, sampler: Any = None,
         top_size: int | None = None, top_share: float | None = None, top_criterion: str = 'sampleGainRatio',
         hill_climbing: bool | None = None, prune_top: bool | None = None, collapse_top: bool | None = None,
         keep_top: bool | None = None, show_base_trees: str = 'none', show_base_measures: bool = True,

@@ -132,7 +132,31 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
     _regression = False
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
-        """Fit the model. `sample_weight` and `groups` have a value for each row, and are as in `CoreModel`."""
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            The predictors, a row for each case. A DataFrame may hold text, categories and missing values.
+        y : array-like
+            Each row's class.
+        sample_weight, groups : array-like, optional
+            A value for each row, as `weights` and `groups` of `CoreModel`.
+
+        Returns
+        -------
+        self
+            With the fitted `CoreModel` as `model_`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> X = cl.example_data()[::8]
+        >>> y = X.pop("outcome")
+        >>> from pycorelearn.sklearn import C45Classifier
+        >>> C45Classifier().fit(X, y).classes_.tolist()
+        ['relapse', 'remission']
+        """
         frame, roles = self._start_fit(X), inputs.row_roles(sample_weight, groups)
         classes, target = inputs.TargetClasses.of(y, self)
         with parameters.errors_in_snake_case(self._parameters):
@@ -234,7 +258,28 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
     _regression = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
-        """Fit the model. `sample_weight` and `groups` have a value for each row, and are as in `CoreModel`."""
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            The predictors, a row for each case. A DataFrame may hold text, categories and missing values.
+        y : array-like
+            Each row's number.
+        sample_weight, groups : array-like, optional
+            A value for each row, as `weights` and `groups` of `CoreModel`.
+
+        Returns
+        -------
+        self
+            With the fitted `CoreModel` as `model_`.
+
+        Examples
+        --------
+        >>> from pycorelearn.sklearn import CoreTreeRegressor
+        >>> CoreTreeRegressor().fit([[1], [2], [3]], [2.0, 4.0, 6.0]).model_.n_rows
+        3
+        """
         roles = inputs.row_roles(sample_weight, groups)
         target, table = inputs.with_target(self._start_fit(X), inputs.target_values(y, self), y)
         with parameters.errors_in_snake_case(self._parameters):
