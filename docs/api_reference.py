@@ -16,6 +16,7 @@ _ENTRY = re.compile(r"^(\S.*)\n((?:(?:    .*)?\n)*)", re.MULTILINE)
 _INTRODUCTION = """# API reference
 
 <!-- Made from the docstrings by `python -m docs.generate`. -->
+<!-- fmt:off -->
 
 `help()` shows the same text, and every example runs as a test. [Options](options.md) lists what `**options` takes.
 
