@@ -1,0 +1,56 @@
+"""Which columns a model relies on."""
+
+from typing import Any
+
+import pandas as pd
+
+from pycorelearn.api.core_model import CoreModel, require_model
+from pycorelearn.checks import integer
+from pycorelearn.random.r_stream import checked_stream
+from pycorelearn.trained.permutation import permutation_importances
+
+
+def importance(
+    model: CoreModel,
+    data: Any = None,
+    *,
+    scoring: str | None = None,
+    positive: Any = None,
+    repeats: int = 5,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """Permutation importance: how much worse the model predicts once a column's values are shuffled.
+
+    Parameters
+    ----------
+    model : CoreModel
+        Of any kind.
+    data : table, optional
+        Rows that the model was not fitted on, with their target. Without it, a forest of the kind `"rf"` is judged on
+        its out-of-bag rows.
+    scoring : str, optional
+        `"logloss"` (the default), `"auc"` or `"average_precision"`; in regression, `"mse"` (the default) or `"mae"`.
+    positive : label, optional
+        The class that `"auc"` and `"average_precision"` set against the rest. By default, average precision is for the
+        model's positive class, and the AUC is the mean over all pairs of classes.
+    repeats : int, default 5
+        How often each column is shuffled.
+    seed : int, optional
+        Draw as after `set_seed(seed)`, but leave the shared stream alone.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each column that the model uses, in the formula's order, with the `mean` and the `sd` of the loss in
+        the score over the shuffles. Larger is more important, under every scoring.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> train, test = cl.classDataGen(300, seed=1), cl.classDataGen(300, seed=2)
+    >>> model = cl.CoreModel("class ~ .", train, seed=1)
+    >>> list(cl.importance(model, test, scoring="auc", seed=1).columns)
+    ['mean', 'sd']
+    """
+    trained, repeats = require_model(model, "importance").trained, integer(1, 100_000)("repeats", repeats)
+    return permutation_importances(trained, data, scoring, positive, repeats, checked_stream(seed))

@@ -1,0 +1,107 @@
+"""Permutation importance: how much worse a model predicts rows that it has not seen once a column is shuffled."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jobs import progress
+from pycorelearn.checks import choose
+from pycorelearn.data.encode import encode_new
+from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.labelled_rows import labelled_rows
+from pycorelearn.data.target import encode_response
+from pycorelearn.errors import DataError, OptionError, warn
+from pycorelearn.evaluation.classification import auc
+from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
+from pycorelearn.random.r_draws import sample_positions
+from pycorelearn.random.r_stream import Stream
+from pycorelearn.trained.model import TrainedModel
+from pycorelearn.trained.players import Players
+
+_FOR_CLASSES, _FOR_NUMBERS = ("logloss", "auc", "average_precision"), ("mse", "mae")
+
+Loss = Callable[[Floats], float]  # of the predictions; lower is better
+
+
+class _Trial(NamedTuple):
+    values: Floats  # [attribute, row]
+    predict: Callable[[Floats], Floats]  # for the rows that are judged
+    target: Floats | Ints  # of those
+    weights: Floats
+
+
+def permutation_importances(
+    model: TrainedModel, data: Any, scoring: Any, positive: Any, repeats: int, stream: Stream
+) -> pd.DataFrame:
+    choices = _FOR_NUMBERS if model.fitted.regression else _FOR_CLASSES
+    scoring = choices[0] if scoring is None else choose("scoring", scoring, choices)
+    trial = _out_of_bag(model) if data is None else _held_out(model, data)
+    if len(trial.target) < 2:
+        raise DataError(f"Shuffling needs at least two rows with a target, but there are {len(trial.target)}.")
+    loss, players = _loss(model, trial, scoring, positive), Players.of(model.schema)
+    unshuffled, n_rows = loss(trial.predict(trial.values)), trial.values.shape[1]
+    values, rises = trial.values.copy(), np.empty((len(players.terms), repeats))
+    for player in progress(range(len(rises)), total=len(rises), unit="columns"):
+        own = players.of_attribute == player
+        for repeat in range(repeats):
+            values[own] = trial.values[own][:, sample_positions(stream, n_rows, n_rows)]
+            rises[player, repeat] = loss(trial.predict(read_only(values))) - unshuffled
+        values[own] = trial.values[own]
+    by_repeat = pd.DataFrame(rises, index=players.names)
+    return pd.DataFrame({"mean": by_repeat.mean(axis=1), "sd": by_repeat.std(axis=1)})
+
+
+def _held_out(model: TrainedModel, data: Any) -> _Trial:
+    if model.fitted.regression:
+        frame, term = as_frame(data), model.schema.target
+        require_columns(frame, term.sources())
+        known = (column := term.evaluate(frame).rename(term.name)).notna().to_numpy()
+        values, target = encode_new(model.schema, frame[known])[0], encode_response(column[known])[0]
+    else:
+        values, target, _, _ = labelled_rows(model.schema, data)
+    return _Trial(values, model.predict, target, np.ones(len(target)))
+
+
+def _out_of_bag(model: TrainedModel) -> _Trial:
+    """Each row is judged by the trees that left it out. Rows of a class that was thinned out stand for all of it."""
+    forest = model.fitted
+    if not isinstance(forest, Forest) or forest.predicts_from_rows or forest.rows is None:
+        lacks = "holds no training rows" if getattr(forest, "rows", 0) is None else "has no out-of-bag rows to shuffle"
+        raise OptionError(f"This {forest.title} {lacks}, so importance needs data: rows that it was not fitted on.")
+    table, leaf_values = forest.rows, forest.leaf_values(model.prediction_settings())
+
+    def predict(values: Floats) -> Floats:
+        sums = out_of_bag_sums(replace(forest, rows=replace(table, values=values)), leaf_values)[1]
+        return model.calibrated(sums / sums.sum(axis=1, keepdims=True))
+
+    if not len(target := table.target[out_of_bag_sums(forest, leaf_values)[0]]):
+        raise OptionError("No tree of this forest left a row out, so importance needs data.")
+    return _Trial(table.values, predict, target, model.counts[target] / table.class_counts()[target])
+
+
+def _loss(model: TrainedModel, trial: _Trial, scoring: str, positive: Any) -> Loss:
+    _, _, target, weights = trial
+    if positive is not None and scoring not in ("auc", "average_precision"):
+        warn(f"positive has no effect with scoring={scoring!r}.")
+    if model.fitted.regression:
+        return lambda predicted: float(np.mean(np.abs(predicted - target) ** (2 if scoring == "mse" else 1)))
+    place = model.positive_position(positive)
+    if scoring == "logloss":
+        # Without a floor, one row to which a tree gives a probability of 0 would outweigh all others.
+        floor, own = min(0.001, 0.5 / max(model.n_rows, 1)), (np.arange(len(target)), target.astype(np.int64))
+        return lambda predicted: float(np.average(-np.log(np.maximum(predicted[own], floor)), weights=weights))
+    if scoring == "auc" and positive is None:
+        if len(np.unique(target)) < 2:
+            raise DataError("scoring='auc' needs rows of two classes, but these are all of one.")
+        return lambda predicted: -auc(target, predicted)
+    if (is_positive := target == place).all() or not is_positive.any():
+        raise DataError(f"scoring={scoring!r} needs rows of the class {model.classes[place]!r} and rows of another.")
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    area = roc_auc_score if scoring == "auc" else average_precision_score
+    return lambda predicted: -float(area(is_positive, predicted[:, place], sample_weight=weights))
