@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.checks import integer
-from pycorelearn.data.encode import encode_new, new_frame
+from pycorelearn.data.encode import encode_new
+from pycorelearn.data.frames import as_frame
 from pycorelearn.data.records import record_cells
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError, OptionError
 from pycorelearn.plots.contributions import draw_dots, draw_steps
@@ -89,9 +90,7 @@ class Contributions(Result):
         >>> one, every = parts.plot(0), parts.plot()
         """
         values, top, percent = self["values"], integer(1)("top", top), self["positive"] is not None
-        outcome = f"the probability of {self['positive']}" if percent else "the prediction"
-        if row is not None and self["prediction"].name is not None:
-            outcome += f" of {self['prediction'].name}" * (not percent)
+        outcome = f"{'the probability of' if percent else 'the predicted'} {self['prediction'].name}"
         if values.empty:
             raise DataError("There are no contributions to draw.")
         if row is None and len(values) > 1:
@@ -143,16 +142,16 @@ def contributions_of(model: TrainedModel, newdata: Any, positive: Any) -> Contri
         values=pd.DataFrame(values, index=index, columns=explainer.players.names, copy=False),
         base=base,
         prediction=pd.Series(prediction, index=index, name=model.schema.target.name if label is None else label),
-        data=_as_given(model, explainer.players, newdata, index),
+        data=_as_given(explainer.players, newdata, index),
         positive=label,
     )
 
 
-def _as_given(model: TrainedModel, players: Players, newdata: Any, index: pd.Index) -> pd.DataFrame:
+def _as_given(players: Players, newdata: Any, index: pd.Index) -> pd.DataFrame:
     sources = list(dict.fromkeys(label for term in players.terms for label in term.sources()))
     with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):  # encoding the rows has given them
         records = record_cells(newdata, sources)
-        frame = pd.DataFrame(records[0], index=index) if records else new_frame(newdata, [])
+        frame = pd.DataFrame(records[0], index=index) if records else as_frame(newdata)
         frame = frame.loc[:, ~frame.columns.duplicated()].reindex(columns=pd.Index(sources, tupleize_cols=False))
         if not any(term.arguments for term in players.terms):
             return frame

@@ -28,3 +28,9 @@ def axes_for(ax: Any, width: float, height: float) -> Any:
 def literal(label: object) -> str:
     """A user's name or label as text that matplotlib will not read as mathematics."""
     return str(label).replace("$", r"\$")
+
+
+def shortened(label: object, longest: int = 40) -> str:
+    """On one line, without its middle if it is too long: long names often differ only at one end."""
+    text = " ".join(str(label).splitlines())
+    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[len(text) - (longest - 1) // 2 :]}"

@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn.plots.canvas import axes_for, literal
-
-_LONGEST_LABEL = 40
+from pycorelearn.plots.canvas import axes_for, literal, shortened
 
 
 def draw_ranking(scores: pd.Series, top: int, ax: Any) -> Any:
@@ -16,7 +14,7 @@ def draw_ranking(scores: pd.Series, top: int, ax: Any) -> Any:
     places = np.arange(len(shown))
     bars = ax.barh(places, shown.fillna(0.0), color=np.where(shown < 0, "tab:gray", "tab:blue"))
     ax.bar_label(bars, ["no split" if np.isnan(score) else f"{score:.3g}" for score in shown], padding=3, fontsize=8)
-    ax.set_yticks(places, [literal(_shortened(str(name))) for name in shown.index])
+    ax.set_yticks(places, [literal(shortened(name)) for name in shown.index])
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.axvline(0, color="black", linewidth=0.8)
     ax.margins(x=0.15)
@@ -25,7 +23,3 @@ def draw_ranking(scores: pd.Series, top: int, ax: Any) -> Any:
     if len(shown) < len(scores):
         ax.set_title(f"The best {len(shown):,} of {len(scores):,} attributes")
     return ax
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"

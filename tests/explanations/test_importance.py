@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+import pycorelearn as cl
+
+
+def rows(seed, n=400):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"noise": rng.normal(size=n), "x": rng.normal(size=n), "kind": rng.choice(list("abc"), n)})
+    data["amount"] = 2 * data.x + (data.kind == "a") + rng.normal(size=n) / 2
+    return data.assign(y=np.where(data.amount > 3, "rare", "usual"))
+
+
+TRAIN, TEST = rows(0), rows(1)
+FORMULA = "y ~ noise + x + abs(x) + kind"
+
+
+@pytest.fixture(scope="module")
+def forest():
+    return cl.CoreModel(FORMULA, TRAIN, rfNoTrees=30, seed=1, smoothingType=2)
+
+
+@pytest.mark.parametrize(
+    ("scoring", "loss"),
+    [
+        ("logloss", metrics.log_loss),
+        ("auc", lambda *pair: -metrics.roc_auc_score(*pair)),
+        ("average_precision", lambda *pair: -metrics.average_precision_score(*pair)),
+    ],
+)
+def test_it_equals_shuffling_the_users_column(forest, scoring, loss):
+    def loss_of(data):
+        return loss(data.y == "rare", forest.predict(data)["probabilities"]["rare"])
+
+    result = cl.importance(forest, TEST, scoring=scoring, repeats=3, seed=5)
+    assert (list(result.index), result["mean"].idxmax()) == (["noise", "x", "kind"], "x")
+    cl.set_seed(5)
+    for name in result.index:
+        shuffles = [TEST.assign(**{name: TEST[name].to_numpy()[np.asarray(cl.sample(400)) - 1]}) for _ in range(3)]
+        rises = pd.Series([loss_of(each) - loss_of(TEST) for each in shuffles])
+        assert result.loc[name].tolist() == pytest.approx([rises.mean(), rises.std()])
+
+
+def test_out_of_bag_rows_do_not_credit_what_was_only_memorised():
+    forest = cl.CoreModel("y ~ noise + x", TRAIN.assign(y=TRAIN.x + TEST.noise > 0), seed=1)
+    unseen = cl.importance(forest, scoring="auc", seed=1)["mean"]
+    seen = cl.importance(forest, TRAIN.assign(y=TRAIN.x + TEST.noise > 0), scoring="auc", seed=1)["mean"]
+    assert abs(unseen["noise"]) < 0.03 < 0.1 < min(seen["noise"], unseen["x"])
+
+
+@pytest.mark.parametrize("kind", ["c45", "knn", "bayes"])
+def test_any_model_even_with_probabilities_of_zero(kind):
+    model = cl.CoreModel(FORMULA, TRAIN, model=kind)
+    result = cl.importance(model, TEST.assign(y=TEST.y.mask(TEST.index < 5)), seed=1)
+    assert np.isfinite(result).all(axis=None)
+    assert result["mean"].idxmax() == "x"
+    with pytest.raises(cl.CoreLearnError, match="importance needs data"):
+        cl.importance(model)
+
+
+def test_regression():
+    model = cl.CoreModel("amount ~ . - y", TRAIN, model="regTree", seed=1)
+    test = TEST.assign(amount=TEST.amount.mask(TEST.index < 5))
+    assert cl.importance(model, test, seed=1)["mean"].tolist() == pytest.approx([0, 8, 4 / 9], abs=0.1, rel=0.3)
+    assert cl.importance(model, test, scoring="mae", seed=1)["mean"]["x"] < 3
+
+
+def test_a_seed_leaves_the_shared_stream_alone(forest):
+    cl.set_seed(3)
+    seeded = cl.importance(forest, seed=3, repeats=2)
+    assert seeded.equals(cl.importance(forest, repeats=2))
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (TEST.drop(columns="y"), {}, "'y'"),
+        (TEST.head(1), {}, "at least two rows"),
+        (TEST[TEST.y == "usual"], {"scoring": "auc"}, "two classes"),
+        (TEST[TEST.y == "usual"], {"scoring": "average_precision"}, "rows of the class 'rare'"),
+        (TEST, {"scoring": "mse"}, "scoring must be"),
+        (TEST, {"repeats": 0}, "repeats must be"),
+    ],
+)
+def test_bad_input(forest, data, options, message):
+    with pytest.raises(cl.CoreLearnError, match=message):
+        cl.importance(forest, data, **options)
+
+
+def test_a_loaded_forest_asks_for_data(forest, tmp_path):
+    forest.save(tmp_path / "m.pcl")
+    with pytest.raises(cl.CoreLearnError, match="holds no training rows"):
+        cl.importance(cl.load(tmp_path / "m.pcl"))
