@@ -22,6 +22,7 @@ from pycorelearn.api.forest_inspection import (
 from pycorelearn.api.forest_records import getCoreModel
 from pycorelearn.api.forests import getRFsizes, rfOOB
 from pycorelearn.api.generators import classDataGen, ordDataGen, regDataGen
+from pycorelearn.api.importance import importance
 from pycorelearn.api.info import infoCore, versionCore
 from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.model_eval import modelEval
@@ -56,6 +57,7 @@ __all__ = [
     "getRFsizes",
     "getRpartModel",
     "imbalance",
+    "importance",
     "infoCore",
     "intervalMidPoint",
     "load",

@@ -8,6 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.api.explanations import Contributions, contributions_of
 from pycorelearn.checks import choose
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Schema
@@ -136,6 +137,34 @@ class CoreModel:
         """
         view = self.fitted.single_tree(self.trained.prediction_settings())
         return path_table(view, self.schema, self.fitted.choose_classes, encode_new(self.schema, row)[0])
+
+    def contributions(self, newdata: Any, *, positive: Any = None, **options: Any) -> Contributions:
+        """How much each column adds to each row's prediction, as exact Shapley values of the model's trees.
+
+        Parameters
+        ----------
+        newdata : table, mapping or Series
+            The rows, as for `predict`.
+        positive : label, optional
+            The class whose probability is explained. By default it is the model's positive class.
+        **options
+            Prediction options, for this call only.
+
+        Returns
+        -------
+        Contributions
+            A dict in which `base` plus a row of `values` is that row's `prediction`, after smoothing and calibration.
+            It has the methods `reasons`, `plot` and `to_shap`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> rows = cl.classDataGen(200, seed=1)
+        >>> parts = cl.CoreModel("class ~ .", rows, seed=1).contributions(rows.head(3))
+        >>> bool((parts["base"] + parts["values"].sum(axis=1) - parts["prediction"]).abs().max() < 1e-12)
+        True
+        """
+        return contributions_of(self.trained.with_options(options) if options else self.trained, newdata, positive)
 
     def tree(self, number: int) -> "CoreModel":
         """One of a forest's trees, counting from 0, as a model without the forest's calibration and decision rule."""
