@@ -16,6 +16,7 @@ def importance(
     *,
     scoring: str | None = None,
     positive: Any = None,
+    weights: Any = None,
     repeats: int = 5,
     seed: int | None = None,
 ) -> pd.DataFrame:
@@ -33,6 +34,8 @@ def importance(
     positive : label, optional
         The class that `"auc"` and `"average_precision"` set against the rest. By default, average precision is for the
         model's positive class, and the AUC is the mean over all pairs of classes.
+    weights : column name or sequence, optional
+        How much each row of `data` counts.
     repeats : int, default 5
         How often each column is shuffled.
     seed : int, optional
@@ -53,4 +56,4 @@ def importance(
     ['mean', 'sd']
     """
     trained, repeats = require_model(model, "importance").trained, integer(1, 100_000)("repeats", repeats)
-    return permutation_importances(trained, data, scoring, positive, repeats, checked_stream(seed))
+    return permutation_importances(trained, data, weights, scoring, positive, repeats, checked_stream(seed))

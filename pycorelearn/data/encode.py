@@ -111,7 +111,7 @@ def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:
         cells, index = records
         columns = (_encode_cells(attribute, cells, index, unseen) for attribute in used.values())
     else:
-        frame = _new_frame(data, sources)
+        frame = new_frame(data, sources)
         index = frame.index
         columns = (encode_column(attribute, _evaluate(attribute.term, frame), unseen) for attribute in used.values())
     values = np.full((len(schema.attributes), len(index)), np.nan)
@@ -123,7 +123,7 @@ def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:
     return read_only(values), index
 
 
-def _new_frame(data: Any, sources: list[Hashable]) -> pd.DataFrame:
+def new_frame(data: Any, sources: list[Hashable]) -> pd.DataFrame:
     data = dense(data) if is_sparse(data) else data
     numbered = isinstance(data, np.ndarray) and data.ndim == 2 and all(isinstance(label, int) for label in sources)
     # Without its attrs, which pandas would copy for each column that is taken.

@@ -18,7 +18,7 @@ def draw_steps(values: pd.Series, data: pd.Series, base: float, outcome: str, pe
     shown = order[: min(top, np.count_nonzero(values))]
     labels = [f"{shortened(values.index[each], 32)} = {_value_text(data.iloc[each])}" for each in shown]
     steps = values.to_numpy()[shown]
-    if rest := np.count_nonzero(values) - len(shown):
+    if rest := int(np.count_nonzero(values)) - len(shown):
         labels.append(f"{rest:,} other column{'s' * (rest > 1)}")
         steps = np.append(steps, values.sum() - steps.sum())
     # The smallest step leaves the base, at the bottom, and the largest arrives at the prediction.

@@ -35,7 +35,7 @@ class _Constants:
         self.divisor = sums.sum() if self.normalised else len(self.game.roots)
         self.base = sums / self.divisor
 
-        # Whether the classes add up to the same for every row, as they do unless a smoother or a gap loses weight.
+        # Whether the classes add up to the same for every row, as they do unless a tree abstains or a gap loses weight.
         totals, roots = np.where(is_leaf, self.by_class.sum(axis=0), np.nan), self.game.roots
         same = np.allclose(np.fmin.reduceat(totals, roots), np.fmax.reduceat(totals, roots), rtol=1e-13, atol=0)
         kept = np.add.reduceat(self.survey.reach * is_leaf, roots)
@@ -53,15 +53,14 @@ class _Constants:
             slopes = _calibration_slopes(model.calibration, self.base, scores, positive)
             if self.fixed_total and len(self.base) > 1:  # one class follows from the others
                 slopes -= slopes[:, [positive - 1]]
-        result, divisor = np.zeros((len(scores), len(self.players.terms))), self.divisor
         if self.normalised and not self.fixed_total:
-            of_total = shapley(self.by_class.sum(axis=0))
-            result -= (slopes * self.base).sum(axis=1, keepdims=True) * of_total
-            divisor = divisor + of_total.sum(axis=1, keepdims=True)
+            # A score is a sum over a total. `sum - score * total` moves by the base's total times the score's change.
+            slopes -= (slopes * scores).sum(axis=1, keepdims=True)
+        result = np.zeros((len(scores), len(self.players.terms)))
         for label in np.flatnonzero(slopes.any(axis=0)):
             result += slopes[:, [label]] * shapley(self.by_class[label])
         base = model.calibrated(self.base[None])[0, positive]
-        return Parts(result / divisor, float(base), model.calibrated(scores)[:, positive])
+        return Parts(result / self.divisor, float(base), model.calibrated(scores)[:, positive])
 
 
 class _Lines:
@@ -70,8 +69,8 @@ class _Lines:
     def __init__(self, view: TreeView, players: Players) -> None:
         lines = lines_of(view) if view.value.ndim == 1 else None
         if lines is None:
-            held = f"leaves that predict by {view.models.name}" if view.models else "nodes that blend probabilities"
-            _refuse(held, f"Fit the tree with {'modelTypeReg' if view.value.ndim == 1 else 'modelType'}=1")
+            held = f"predictions by {view.models.name}" if view.models else "nodes that blend probabilities"
+            _refuse(held, f"Fit a tree with {'modelTypeReg' if view.value.ndim == 1 else 'modelType'}=1")
         if (n_terms := max(len(set(players.of_attribute[line.attributes])) for line in lines.values())) > MOST_TERMS:
             _refuse(f"a line in {n_terms} columns; the limit is {MOST_TERMS}", "Fit the tree with modelTypeReg=1")
         self.view, self.players, self.lines, self.game = view, players, lines, game_of(view, players.of_attribute)

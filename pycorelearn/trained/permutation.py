@@ -10,12 +10,14 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn._jobs import progress
 from pycorelearn.checks import choose
-from pycorelearn.data.encode import encode_new
+from pycorelearn.data.encode import encode_new, has_target
 from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.data.labelled_rows import labelled_rows
+from pycorelearn.data.row_roles import RowRoles
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, OptionError, warn
-from pycorelearn.evaluation.classification import auc
+from pycorelearn.evaluation.classification import auc, log_loss
+from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
 from pycorelearn.random.r_draws import sample_positions
@@ -36,11 +38,13 @@ class _Trial(NamedTuple):
 
 
 def permutation_importances(
-    model: TrainedModel, data: Any, scoring: Any, positive: Any, repeats: int, stream: Stream
+    model: TrainedModel, data: Any, weights: Any, scoring: Any, positive: Any, repeats: int, stream: Stream
 ) -> pd.DataFrame:
     choices = _FOR_NUMBERS if model.fitted.regression else _FOR_CLASSES
     scoring = choices[0] if scoring is None else choose("scoring", scoring, choices)
-    trial = _out_of_bag(model) if data is None else _held_out(model, data)
+    if data is None and weights is not None:
+        raise OptionError("weights are for the rows of data. Out-of-bag rows have the weights that the fit gave them.")
+    trial = _out_of_bag(model) if data is None else _held_out(model, data, weights)
     if len(trial.target) < 2:
         raise DataError(f"Shuffling needs at least two rows with a target, but there are {len(trial.target)}.")
     loss, players = _loss(model, trial, scoring, positive), Players.of(model.schema)
@@ -56,15 +60,17 @@ def permutation_importances(
     return pd.DataFrame({"mean": by_repeat.mean(axis=1), "sd": by_repeat.std(axis=1)})
 
 
-def _held_out(model: TrainedModel, data: Any) -> _Trial:
+def _held_out(model: TrainedModel, data: Any, weights: Any) -> _Trial:
+    frame, term = as_frame(data), model.schema.target
+    require_columns(frame, term.sources())
+    column = term.evaluate(frame).rename(term.name)
+    roles = RowRoles.of(data, has_target(column), None, weights)
+    rows = frame.iloc[roles.places.positions]
     if model.fitted.regression:
-        frame, term = as_frame(data), model.schema.target
-        require_columns(frame, term.sources())
-        known = (column := term.evaluate(frame).rename(term.name)).notna().to_numpy()
-        values, target = encode_new(model.schema, frame[known])[0], encode_response(column[known])[0]
+        values, target = encode_new(model.schema, rows)[0], encode_response(column.iloc[roles.places.positions])[0]
     else:
-        values, target, _, _ = labelled_rows(model.schema, data)
-    return _Trial(values, model.predict, target, np.ones(len(target)))
+        values, target, _, _ = labelled_rows(model.schema, rows)
+    return _Trial(values, model.predict, target, np.ones(len(target)) if roles.weights is None else roles.weights)
 
 
 def _out_of_bag(model: TrainedModel) -> _Trial:
@@ -79,9 +85,11 @@ def _out_of_bag(model: TrainedModel) -> _Trial:
         sums = out_of_bag_sums(replace(forest, rows=replace(table, values=values)), leaf_values)[1]
         return model.calibrated(sums / sums.sum(axis=1, keepdims=True))
 
-    if not len(target := table.target[out_of_bag_sums(forest, leaf_values)[0]]):
+    scored = out_of_bag_sums(forest, leaf_values)[0]
+    if not len(target := table.target[scored]):
         raise OptionError("No tree of this forest left a row out, so importance needs data.")
-    return _Trial(table.values, predict, target, model.counts[target] / table.class_counts()[target])
+    weights = 1 if forest.bags.weights is None else forest.bags.weights[scored]
+    return _Trial(table.values, predict, target, weights * model.counts[target] / table.class_counts()[target])
 
 
 def _loss(model: TrainedModel, trial: _Trial, scoring: str, positive: Any) -> Loss:
@@ -89,19 +97,18 @@ def _loss(model: TrainedModel, trial: _Trial, scoring: str, positive: Any) -> Lo
     if positive is not None and scoring not in ("auc", "average_precision"):
         warn(f"positive has no effect with scoring={scoring!r}.")
     if model.fitted.regression:
-        return lambda predicted: float(np.mean(np.abs(predicted - target) ** (2 if scoring == "mse" else 1)))
+        power = 2 if scoring == "mse" else 1
+        return lambda predicted: float(np.average(np.abs(predicted - target) ** power, weights=weights))
     place = model.positive_position(positive)
     if scoring == "logloss":
         # Without a floor, one row to which a tree gives a probability of 0 would outweigh all others.
-        floor, own = min(0.001, 0.5 / max(model.n_rows, 1)), (np.arange(len(target)), target.astype(np.int64))
-        return lambda predicted: float(np.average(-np.log(np.maximum(predicted[own], floor)), weights=weights))
+        floor = min(0.001, 0.5 / max(model.n_rows, 1))
+        return lambda predicted: log_loss(target, predicted, weights, floor)
     if scoring == "auc" and positive is None:
         if len(np.unique(target)) < 2:
             raise DataError("scoring='auc' needs rows of two classes, but these are all of one.")
-        return lambda predicted: -auc(target, predicted)
+        return lambda predicted: -auc(target, predicted, weights)
     if (is_positive := target == place).all() or not is_positive.any():
         raise DataError(f"scoring={scoring!r} needs rows of the class {model.classes[place]!r} and rows of another.")
-    from sklearn.metrics import average_precision_score, roc_auc_score
-
-    area = roc_auc_score if scoring == "auc" else average_precision_score
-    return lambda predicted: -float(area(is_positive, predicted[:, place], sample_weight=weights))
+    curve = roc_curve if scoring == "auc" else precision_recall_curve
+    return lambda predicted: -curve(is_positive, predicted[:, place], weights).area

@@ -38,7 +38,10 @@ def by_blanking(model, rows, columns, positive=None):
 
 def by_training_weights(model, rows, groups):
     """The uncalibrated scores' values as [row, group of terms, class], and their base."""
-    view, names = model.fitted.view(model.trained.prediction_settings()), [each.name for each in model.schema.attributes]
+    view, names = (
+        model.fitted.view(model.trained.prediction_settings()),
+        [each.name for each in model.schema.attributes],
+    )
     splits, encoded = view.splits, encode_new(model.schema, rows)[0].T
 
     def expected(node, row, shown):

@@ -46,7 +46,8 @@ def check_sum(model, rows, positive=None, **options):
         ("c45", {}),
         ("c45", {"weka": "-U -A -M 1"}),
         ("c45", {"weka": "-B"}),
-        ("ctc", {"weka": "-RM-N 3"}),
+        ("ctc", {"weka": "-RM-N 3 -U"}),
+        ("pctb", {"weka": "-RM-N 3 -U -B"}),
     ],
 )
 def test_single_trees_equal_the_definition(table, kind, options):
@@ -81,6 +82,27 @@ def test_forests_equal_the_definition(table, options):
         parts = check_sum(model, rows, label, **options)
         close(parts["values"], values[:, :, place])
         close(parts["base"], base[place])
+
+
+def test_the_self_tuning_forest_equals_the_definition_before_its_calibration(table):
+    model, rows = cl.CoreModel("y ~ .", table, model="rfAuto", rfNoTrees=8, seed=1), table.tail(3)
+    check_sum(model, table)
+    plain = cl.CoreModel.from_trained(replace(model.trained, calibration=None))
+    close(
+        check_sum(plain, rows, "yes")["values"],
+        naive.by_training_weights(plain, rows, [[c] for c in COLUMNS])[0][..., 2],
+    )
+
+
+def test_a_tuned_forest(mixed_table):
+    check_sum(cl.imbalance.tune("y ~ .", mixed_table, rfNoTrees=20, seed=1).model, mixed_table)
+
+
+def test_bagged_trees_that_abstain(table):
+    """No training row has the grade 'mid'."""
+    model = cl.CoreModel("y ~ .", table, model="pctb", weka="-RM-N 5 -U -M 1")
+    rows = pd.concat([table, table.assign(grade="mid")])
+    assert check_sum(model, rows)["values"].abs().max(axis=None) < 1
 
 
 def test_the_terms_of_a_column_are_one_player_and_a_term_of_two_is_its_own(table):
@@ -178,8 +200,13 @@ def test_rows_threads_and_forms_of_input_do_not_matter(table):
 
 def test_an_array_without_names():
     rows = np.random.default_rng(0).integers(0, 2, (40, 3)).astype(float)
-    parts = check_sum(cl.CoreModel(2, rows, rfNoTrees=3, seed=1), rows)
+    parts = check_sum(cl.CoreModel("V3", rows, rfNoTrees=3, seed=1), rows)
     assert np.array_equal(parts["data"], rows[:, :2])
+    assert np.array_equal(check_sum(cl.CoreModel(2, pd.DataFrame(rows), rfNoTrees=3), rows)["data"], rows[:, :2])
+
+
+def test_a_column_that_was_empty_in_training_is_not_needed(table):
+    assert list(check_sum(cl.CoreModel("y", table.assign(void=np.nan), model="c45"), table)["values"]) == COLUMNS
 
 
 def test_an_unseen_level_is_a_gap_and_is_shown_as_given(table):
@@ -194,7 +221,7 @@ def test_an_unseen_level_is_a_gap_and_is_shown_as_given(table):
         ("y ~ .", {"model": "tree", "modelType": 2}, "nearest neighbours"),
         ("y ~ .", {"model": "tree", "modelType": 4}, "naive Bayes"),
         ("y ~ .", {"model": "rfNear", "rfNoTrees": 3}, "rfkNearestEqual=0"),
-        ("y ~ .", {"model": "knn"}, "not made of trees"),
+        ("y ~ .", {"model": "knn"}, "nearest neighbours"),
         ("count ~ .", {"model": "regTree", "modelTypeReg": 6}, "nearest neighbours.*modelTypeReg=1"),
     ],
 )

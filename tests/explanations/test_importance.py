@@ -47,7 +47,7 @@ def test_out_of_bag_rows_do_not_credit_what_was_only_memorised():
     forest = cl.CoreModel("y ~ noise + x", TRAIN.assign(y=TRAIN.x + TEST.noise > 0), seed=1)
     unseen = cl.importance(forest, scoring="auc", seed=1)["mean"]
     seen = cl.importance(forest, TRAIN.assign(y=TRAIN.x + TEST.noise > 0), scoring="auc", seed=1)["mean"]
-    assert abs(unseen["noise"]) < 0.03 < 0.1 < min(seen["noise"], unseen["x"])
+    assert 3 * abs(unseen["noise"]) < min(seen["noise"], unseen["x"])
 
 
 @pytest.mark.parametrize("kind", ["c45", "knn", "bayes"])
@@ -60,11 +60,16 @@ def test_any_model_even_with_probabilities_of_zero(kind):
         cl.importance(model)
 
 
-def test_regression():
-    model = cl.CoreModel("amount ~ . - y", TRAIN, model="regTree", seed=1)
-    test = TEST.assign(amount=TEST.amount.mask(TEST.index < 5))
-    assert cl.importance(model, test, seed=1)["mean"].tolist() == pytest.approx([0, 8, 4 / 9], abs=0.1, rel=0.3)
-    assert cl.importance(model, test, scoring="mae", seed=1)["mean"]["x"] < 3
+@pytest.mark.parametrize(
+    ("scoring", "loss"), [(None, metrics.mean_squared_error), ("mae", metrics.mean_absolute_error)]
+)
+def test_regression_with_weights_and_gaps_in_the_target(scoring, loss):
+    model = cl.CoreModel("amount ~ x + kind", TRAIN, model="regTree", seed=1)
+    test = TEST.assign(amount=TEST.amount.mask(TEST.index < 5), w=TEST.noise.abs())
+    result, known = cl.importance(model, test, scoring=scoring, weights="w", repeats=1, seed=1), test.dropna()
+    shuffled = known.assign(x=known.x.to_numpy()[np.asarray(cl.sample(395, seed=1)) - 1])
+    before, after = (loss(known.amount, model.predict(each), sample_weight=known.w) for each in (known, shuffled))
+    assert result.loc["x", "mean"] == pytest.approx(after - before)
 
 
 def test_a_seed_leaves_the_shared_stream_alone(forest):

@@ -68,10 +68,13 @@ def test_without_shap(parts, monkeypatch):
 @pytest.fixture
 def command(tmp_path, capsys):
     def run(data, formula, kind, *flags):
-        data.to_csv(tmp_path / "rows.csv", index=False)
+        data.dropna(subset=formula.split()[0]).to_csv(tmp_path / "rows.csv", index=False)
         model = cl.CoreModel(formula, rows := cl.read_table(tmp_path / "rows.csv"), model=kind, seed=1)
         model.save(tmp_path / "m.pcl")
-        code, (out, err) = main(["predict", str(tmp_path / "m.pcl"), str(tmp_path / "rows.csv"), *flags]), capsys.readouterr()
+        code, (out, err) = (
+            main(["predict", str(tmp_path / "m.pcl"), str(tmp_path / "rows.csv"), *flags]),
+            capsys.readouterr(),
+        )
         return model, rows, err if code else pd.read_csv(io.StringIO(out))
 
     return run
@@ -83,7 +86,9 @@ def test_the_command_adds_reasons_that_stay_text(mixed_table, command):
     assert set(written["reasons.class"]) == {"yes"}
     assert set(written["reason.1"].dropna()) == {"size", "'=1+1"}
     assert "'@red" in set(written["reason.2.value"])
-    assert np.allclose(written["reason.1.contribution"], model.contributions(rows).reasons()["reason.1.contribution"], equal_nan=True)
+    assert np.allclose(
+        written["reason.1.contribution"], model.contributions(rows).reasons()["reason.1.contribution"], equal_nan=True
+    )
 
 
 def test_the_command_explains_the_predicted_one_of_many_classes(mixed_table, command):
@@ -92,11 +97,13 @@ def test_the_command_explains_the_predicted_one_of_many_classes(mixed_table, com
     for label, own in written.groupby("class"):
         explained = own.filter(like="contribution").sum(axis=1) + model.contributions(rows, positive=label)["base"]
         assert np.allclose(explained, own[f"probabilities.{label}"])
-    assert set(command(mixed_table, "colour", "c45", "--reasons", "1", "--positive", "red")[2]["reasons.class"]) == {"red"}
+    assert set(command(mixed_table, "colour", "c45", "--reasons", "1", "--positive", "red")[2]["reasons.class"]) == {
+        "red"
+    }
 
 
 def test_the_command_in_regression_and_with_bad_flags(mixed_table, command):
     assert list(command(mixed_table, "size", "regTree", "--reasons", "1")[2])[:2] == ["prediction", "reason.1"]
     assert "--reasons must be" in command(mixed_table, "y", "c45", "--reasons", "0")[2]
     assert "is for --reasons" in command(mixed_table, "y", "c45", "--positive", "yes")[2]
-    assert "not made of trees" in command(mixed_table, "y", "knn", "--reasons", "1")[2]
+    assert "nearest neighbours" in command(mixed_table, "y", "knn", "--reasons", "1")[2]

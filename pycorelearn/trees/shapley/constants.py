@@ -45,7 +45,9 @@ def constant_leaf_values(
             lanes, by_depth = np.repeat(points, len(block)), (survey.depth + 1,)
             walk, sums = np.zeros((2, *by_depth), dtype=np.int64), np.zeros((n_players, len(lanes)))
             path = _Path(walk[0], walk[1], np.ones(by_depth), *np.ones((5, *by_depth, len(lanes))))
-            _walk(game, survey.earlier, leaf_values, read_only(values[:, start : start + len(block)]), lanes, path, sums)
+            _walk(
+                game, survey.earlier, leaf_values, read_only(values[:, start : start + len(block)]), lanes, path, sums
+            )
             block[:] = sum(weight * part for weight, part in zip(weights, np.split(sums.T, len(points)), strict=True))
 
     list(run_jobs(explain_rows, range(0, len(result), per_job), threads=threads, unit="blocks", local=True))
@@ -118,7 +120,12 @@ def _leave_branch(game: Game, earlier: Ints, depth: int, t: Floats, path: _Path,
     """Credit the node's player with what one branch changes, and add the branch to the node's expected prediction."""
     node, branch = path.node[depth], float(path.branch[depth])
     share, hidden = game.share[game.first_child[node] + path.branch[depth]], path.hidden[earlier[node]]
-    shown, taken, others, inverse = path.shown[earlier[node]], path.taken[depth], path.others[depth], path.inverse[depth]
+    shown, taken, others, inverse = (
+        path.shown[earlier[node]],
+        path.taken[depth],
+        path.others[depth],
+        path.inverse[depth],
+    )
     below, from_branch, credit = path.below[depth], path.below[depth + 1], sums[game.player[node]]
     for lane in range(len(t)):
         part, value = _part(taken[lane], branch, share), from_branch[lane] * inverse[lane]

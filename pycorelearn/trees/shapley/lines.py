@@ -107,7 +107,9 @@ def _add_line(line: Line, passage: Passage, player_of: Ints, values: Floats, res
         shown[:, places[player]], hidden[places[player]] = through
     terms = np.zeros(shown.shape)
     for player, attribute, coefficient, fill_in in zip(in_line, *line[1:4], strict=True):
-        terms[:, places[player]] += np.where(np.isnan(values[attribute]), 0, coefficient * (values[attribute] - fill_in))
+        terms[:, places[player]] += np.where(
+            np.isnan(values[attribute]), 0, coefficient * (values[attribute] - fill_in)
+        )
     terms[shown == 0] = 0  # the node does not count for a row once such a player is shown
     order = np.argsort(-np.abs(terms), axis=1, kind="stable")
     limits = _without_values(line), float(line.lowest), float(line.highest)
