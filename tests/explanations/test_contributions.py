@@ -47,7 +47,6 @@ def check_sum(model, rows, positive=None, **options):
         ("c45", {"weka": "-U -A -M 1"}),
         ("c45", {"weka": "-B"}),
         ("ctc", {"weka": "-RM-N 3 -U"}),
-        ("pctb", {"weka": "-RM-N 3 -U -B"}),
     ],
 )
 def test_single_trees_equal_the_definition(table, kind, options):
@@ -96,6 +95,12 @@ def test_the_self_tuning_forest_equals_the_definition_before_its_calibration(tab
 
 def test_a_tuned_forest(mixed_table):
     check_sum(cl.imbalance.tune("y ~ .", mixed_table, rfNoTrees=20, seed=1).model, mixed_table)
+
+
+def test_bagged_trees_without_empty_leaves_equal_the_definition(table):
+    columns = ["size", "count", "flag"]
+    model = cl.CoreModel("y ~ size + count + flag", table, model="pctb", weka="-RM-N 3 -U")
+    close(check_sum(model, table, "yes")["values"], naive.by_blanking(model, table, columns, "yes")[0])
 
 
 def test_bagged_trees_that_abstain(table):

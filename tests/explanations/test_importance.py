@@ -43,11 +43,16 @@ def test_it_equals_shuffling_the_users_column(forest, scoring, loss):
         assert result.loc[name].tolist() == pytest.approx([rises.mean(), rises.std()])
 
 
-def test_out_of_bag_rows_do_not_credit_what_was_only_memorised():
-    forest = cl.CoreModel("y ~ noise + x", TRAIN.assign(y=TRAIN.x + TEST.noise > 0), seed=1)
-    unseen = cl.importance(forest, scoring="auc", seed=1)["mean"]
-    seen = cl.importance(forest, TRAIN.assign(y=TRAIN.x + TEST.noise > 0), scoring="auc", seed=1)["mean"]
-    assert 3 * abs(unseen["noise"]) < min(seen["noise"], unseen["x"])
+def test_without_data_each_row_is_judged_by_the_trees_that_left_it_out(forest):
+    absent = np.array([forest.fitted.bags.draws(tree) == 0 for tree in range(30)])
+
+    def loss_of(data):
+        by_tree = np.array([forest.tree(tree).predict(data)["probabilities"]["rare"] for tree in range(30)])
+        return metrics.log_loss(data.y == "rare", (by_tree * absent).sum(axis=0) / absent.sum(axis=0))
+
+    shuffled = TRAIN.assign(noise=TRAIN.noise.to_numpy()[np.asarray(cl.sample(400, seed=1)) - 1])
+    result = cl.importance(forest, repeats=1, seed=1)
+    assert result.loc["noise", "mean"] == pytest.approx(loss_of(shuffled) - loss_of(TRAIN))
 
 
 @pytest.mark.parametrize("kind", ["c45", "knn", "bayes"])

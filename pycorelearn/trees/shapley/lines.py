@@ -142,7 +142,7 @@ def _credit_players(
     search: _Search,
     credit: Floats,
 ) -> None:
-    """The Shapley values of one line, as [row, player]. `limits` are its value without terms, its lowest and highest."""
+    """The Shapley values of one line, as [row, player]. `limits`: its value without terms, lowest, highest."""
     n_players = len(hidden)
     sorted_terms, passing = np.empty(n_players), np.empty((n_players, len(points)))
     for row in range(len(credit)):
