@@ -36,7 +36,7 @@ def by_blanking(model, rows, columns, positive=None):
     return values.T, base
 
 
-def by_training_weights(model, rows, groups):
+def by_training_weights(model, rows, groups, divided=True):
     """The uncalibrated scores' values as [row, group of terms, class], and their base."""
     view, names = (
         model.fitted.view(model.trained.prediction_settings()),
@@ -56,6 +56,8 @@ def by_training_weights(model, rows, groups):
     def worth(players):
         shown = {name for player in players for name in groups[player]}
         sums = np.array([sum(expected(root, row, shown) for root in splits.roots) for row in encoded])
+        if not divided:
+            return sums
         return sums / (len(splits.roots) if view.combination is Combination.MEAN else sums.sum(axis=1, keepdims=True))
 
     values, base = shapley(worth, len(groups))

@@ -97,17 +97,21 @@ def test_a_tuned_forest(mixed_table):
     check_sum(cl.imbalance.tune("y ~ .", mixed_table, rfNoTrees=20, seed=1).model, mixed_table)
 
 
-def test_bagged_trees_without_empty_leaves_equal_the_definition(table):
-    columns = ["size", "count", "flag"]
-    model = cl.CoreModel("y ~ size + count + flag", table, model="pctb", weka="-RM-N 3 -U")
-    close(check_sum(model, table, "yes")["values"], naive.by_blanking(model, table, columns, "yes")[0])
-
-
 def test_bagged_trees_that_abstain(table):
     """No training row has the grade 'mid'."""
     model = cl.CoreModel("y ~ .", table, model="pctb", weka="-RM-N 5 -U -M 1")
     rows = pd.concat([table, table.assign(grade="mid")])
     assert check_sum(model, rows)["values"].abs().max(axis=None) < 1
+    parts = model.contributions(rows := rows.iloc[[1, 13, 121]], positive="yes")
+    sums, base = naive.by_training_weights(model, rows, [[name] for name in COLUMNS], divided=False)
+    assert np.abs(sums.sum(axis=2)).max() > 0.01  # the total varies
+    close(parts["values"], (sums[..., 2] - parts["prediction"].to_numpy()[:, None] * sums.sum(axis=2)) / base.sum())
+
+
+def test_bagged_trees_that_all_vote_equal_the_definition(table):
+    rows, columns = table.fillna({"size": 0}), ["size", "count"]
+    model = cl.CoreModel("y ~ size + count", rows, model="pctb", weka="-RM-N 3 -U", topShare=0)
+    close(check_sum(model, rows, "yes")["values"], naive.by_blanking(model, rows, columns, "yes")[0])
 
 
 def test_the_terms_of_a_column_are_one_player_and_a_term_of_two_is_its_own(table):
