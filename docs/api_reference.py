@@ -85,7 +85,7 @@ def public_callables() -> list[PublicCallable]:
     members: dict[Any, PublicCallable] = {}
     for top in sorted((each for each in tops if inspect.isclass(each.subject)), key=lambda c: len(c.subject.__mro__)):
         for member in _members(top.module, top.subject):
-            members.setdefault(getattr(member.subject, "__func__", member.subject), member)
+            members.setdefault(inspect.unwrap(getattr(member.subject, "__func__", member.subject)), member)
     return [
         each
         for top in tops
