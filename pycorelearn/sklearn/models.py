@@ -22,7 +22,18 @@ class CoreForestClassifier(CoreClassifier, model="rf"):
 
 
 class AutoForestClassifier(CoreClassifier, model="rfAuto"):
-    """The self-tuning forest for rare classes, with calibrated probabilities and a decision rule."""
+    """The self-tuning forest for rare classes, with calibrated probabilities and a decision rule.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> X = cl.example_data()[::8]
+    >>> y = X.pop("outcome")
+    >>> from pycorelearn.sklearn import AutoForestClassifier
+    >>> model = AutoForestClassifier(rf_no_trees=40, random_state=1).fit(X, y)
+    >>> model.predict_proba(X).shape
+    (504, 2)
+    """
 
 
 class CoreNearForestClassifier(CoreClassifier, model="rfNear"):
@@ -130,7 +141,17 @@ class ConsolidatedTreeClassifier(CoreClassifier, model="ctc", extra=[_WEKA]):
 
 
 class PCTBaggingClassifier(CoreClassifier, model="pctb", extra=[_WEKA]):
-    """A small consolidated top, and under it a C4.5 tree for each sample: Weka's J48PartiallyConsolidated."""
+    """A small consolidated top, and under it a C4.5 tree for each sample: Weka's J48PartiallyConsolidated.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> X = cl.example_data()[::8]
+    >>> y = X.pop("outcome")
+    >>> from pycorelearn.sklearn import PCTBaggingClassifier
+    >>> PCTBaggingClassifier(top_size=2, no_samples=3, random_state=1).fit(X, y).model_.n_tests
+    2
+    """
 
 
 class C45Classifier(CoreClassifier, model="c45", extra=[_WEKA]):
