@@ -46,6 +46,7 @@ def forest(estimator: str, n_trees: int = 10) -> Callable[..., Any]:
     return functools.partial(cl.CoreModel, "y", selectionEstimator=estimator, rfNoTrees=n_trees, seed=1, maxThreads=1)
 
 
+auto = functools.partial(cl.CoreModel, "y", model="rfAuto", seed=1, maxThreads=1)
 ctc = functools.partial(cl.CoreModel, "y", model="ctc", maxThreads=1)
 relief = functools.partial(cl.attrEval, "y", estimator="ReliefFequalK", maxThreads=1)
 BY_ROWS = {f"{n:,} by 20": functools.partial(rows, n) for n in (10_000, 100_000, 1_000_000)}
@@ -58,6 +59,10 @@ CASES = {
     **{f"10 trees, InfGain, {name}": (forest("InfGain"), table) for name, table in (BY_ROWS | SHAPES).items()},
     **{f"1 tree, MDL, {name}": (forest("MDL", 1), table) for name, table in BY_ROWS.items()},
     "1 tree, MDL, 100,000 by 20, 100 minority rows": (forest("MDL", 1), functools.partial(generated, 100, 99_900, 20)),
+    **{
+        f"rfAuto, {n:,} by 20 at 1:1000": (auto, functools.partial(generated, n // 1000, n - n // 1000, 20))
+        for n in (100_000, 1_000_000)
+    },
     **{f"CTC, {name}": (ctc, table) for name, table in (BY_ROWS | SHAPES).items()},
     "ReliefFequalK, 100 by 20,000": (relief, functools.partial(generated, 50, 50, 20_000)),
     "ReliefFequalK, 50,000 by 50": (relief, functools.partial(generated, 10_000, 40_000, 50)),

@@ -1,5 +1,6 @@
 """Growing rfAuto's forests one after another, and tuning each on the rows that its trees left out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -12,6 +13,7 @@ from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.auto import mixing
 from pycorelearn.models.auto.columns import GaplessColumns
 from pycorelearn.models.auto.members import MAX_CLASS_ROWS, RECIPES, JudgedTree, MemberJob, Recipe, thinned
+from pycorelearn.models.auto.pruning import pruned
 from pycorelearn.models.auto.values import balanced_counts
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.bags import Bags
@@ -21,7 +23,9 @@ from pycorelearn.random.r_stream import Stream, stream_for
 from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
 from pycorelearn.trees.flat import FlatTrees, join_trees
 from pycorelearn.trees.routing import find_leaves
-from pycorelearn.trees.shrinkage import leaf_nodes, shrunk_shares
+from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
+
+_LEAST_ROWS = 1 / 8  # of the strength: a smaller node's split would keep less than a ninth of its effect
 
 
 class Member(NamedTuple):
@@ -59,8 +63,9 @@ class Mixer:
     @property
     def row_weights(self) -> Floats:
         """[judged row]: how many rows it stands for."""
-        target = self.table.target[self.judged]
-        return self.table.class_counts()[target] / np.bincount(target)[target]
+        target, given = self.table.target[self.judged], self.training.weights
+        own = np.ones(len(target)) if given is None else given[self.judged]
+        return own / np.bincount(target, own)[target] * self.training.class_totals()[target]
 
     def members(self, n_trees: int) -> list[Member]:
         shares = np.array_split(np.arange(n_trees), len(RECIPES))
@@ -83,27 +88,36 @@ class Mixer:
         table, seeds = self.table, draw_seeds(self.stream)
         scoring = Scoring.prepare(recipe.estimator, table, self.training.costs, multiclass=1)
         quick = quick_scores_for(scoring, table.n_rows)
-        bags = Bags.draw(self.stream, n_trees, table.n_rows, 0.0, self.training.groups)
+        bags = Bags.draw(self.stream, n_trees, table.n_rows, 0.0, self.training.groups, self.training.weights)
         job = MemberJob(recipe, table, self.columns, scoring, quick, bags, seeds, self.judged, Cancellation())
         return self._tuned(in_batches(job.grow, n_trees, table.n_rows, self.threads, job.cancellation), bags)
 
     def _tuned(self, grown: list[JudgedTree], bags: Bags) -> Member:
-        from scipy.sparse import csr_array
-
         trees, leaf_counts = join_trees([each.tree for each in grown]), np.vstack([each.leaf_counts for each in grown])
-        counts, nodes = balanced_counts(trees, leaf_counts, self.priors), leaf_nodes(trees)
-        firsts = np.cumsum([0, *(len(each.leaf_counts) for each in grown[:-1])])
-        rows = np.concatenate([each.left_out for each in grown])
-        reached = nodes[np.concatenate([each.leaves + first for each, first in zip(grown, firsts, strict=True)])]
-        reaches = csr_array((np.ones(len(rows)), (rows, reached)), shape=(len(self.judged), len(counts)))
-        target, row_weights = self.table.target[self.judged], self.row_weights
+        firsts = np.cumsum([0, *(len(each.leaf_counts) for each in grown[:-1])], dtype=np.int32)
+        rows = np.concatenate([each.left_out for each in grown], dtype=np.int64)
+        leaves = np.concatenate([each.leaves + first for each, first in zip(grown, firsts, strict=True)])
+        grown.clear()
+        nodes, weights = leaf_nodes(trees)[leaves], self.row_weights
+        judge = self._judge(trees, leaf_counts, rows, nodes)
+        strength = mixing.best_strength(lambda strength: -(weights * np.log(judge(strength)[0])).sum())
+        del judge  # its tables are as large as the trees
+        trees, leaf_counts, node_of = pruned(trees, node_counts(trees, leaf_counts), _LEAST_ROWS * strength)
+        judge = self._judge(trees, leaf_counts, rows, node_of[nodes])
+        return Member(trees, leaf_counts, strength, bags, *judge(strength))
+
+    def _judge(
+        self, trees: FlatTrees, leaf_counts: Ints, rows: Ints, nodes: Ints
+    ) -> Callable[[float], tuple[Floats, Floats]]:
+        """From a strength to a member's `likelihoods` and `totals`. Each of the left-out `rows` reaches that node."""
+        counts, target = balanced_counts(trees, leaf_counts, self.priors), self.table.target[self.judged]
 
         def judge(strength: float) -> tuple[Floats, Floats]:
-            totals = reaches @ shrunk_shares(trees, counts, strength)
+            totals = np.zeros((len(target), len(self.priors)))
+            add_leaves(read_only(shrunk_shares(trees, counts, strength)), nodes, rows, totals)
             return mixing.likelihoods(_shares(totals, self.priors), target, self.priors), totals
 
-        strength = mixing.best_strength(lambda strength: -(row_weights * np.log(judge(strength)[0])).sum())
-        return Member(trees, leaf_counts, strength, bags, *judge(strength))
+        return judge
 
     def _all_totals(self, member: Member) -> Floats:
         """`Member.totals` for every row. They are added in the trees' order, whatever thread routes the rows."""

@@ -17,15 +17,19 @@ from pycorelearn.splitting.compiled.nominal import DivisionRules
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.search import SplitSearch
 from pycorelearn.trees.flat import FlatTrees, read_only_trees
-from pycorelearn.trees.forest_growth.compiled import CompiledGrower
+from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
 from pycorelearn.trees.forest_growth.kernel import GrowthRules
 from pycorelearn.trees.forest_growth.wheel import even_bounds
 from pycorelearn.trees.routing import find_leaves
 from pycorelearn.trees.shrinkage import node_counts
 from pycorelearn.trees.stopping import StopRules
 
-# A tree sees about this many rows of a class at most. Between them the trees still see all.
+# A tree sees only so many rows of a class, since more would cost time and tell it little. Each tree sees others.
 MAX_CLASS_ROWS = 30_000
+_AMPLE_ROWS, _AMPLE_RATIO = 5_000, 100  # of the largest class, and of that to the next
+_MOST_TRIED = 64  # attributes in a node, unless the square root of their number is more
+_STOP_WHEN_PURE = StopRules(1.0, 0.0, 1.0, 1.0, 0.0)
+_ANY_CUT = DivisionRules(0.5, 0, 0)
 
 
 class Recipe(NamedTuple):
@@ -34,17 +38,18 @@ class Recipe(NamedTuple):
     estimator: str
     share_tried: float  # of the attributes, in each node; never fewer than the square root of their number
     random_cuts: bool
-    min_leaf: int
 
     def attributes_per_node(self, n_attributes: int) -> int:
-        return int(max(math.sqrt(n_attributes), self.share_tried * n_attributes) + 0.5)
+        return int(max(math.sqrt(n_attributes), min(self.share_tried * n_attributes, _MOST_TRIED)) + 0.5)
 
 
+# Best cuts find sharp edges, and random ones give smooth slopes. UniformInf looks where the rare rows are, and InfGain
+# where they are densest. Trying few attributes suits many weak ones, and trying many suits a few strong ones.
 RECIPES = (
-    Recipe("UniformInf", 0.0, False, 1),
-    Recipe("InfGain", 0.4, False, 1),
-    Recipe("InfGain", 0.4, True, 1),
-    Recipe("UniformInf", 0.0, True, 1),
+    Recipe("UniformInf", 0.0, random_cuts=False),
+    Recipe("InfGain", 1.0, random_cuts=True),
+    Recipe("InfGain", 0.4, random_cuts=False),
+    Recipe("UniformInf", 0.0, random_cuts=True),
 )
 
 
@@ -70,42 +75,36 @@ class MemberJob:
     cancellation: Cancellation
 
     def grow(self, trees: range) -> list[JudgedTree]:
-        return [self._grow_one(tree) for tree in trees]
+        return [self._judged_tree(tree) for tree in trees]
 
-    def _grow_one(self, number: int) -> JudgedTree:
-        rng, draws = np.random.default_rng([number, *self.seeds]), self.bags.draws(number)
-        left_out = np.flatnonzero(draws[self.judged] == 0).astype(np.int32)
+    def _judged_tree(self, number: int) -> JudgedTree:
+        even, rng = self.bags.even_draws(number), np.random.default_rng([number, *self.seeds])
+        draws = self.bags.by_weight(even, number)
         rows = np.flatnonzero(draws > 0)
-        rows = rows[thinned(self.table.target[rows], MAX_CLASS_ROWS, rng)]
-        draws, target = draws[rows], read_only(self.table.target[rows])
-        seen = self.columns.for_tree(
-            rows, draws, target, rows if self.bags.groups is None else self.bags.groups[rows], rng
-        )
-
-        generator, n_attributes = np.empty(mrg32k5a.WORDS, dtype=np.int64), self.table.n_attributes
-        mrg32k5a.seed_generator(generator, np.array([number, *self.seeds]))
-        grower = CompiledGrower(
-            self._rules(SplitSearch(seen.ranked, self.quick, self._division, False)),
-            self.scoring,
-            target,
-            self.table.n_classes,
-        )
-        unused_stream = self.bags.streams[number].copy()
-        tree, leaf_counts = grower.grow(draws, even_bounds(n_attributes), generator, unused_stream, self.cancellation)
-        node_rows = node_counts(tree, leaf_counts.sum(axis=1, keepdims=True))[:, 0]
-        tree = read_only_trees(self.columns.in_own_terms(tree, seen, node_rows))
+        target = self.table.target[rows]
+        kept = thinned(target, _most_rows(target), rng)
+        tree, leaf_counts = self._tree(number, rows[kept], draws[rows[kept]], rng)
+        left_out = np.flatnonzero(even[self.judged] == 0).astype(np.int32)
         leaves = find_leaves(tree, 0, self.table.values, self.judged[left_out])
         return JudgedTree(tree, leaf_counts, left_out, leaves.astype(np.int32))
 
-    @property
-    def _division(self) -> DivisionRules:
-        return DivisionRules(self.recipe.min_leaf - 0.5, 0, 0)
+    def _tree(self, number: int, rows: Ints, draws: Ints, rng: np.random.Generator) -> GrownTree:
+        target, groups, n_attributes = read_only(self.table.target[rows]), self.bags.groups, self.table.n_attributes
+        seen = self.columns.for_tree(rows, draws, target, rows if groups is None else groups[rows], rng)
+        search = SplitSearch(seen.ranked, self.quick, _ANY_CUT, skip_empty_levels=False)
+        n_tried = self.recipe.attributes_per_node(n_attributes)
+        rules = GrowthRules(search, _STOP_WHEN_PURE, n_tried, self.recipe.random_cuts)
+        generator, unused_stream = np.empty(mrg32k5a.WORDS, dtype=np.int64), self.bags.streams[number].copy()
+        mrg32k5a.seed_generator(generator, np.array([number, *self.seeds]))
+        grower = CompiledGrower(rules, self.scoring, target, self.table.n_classes)
+        tree, leaf_counts = grower.grow(draws, even_bounds(n_attributes), generator, unused_stream, self.cancellation)
+        node_rows = node_counts(tree, np.einsum("lc->l", leaf_counts)[:, None])[:, 0]
+        return GrownTree(read_only_trees(self.columns.in_own_terms(tree, seen, node_rows)), leaf_counts)
 
-    def _rules(self, search: SplitSearch) -> GrowthRules:
-        stop = StopRules(1.0, 0.0, 1.0, 1.0, 0.0)
-        return GrowthRules(
-            search, stop, self.recipe.attributes_per_node(self.table.n_attributes), self.recipe.random_cuts
-        )
+
+def _most_rows(target: Ints) -> int:
+    second_largest = np.sort(np.bincount(target, minlength=2))[-2]
+    return min(MAX_CLASS_ROWS, max(_AMPLE_ROWS, _AMPLE_RATIO * second_largest))
 
 
 def thinned(target: Ints, most: int, rng: np.random.Generator) -> Bools:

@@ -39,6 +39,7 @@ class AutoForest(Ensemble):
     """A weighted mean of trees of several kinds, in which each node is shrunk towards its parent."""
 
     title = "self-tuning forest"
+    takes_groups = takes_weights = True
     Settings = AutoSettings
     PredictionSettings = AutoPrediction  # type: ignore[assignment]
 
@@ -48,17 +49,15 @@ class AutoForest(Ensemble):
 
     @classmethod
     def fit(cls, training: Training, settings: AutoSettings) -> Self:
-        table, priors = training.table, smoothing_priors(training.table.class_counts())
+        table, priors = training.table, smoothing_priors(training.class_totals())
         groups = copy_groups(table) if training.groups is None else training.groups
         mixer = Mixer.prepare(replace(training, groups=groups), priors, settings.threads)
         members = mixer.members(settings.n_trees)
         weights, sizes = mixer.weights(members), [len(each.bags.streams) for each in members]
         n_copies = table.n_rows - members[0].bags.n_units if training.groups is None else 0
-        left_out = OutOfBagScores(table.target, mixer.out_of_bag_scores(members, weights), n_copies)
-        trees, leaf_counts = (
-            join_trees([each.trees for each in members]),
-            np.vstack([each.leaf_counts for each in members]),
-        )
+        left_out = OutOfBagScores(table.target, mixer.out_of_bag_scores(members, weights), n_copies, training.weights)
+        trees = join_trees([each.trees for each in members])
+        leaf_counts = np.vstack([each.leaf_counts for each in members])
         strengths = np.repeat([each.strength for each in members], sizes)
         return cls(trees, leaf_counts, priors, strengths, np.repeat(weights, sizes), left_out)
 

@@ -49,7 +49,7 @@ class Bags:
 
     def draws(self, tree: int) -> Ints:
         """How often each row is in the tree's sample."""
-        return self.by_weight(self._even_draws(tree), tree)
+        return self.by_weight(self.even_draws(tree), tree)
 
     def rows(self, tree: int) -> Ints:
         """The tree's sample; without groups and weights, in the order in which it was drawn."""
@@ -59,7 +59,7 @@ class Bags:
 
     def left_out(self, tree: int) -> Ints:
         """The rows that the tree had no chance to see. Weights play no part in that."""
-        return np.flatnonzero(self._even_draws(tree) == 0)
+        return np.flatnonzero(self.even_draws(tree) == 0)
 
     def by_weight(self, draws: Ints, tree: int) -> Ints:
         """As many draws, shared out in proportion to `draws` times the weights, and rounded up or down at random."""
@@ -74,7 +74,8 @@ class Bags:
     def _uneven(self) -> bool:
         return self.weights is not None and bool(np.ptp(self.weights))
 
-    def _even_draws(self, tree: int) -> Ints:
+    def even_draws(self, tree: int) -> Ints:
+        """`draws` before the weights."""
         if self.groups is not None:
             drawn = self._units(tree)
             # The growers' tables are sized for the number of rows, which large groups could take a sample beyond.
