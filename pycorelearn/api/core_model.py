@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Hashable
-from typing import Any, Self
+from typing import Any, Literal, Self, Unpack, overload
 
 import pandas as pd
 
@@ -16,9 +16,10 @@ from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.io.model_file.saving import save_model
 from pycorelearn.models.contract import Model
+from pycorelearn.options.keywords import ModelOptions, PredictionOptions
 from pycorelearn.plots.models import inline_svg, plot_model
 from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
-from pycorelearn.result import Result
+from pycorelearn.result import Prediction
 from pycorelearn.trained.fitting import fit_model
 from pycorelearn.trained.forest_inspection import impurity_importances
 from pycorelearn.trained.forests import single_tree_of
@@ -29,19 +30,49 @@ from pycorelearn.trees.rules import path_table, rule_table
 
 
 class CoreModel:
-    """A fitted model.
+    """Fit a model that predicts one column of a table from the others.
 
-    Args:
-        formula: A formula such as `"y ~ . - id"`, or the label of the target column.
-        data: A pandas or polars DataFrame, or a NumPy array.
-        model: The kind of model, such as `"rf"`.
-        costMatrix: Costs by true class (rows) and predicted class (columns), for the estimators that weigh costs.
-            `predict` takes its own.
-        groups: A column's name, or a label for each row. A forest holds out the rows of a group together.
-        weights: A column's name, or a number from 0 for each row: how much it counts. A row of weight 0 is left out.
-            A column that is named here or in `groups` is a predictor only if the formula names it too.
-        seed: Draw as after `set_seed(seed)`, but leave the shared stream alone.
-        **options: The model's options. A prediction option given here becomes the model's default.
+    With a rare class, start with `model="rfAuto"`, which tunes itself, or with `model="ctc"` for one readable tree. The
+    default forest is CORElearn's, and seldom predicts a class that is very rare.
+
+    Parameters
+    ----------
+    formula : str or column label
+        What to predict from what: `"y ~ ."` predicts the column `y` from all others, and `"y ~ . - id"` leaves `id`
+        out. The label of the target column alone will do too.
+    data : DataFrame or array
+        The training rows, from pandas, polars or NumPy. Text, categories and missing values need no preparing.
+    model : str
+        The kind of model, or the name of a plugin.
+
+        - `"rf"`: a random forest. `"rfAuto"` tunes and calibrates itself; `"rfNear"` weighs its trees for each row.
+        - `"ctc"`: one tree that is grown from many balanced samples. `"pctb"` continues it with bagged trees.
+        - `"c45"`, `"tree"`: the decision trees of Weka (J48) and of CORElearn.
+        - `"knn"`, `"knnKernel"`, `"bayes"`: nearest neighbours, plain or weighted, and naive Bayes.
+        - `"regTree"`: a regression tree, for a numeric target.
+    costMatrix : array or DataFrame, optional
+        The cost of each mistake, by true class (rows) and predicted class (columns), for the estimators that weigh
+        costs. To choose classes by cost, give it to `predict`.
+    groups : column name or array-like, optional
+        A label for each row, such as its customer. A forest holds out the rows of a group together.
+    weights : column name or array-like, optional
+        A number from 0 for each row: how much it counts. A row of weight 0 is left out. A column that is named here or
+        in `groups` is a predictor only if the formula names it too.
+    seed : int, optional
+        Makes the result repeatable: it draws as after `set_seed(seed)`, but leaves the shared stream alone.
+    **options
+        The model's options, such as `rfNoTrees`; docs/options.md lists them. An option of prediction that is given here
+        becomes the model's default.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> forest = cl.CoreModel("outcome ~ .", data, selectionEstimator="UniformInf", rfNoTrees=10, seed=1)
+    >>> forest.predict(data.head(2), type="probability").round(2)
+       relapse  remission
+    0     0.07       0.93
+    1     0.00       1.00
     """
 
     trained: TrainedModel  # all of its state
@@ -56,23 +87,87 @@ class CoreModel:
         groups: Any = None,
         weights: Any = None,
         seed: int | None = None,
-        **options: Any,
+        **options: Unpack[ModelOptions],
     ) -> None:
         self.trained = fit_model(formula, data, model, costMatrix, seed, options, groups, weights)
 
     @classmethod
     def from_trained(cls, trained: TrainedModel) -> Self:
-        """The model of a record that was loaded or put together from parts. Nothing is fitted."""
+        """The model of a record that was loaded or put together from parts. Nothing is fitted.
+
+        Parameters
+        ----------
+        trained : TrainedModel
+            All of a model's state, as in its attribute `trained`.
+
+        Returns
+        -------
+        CoreModel
+            A model that shares the record.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> cl.CoreModel.from_trained(tree.trained).model
+        'c45'
+        """
         model = object.__new__(cls)
         model.trained = trained
         return model
 
-    def predict(self, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Any) -> Any:
-        """Predict new rows, whose columns are matched by name.
+    # fmt: off
+    @overload
+    def predict(self, newdata: Any, *, costMatrix: Any = None, type: Literal["both"] = "both",
+                **options: Unpack[PredictionOptions]) -> Prediction: ...
+    @overload
+    def predict(self, newdata: Any, *, costMatrix: Any = None, type: Literal["class"],
+                **options: Unpack[PredictionOptions]) -> pd.Series: ...
+    @overload
+    def predict(self, newdata: Any, *, costMatrix: Any = None, type: Literal["probability", "probabilities"],
+                **options: Unpack[PredictionOptions]) -> pd.DataFrame: ...
+    @overload
+    def predict(self, newdata: Any, *, costMatrix: Any = None, type: str,
+                **options: Unpack[PredictionOptions]) -> Any: ...
+    # fmt: on
+    def predict(
+        self, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Unpack[PredictionOptions]
+    ) -> Any:
+        """Predict the class of new rows and its probability, or in regression their number.
 
-        Returns a Result with `class` (a categorical Series) and `probabilities` (a DataFrame), or just the one that
-        `type` names; in regression, a Series. All are indexed like `newdata`. With a `costMatrix`, the class is the
-        one with the least expected cost. Options last for this call only.
+        Parameters
+        ----------
+        newdata : DataFrame or array
+            The rows. Columns are matched by name, and those that the model does not use are passed over.
+        costMatrix : array or DataFrame, optional
+            The cost of each mistake, by true class (rows) and predicted class (columns). Each row then gets the class
+            with the least expected cost, so a high cost of missing the rare class flags more rows.
+        type : {"both", "class", "probability"}
+            What to return. A regression model returns its Series whatever this says.
+        **options
+            Options of prediction, such as `smoothingType`, for this call only.
+
+        Returns
+        -------
+        Prediction, Series or DataFrame
+            Both of these fields, or the one that `type` names, indexed like `newdata`.
+
+            - `class` (as an attribute, `class_`): a categorical Series.
+            - `probabilities`: a DataFrame with a column for each class.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> data = cl.example_data()
+        >>> train, test = data[::2], data[1::2]
+        >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+        >>> forest.classes
+        ['relapse', 'remission']
+        >>> int((forest.predict(test)["class"] == "relapse").sum())
+        131
+        >>> missing_a_relapse_costs_5 = [[0, 5], [1, 0]]
+        >>> int((forest.predict(test, costMatrix=missing_a_relapse_costs_5, type="class") == "relapse").sum())
+        556
         """
         wanted = choose("type", "probability" if type == "probabilities" else type, ("both", "class", "probability"))
         trained = self.trained.with_options(options).with_costs(costMatrix)
@@ -86,23 +181,75 @@ class CoreModel:
             return probabilities
         codes = trained.choose_classes(predicted)
         classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
-        return classes if wanted == "class" else Result({"class": classes, "probabilities": probabilities})
+        return classes if wanted == "class" else Prediction({"class": classes, "probabilities": probabilities})
 
-    def with_defaults(self, *, decision_costs: Any = None, **options: Any) -> Self:
-        """A copy that shares the fitted model, and predicts by default with these options and these costs."""
+    def with_defaults(self, *, decision_costs: Any = None, **options: Unpack[PredictionOptions]) -> Self:
+        """A copy that predicts by default with these options and these costs.
+
+        Parameters
+        ----------
+        decision_costs : array or DataFrame, optional
+            As `costMatrix` of `predict`.
+        **options
+            Options of prediction, such as `smoothingType`.
+
+        Returns
+        -------
+        CoreModel
+            The copy, which shares the fitted trees. This model stays as it is.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.with_defaults(smoothingType=4, smoothingValue=1).options
+        {'rfNoTrees': 10, 'smoothingType': 'zadrozny-elkan', 'smoothingValue': 1.0}
+        """
         return self._holding(self.trained.with_options(options).with_costs(decision_costs))
 
     def with_training_rows(self, data: Any, *, groups: Any = None, weights: Any = None) -> Self:
-        """A copy of a loaded or unpickled forest with its rows, once `data` has proved to be those it was fitted on.
+        """Give a loaded or unpickled forest back its rows, which `rfAttrEval` and the proximities need.
 
-        `groups` and `weights` are needed only if the fit was given them as values, and not as columns of `data`.
+        Parameters
+        ----------
+        data : DataFrame or array
+            The table that the forest was fitted on. Any other is refused.
+        groups, weights : array-like, optional
+            Needed only if the fit was given them as values, and not as columns of `data`.
+
+        Returns
+        -------
+        CoreModel
+            A copy that has the rows.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> data = cl.example_data()[::10]
+        >>> forest = cl.CoreModel("outcome ~ .", data, rfNoTrees=10, seed=1)
+        >>> forest.save("outcome.pcl")
+        >>> cl.rfProximity(cl.load("outcome.pcl").with_training_rows(data)).shape
+        (403, 403)
         """
         return self._holding(with_rows(self.trained, data, groups, weights))
 
     def save(self, path: str | os.PathLike[str], *, training_rows: bool = False) -> None:
         """Write the model to one file, from which `load` gives the same predictions.
 
-        A forest's file holds its training rows only if asked. A model that predicts from neighbours always holds them.
+        Parameters
+        ----------
+        path : str or path
+            An existing file is replaced only once the new one is complete.
+        training_rows : bool
+            Also write a forest's training rows. A model that predicts from neighbours always holds them.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.save("outcome.pcl")
+        >>> cl.load("outcome.pcl").n_rows
+        4028
         """
         save_model(self.trained, path, training_rows)
 
@@ -116,29 +263,80 @@ class CoreModel:
         max_depth: int = MAX_DEPTH,
         max_leaves: int = MAX_LEAVES,
     ) -> Any:
-        """The same as `plot(model, ...)`."""
+        """Draw a single tree, or a picture of a forest. It needs the extra `[plot]`.
+
+        Parameters
+        ----------
+        trainSet, rfGraphType, clustering, ax, max_depth, max_leaves
+            As for the function `plot`.
+
+        Returns
+        -------
+        matplotlib Axes
+            Save the picture with `ax.figure.savefig(path)`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.plot(max_depth=2).figure.savefig("tree.png")
+        """
         return plot_model(self.trained, trainSet, rfGraphType, clustering, ax, max_depth, max_leaves)
 
     def rules(self) -> pd.DataFrame:
-        """A single tree as a table with a row for each leaf, in the order of `display`.
+        """A single tree as a table of rules. For one of a forest's trees, use `forest.tree(0).rules()`.
 
-        The columns are `rule`, `depth`, the predicted `class`, the `weight` and the `errors` of the training rows that
-        the leaf predicts from, and a probability `P(label)` for each class; in regression, `prediction` and `weight`.
-        Where leaves hold models, `model` names each, and the figures are those of the leaf's training rows.
+        Returns
+        -------
+        DataFrame
+            A row for each leaf, in the order of `display`.
+
+            - `rule`, `depth`: the tests that lead to the leaf, and their number.
+            - `class`, and `P(label)` for each class: what it predicts. In regression, `prediction`.
+            - `weight`, `errors`: the training rows that it predicts from, and those that it gets wrong.
+            - `model`: where leaves hold models, its name. The figures are then those of the leaf's training rows.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.rules()[["rule", "class"]]
+                                                      rule      class
+        0                   central_histology = favourable  remission
+        1  central_histology = unfavourable and stage <= 2  remission
+        2   central_histology = unfavourable and stage > 2    relapse
         """
         view = self.fitted.single_tree(self.trained.prediction_settings())
         return rule_table(view, self.schema, self.fitted.choose_classes)
 
     def explain(self, row: Any) -> pd.DataFrame:
-        """A table of the branches of a single tree that one row takes, from the root down.
+        """Show why a single tree predicts what it does for one row.
 
-        `row` is a mapping, a Series, or a table of one row. Where a value is missing it may take every branch, each
-        with its `share`. `rule` is a leaf's number in `rules`, and the prediction is the leaves' weighed by share.
+        Parameters
+        ----------
+        row : mapping, Series or table of one row
+            The predictors' values, by name.
+
+        Returns
+        -------
+        DataFrame
+            The branches that the row takes, from the root down. Where a value is missing it may take every branch, each
+            with its `share`. `rule` is a leaf's number in `rules`, and the prediction is the leaves' weighed by share.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> data = cl.example_data()
+        >>> tree = cl.CoreModel("outcome ~ .", data, model="c45", minNumObj=100)
+        >>> tree.explain(data.iloc[0])["share"].tolist()
+        [1.0, 1.0]
         """
         view = self.fitted.single_tree(self.trained.prediction_settings())
         return path_table(view, self.schema, self.fitted.choose_classes, encode_new(self.schema, row)[0])
 
-    def contributions(self, newdata: Any, *, positive: Any = None, **options: Any) -> Contributions:
+    def contributions(
+        self, newdata: Any, *, positive: Any = None, **options: Unpack[PredictionOptions]
+    ) -> Contributions:
         """How much each column adds to each row's prediction, as exact Shapley values of the model's trees.
 
         Parameters
@@ -167,61 +365,241 @@ class CoreModel:
         return contributions_of(self.trained.with_options(options) if options else self.trained, newdata, positive)
 
     def tree(self, number: int) -> "CoreModel":
-        """One of a forest's trees, counting from 0, as a model without the forest's calibration and decision rule."""
+        """One of a forest's trees, which can be displayed, drawn and read as rules.
+
+        Parameters
+        ----------
+        number : int
+            Which tree, counting from 0.
+
+        Returns
+        -------
+        CoreModel
+            The tree, without the forest's calibration and decision rule.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.tree(0).n_leaves
+        424
+        """
         return CoreModel.from_trained(single_tree_of(self.trained, number))
 
     @property
     def feature_importances_(self) -> pd.Series:
-        """Each predictor's share of the decrease in Gini impurity over a forest's splits."""
+        """How much a forest's splits owe to each predictor.
+
+        Returns
+        -------
+        Series
+            Each predictor's share of the decrease in Gini impurity. It favours those with many values.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.feature_importances_.nlargest(2).round(2).to_dict()
+        {'age_months': 0.61, 'stage': 0.14}
+        """
         return impurity_importances(self.trained)
 
     @property
     def model(self) -> str:
-        """The kind of model, such as `"rf"`."""
+        """The kind of model.
+
+        Returns
+        -------
+        str
+            Its full name, such as `"rf"`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.model
+        'c45'
+        """
         return self.trained.model
 
     @property
     def options(self) -> dict[str, Any]:
-        """The options that were given, in their plain form."""
+        """The options that were given.
+
+        Returns
+        -------
+        dict
+            Their values by name, in their plain form. All others are at their defaults.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.options
+        {'minNumObj': 100}
+        """
         return self.trained.options
 
     @property
     def schema(self) -> Schema:
+        """How the model reads a table.
+
+        Returns
+        -------
+        Schema
+            The predictors with their kinds and levels, the target and the classes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.schema.target.name
+        'outcome'
+        """
         return self.trained.schema
 
     @property
     def fitted(self) -> Model:
+        """The part that learnt from the data, for authors of plugins.
+
+        Returns
+        -------
+        extending.Model
+            It works on encoded arrays, and knows no names, calibration or costs.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.title
+        'C4.5 tree'
+        """
         return self.trained.fitted
 
     @property
     def class_counts(self) -> Ints:
-        """The training rows of each class; empty in regression."""
+        """The number of training rows in each class.
+
+        Returns
+        -------
+        ndarray
+            In the order of `classes`; empty in regression.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.class_counts
+        array([ 571, 3457])
+        """
         return self.trained.counts
 
     @property
     def n_rows(self) -> int:
+        """The size of the training table.
+
+        Returns
+        -------
+        int
+            The rows that had a target.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.n_rows
+        4028
+        """
         return self.trained.n_rows
 
     @property
     def avgTrainPrediction(self) -> float:
+        """The baseline against which `modelEval` measures a regression's relative errors.
+
+        Returns
+        -------
+        float
+            The mean of the training target; 0 for a classifier.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("response ~ .", cl.regDataGen(50, seed=1), model="regTree")
+        >>> round(tree.avgTrainPrediction, 2)
+        0.58
+        """
         return self.trained.mean_target
 
     @property
     def decision_costs(self) -> Floats | None:
-        """The costs by which `predict` chooses classes when the call gives none."""
+        """The costs by which `predict` chooses classes when the call gives none.
+
+        Returns
+        -------
+        ndarray or None
+            By true class (rows) and predicted class (columns). None means the most probable class.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.with_defaults(decision_costs=[[0, 5], [1, 0]]).decision_costs.tolist()
+        [[0.0, 5.0], [1.0, 0.0]]
+        """
         return self.trained.costs
 
     @property
     def calibration(self) -> Calibration | None:
+        """What turns the model's raw scores into probabilities that hold, if it was tuned.
+
+        Returns
+        -------
+        Calibration or None
+            `predict` applies it. None if the model is not calibrated.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.calibration is None
+        True
+        """
         return self.trained.calibration
 
     @property
     def classes(self) -> list[Hashable]:
-        """The class labels, in the order of the columns of the probabilities: R's `class.lev`."""
+        """The class labels: R's `class.lev`.
+
+        Returns
+        -------
+        list
+            In the order of the columns of the probabilities and of a cost matrix; empty in regression.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.classes
+        ['relapse', 'remission']
+        """
         return self.trained.classes
 
     @property
     def noClasses(self) -> int:
+        """The number of classes.
+
+        Returns
+        -------
+        int
+            0 in regression.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.noClasses
+        2
+        """
         return len(self.schema.classes)
 
     @property
@@ -232,7 +610,20 @@ class CoreModel:
 
     @property
     def predictors(self) -> list[Hashable]:
-        """The terms that the model uses, in the formula's order."""
+        """The columns or terms that the model uses.
+
+        Returns
+        -------
+        list
+            Their names, in the formula's order.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.predictors
+        ['local_histology', 'central_histology', 'stage', 'study', 'age_months']
+        """
         return self.trained.predictors
 
     def _holding(self, trained: TrainedModel) -> Self:
@@ -276,28 +667,149 @@ def require_model(model: Any, function: str) -> CoreModel:
     return model
 
 
-def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Any) -> Any:
-    """The same as `object.predict(newdata, ...)`."""
+# fmt: off
+@overload
+def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["both"] = "both",
+            **options: Unpack[PredictionOptions]) -> Prediction: ...
+@overload
+def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["class"],
+            **options: Unpack[PredictionOptions]) -> pd.Series: ...
+@overload
+def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["probability", "probabilities"],
+            **options: Unpack[PredictionOptions]) -> pd.DataFrame: ...
+@overload
+def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str,
+            **options: Unpack[PredictionOptions]) -> Any: ...
+# fmt: on
+def predict(
+    object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Unpack[PredictionOptions]
+) -> Any:
+    """Predict new rows: R's spelling of `object.predict(newdata, ...)`.
+
+    Parameters
+    ----------
+    object : CoreModel
+        A fitted model.
+    newdata, costMatrix, type, **options
+        As for `CoreModel.predict`.
+
+    Returns
+    -------
+    Prediction, Series or DataFrame
+        The fields `class` and `probabilities`, or the one that `type` names; in regression, a Series.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> train, test = data[::2], data[1::2]
+    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
+    >>> cl.predict(forest, test.head(2))["probabilities"].round(2)
+       relapse  remission
+    1     0.01       0.99
+    3     0.02       0.98
+    """
     return require_model(object, "predict").predict(newdata, costMatrix=costMatrix, type=type, **options)
 
 
 def display(x: CoreModel, format: str = "screen") -> str:
-    """A tree as text, or with `format="dot"` in Graphviz's language."""
+    """Write a single tree out as text.
+
+    Parameters
+    ----------
+    x : CoreModel
+        A tree, or one of a forest's, as from `forest.tree(0)`.
+    format : {"screen", "dot"}
+        Indented text, or Graphviz's language.
+
+    Returns
+    -------
+    str
+        The text, to be printed or written to a file.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> print(cl.display(tree))
+    J48 pruned tree
+    ------------------
+    <BLANKLINE>
+    central_histology = favourable: remission (3569.0/377.0)
+    central_histology = unfavourable
+    |   stage <= 2: remission (247.0/72.0)
+    |   stage > 2: relapse (212.0/90.0)
+    <BLANKLINE>
+    Number of Leaves  : 	3
+    <BLANKLINE>
+    Size of the tree : 	5
+    <BLANKLINE>
+    """
     dot = choose("format", format, ("screen", "dot")) == "dot"
     return require_model(x, "display").fitted.display(x.schema, dot)
 
 
 def rules(model: CoreModel) -> pd.DataFrame:
-    """The same as `model.rules()`."""
+    """A single tree as a table of rules: the same as `model.rules()`.
+
+    Parameters
+    ----------
+    model : CoreModel
+        A fitted tree.
+
+    Returns
+    -------
+    DataFrame
+        A row for each leaf, with the columns that `CoreModel.rules` describes.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> cl.rules(tree).columns.tolist()
+    ['rule', 'depth', 'class', 'weight', 'errors', 'P(relapse)', 'P(remission)']
+    """
     return require_model(model, "rules").rules()
 
 
 def explain(model: CoreModel, row: Any) -> pd.DataFrame:
-    """The same as `model.explain(row)`."""
+    """The branches of a single tree that one row takes: the same as `model.explain(row)`.
+
+    Parameters
+    ----------
+    model : CoreModel
+        A fitted tree.
+    row : mapping, Series or table of one row
+        The predictors' values, by name.
+
+    Returns
+    -------
+    DataFrame
+        A row for each branch, with the columns that `CoreModel.explain` describes.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> tree = cl.CoreModel("outcome ~ .", data, model="c45", minNumObj=100)
+    >>> cl.explain(tree, data.iloc[0]).columns.tolist()
+    ['depth', 'attribute', 'value', 'condition', 'share', 'rule', 'class', 'weight', 'errors', 'P(relapse)', 'P(remission)']
+    """
     return require_model(model, "explain").explain(row)
 
 
 def destroyModels(model: CoreModel | None = None) -> None:
-    """Does nothing, since Python frees a model that is no longer used. It is here so that ported scripts run."""
+    """Do nothing, since Python frees a model that is no longer used. It is here so that ported scripts run.
+
+    Parameters
+    ----------
+    model : CoreModel, optional
+        It stays usable.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.destroyModels()
+    """
     if model is not None:
         require_model(model, "destroyModels")

@@ -187,7 +187,7 @@ class _Experiment:
         stream = start.copy()
         with drawing_from(stream):
             model = self.fit(self.frame[~held_out])
-            predicted = model.predict(self.frame[held_out], costMatrix=self._costs_among(model.classes))
+            predicted: Any = model.predict(self.frame[held_out], costMatrix=self._costs_among(model.classes))
         truth = self.truth[held_out]
         if model.fitted.regression:
             measures, mean = modelEval(model, truth, predicted.to_numpy()), model.avgTrainPrediction

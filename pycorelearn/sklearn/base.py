@@ -141,7 +141,7 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         y : array-like
             Each row's class.
         sample_weight, groups : array-like, optional
-            A value for each row, as `weights` and `groups` of `CoreModel`.
+            A value for each row, as `weights` and `groups` of `CoreModel`. Only a model that can use them takes them.
 
         Returns
         -------
@@ -267,7 +267,7 @@ class CoreRegressor(RegressorMixin, ModelEstimator):
         y : array-like
             Each row's number.
         sample_weight, groups : array-like, optional
-            A value for each row, as `weights` and `groups` of `CoreModel`.
+            A value for each row, as `weights` and `groups` of `CoreModel`. Only a model that can use them takes them.
 
         Returns
         -------
