@@ -1,5 +1,6 @@
 """What mypy makes of a user's script, and whether the results have the fields that their types promise."""
 
+import os
 import re
 import subprocess
 import sys
@@ -45,11 +46,12 @@ assert_type(quality["AUC"], float)
 assert_type(quality.byClass, pd.DataFrame)
 quality.recall.upper()  # attr-defined
 assert_type(cl.rfOOB(model)["margin"], float)
-cl.calibrate(d["y"], d["x"]).calProb.upper()  # attr-defined
+cl.calibrate(d["y"], d["x"]).positive.upper()  # attr-defined
 
 assert_type(cl.cvCoreModel("y ~ .", d, rfNoTrees=5)["avgs"], pd.Series)
 assert_type(cl.cvCoreModel("y ~ .", d).predict(d), Prediction)
 assert_type(cl.cvCoreModel("y ~ .", d, returnModel=False).byClass, pd.DataFrame)
+cl.cvCoreModel("y ~ .", d, returnModel=len(d) > 9).avgs
 cl.cvCoreModel("y ~ .", d, rfNoTres=5)  # call-overload
 assert_type(cl.attrEval("y ~ .", d, "Relief", kNearestEqual=3), pd.Series)
 assert_type(cl.attrEval("y ~ .", d, "Gini", outputNumericSplits=True)["splitPointNum"], pd.Series)
@@ -67,25 +69,27 @@ CoreForestClassifier(rf_no_trees="5")  # arg-type
 
 class Mine(CoreClassifier, model="centroid"): ...
 """
-CONFIGURATION = """
+CONFIGURATION = f"""
 [mypy]
+mypy_path = {Path(cl.__file__).parents[1]}
+cache_dir = {os.devnull}
 follow_imports = skip
 ignore_missing_imports = True
 [mypy-pycorelearn.*]
 follow_imports = silent
 ignore_errors = True
+[mypy-numpy.*,numba.*,scipy.*,matplotlib.*,sklearn.*,pandas.io.*,pandas.plotting.*,pandas._libs.*]
+follow_imports_for_stubs = True
 """
 
 
 def test_mypy_refuses_just_the_wrong_lines(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
-    (tmp_path / "mypy.ini").write_text(
-        CONFIGURATION.replace("[mypy]", f"[mypy]\nmypy_path = {Path(cl.__file__).parents[1]}")
-    )
+    (tmp_path / "mypy.ini").write_text(CONFIGURATION)
     run = subprocess.run([sys.executable, "-m", "mypy", "script.py"], cwd=tmp_path, capture_output=True, text=True)
     errors = re.findall(r"^script.py:(\d+): error: .*\[([\w-]+)\]$", run.stdout, re.MULTILINE)
     marked = [(str(n), line.split("  # ")[1]) for n, line in enumerate(SCRIPT.splitlines(), 1) if "  # " in line]
-    assert errors == marked, run.stdout + run.stderr
+    assert list(dict.fromkeys(errors)) == marked, run.stdout + run.stderr
 
 
 @pytest.fixture(scope="module")

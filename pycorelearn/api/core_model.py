@@ -604,7 +604,20 @@ class CoreModel:
 
     @property
     def priorClassProb(self) -> pd.Series:
-        """Each class's share of the training rows, by weight if they had weights."""
+        """How common each class is.
+
+        Returns
+        -------
+        Series
+            Each class's share of the training rows, by weight if they had weights.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.priorClassProb.round(2).to_dict()
+        {'relapse': 0.14, 'remission': 0.86}
+        """
         totals = self.trained.totals if self.trained.weighted else self.class_counts
         return pd.Series(totals / totals.sum(), index=self.classes)
 
@@ -792,8 +805,8 @@ def explain(model: CoreModel, row: Any) -> pd.DataFrame:
     >>> import pycorelearn as cl
     >>> data = cl.example_data()
     >>> tree = cl.CoreModel("outcome ~ .", data, model="c45", minNumObj=100)
-    >>> cl.explain(tree, data.iloc[0]).columns.tolist()
-    ['depth', 'attribute', 'value', 'condition', 'share', 'rule', 'class', 'weight', 'errors', 'P(relapse)', 'P(remission)']
+    >>> cl.explain(tree, data.iloc[0])["attribute"].tolist()
+    ['central_histology', 'stage']
     """
     return require_model(model, "explain").explain(row)
 
