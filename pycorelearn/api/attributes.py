@@ -32,6 +32,9 @@ def attrEval(formula: Hashable, data: Any, estimator: str, costMatrix: Any = Non
 def attrEval(formula: Hashable, data: Any, estimator: str, costMatrix: Any = None,
              outputNumericSplits: Literal[True] = True, *, seed: int | None = None,
              **options: Unpack[ScoringOptions]) -> ScoresAndCuts: ...
+@overload
+def attrEval(formula: Hashable, data: Any, estimator: str, costMatrix: Any = None, outputNumericSplits: bool = False,
+             *, seed: int | None = None, **options: Unpack[ScoringOptions]) -> Any: ...
 # fmt: on
 def attrEval(
     formula: Hashable,

@@ -59,7 +59,7 @@ def cvCoreModel(formula: Hashable, data: Any, model: str = "rf",
                 **options: Unpack[ModelOptions]) -> CrossValidatedModel: ...
 @overload
 def cvCoreModel(formula: Hashable, data: Any, model: str = "rf", costMatrix: Any = None, folds: int = 10,
-                stratified: bool = True, returnModel: Literal[False] = False, *, positive: Any = None,
+                stratified: bool = True, returnModel: bool = True, *, positive: Any = None,
                 seed: int | None = None, **options: Unpack[ModelOptions]) -> CrossValidation: ...
 # fmt: on
 def cvCoreModel(
