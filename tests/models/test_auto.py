@@ -83,7 +83,7 @@ def test_a_gap_is_information(column):
 
 def test_a_split_on_gaps_alone_reads_as_one_and_keeps_extreme_numbers_with_the_known():
     days = pd.Series(pd.date_range("2020-01-01", periods=60)).mask(np.arange(60) % 3 == 0)
-    model = fit(pd.DataFrame({"day": days, "y": np.where(days.isna(), "rare", "usual")}), rfNoTrees=40)
+    model = fit(pd.DataFrame({"day": days, "y": np.where(days.isna(), "rare", "usual")}), groups=np.arange(60))
     rules = {rule for tree in range(5) for rule in model.tree(tree).rules().rule}
     assert rules - {"always"} == {"day is missing", "day is known"}
     new = pd.DataFrame({"day": pd.to_datetime(["1900-01-01", None, "2200-01-01"])})
