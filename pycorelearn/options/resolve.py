@@ -20,8 +20,7 @@ def check_options(given: Mapping[str, Any], *settings_types: type, subject: str)
     for name, (value, keyword) in _expand(given, applicable).items():
         option = applicable.get(name) or OPTIONS.get(name)
         if option is None:
-            offered = [*(each.name for each in OPTIONS.values() if each.supported is None), *SHORTHANDS, *applicable]
-            raise OptionError(f"There is no option {name!r}.{suggestion(name, [*offered, 'seed'])}")
+            raise OptionError(f"There is no option {name!r}.{suggestion(name, [*applicable, *SHORTHANDS, 'seed'])}")
         value = _check(option, value)
         if name in applicable:
             checked[name] = value
