@@ -46,9 +46,8 @@ def test_an_unsupported_function_says_so(name):
 def test_the_unsupported_options_are_those_that_are_refused():
     refused = {name for name in OPTION_ROWS if OPTIONS[name].supported is not None}
     assert {name for name, status in OPTION_ROWS.items() if status == UNSUPPORTED} == refused
-    for option in ({"rfRegType": 1}, {"constructionDepth": 1}):
-        with pytest.raises(NotSupportedError):
-            cl.CoreModel("outcome", cl.example_data(), **option)
+    with pytest.raises(NotSupportedError, match=r"probabilities under it were 1\.51 and -0\.51"):
+        cl.CoreModel("outcome", cl.example_data(), rfRegType=1)
 
 
 def test_what_is_marked_different_is_what_has_a_listed_difference():

@@ -9,7 +9,6 @@ from parity_tests.checks import assert_same_model, both_answers
 from parity_tests.tables import CLASSIFICATION, Dice, random_table, real_table
 from parity_tests.test_forest import real_run
 from parity_tests.test_forest_estimators import BY_NEAREST, EVERY_ROW_HAS_A_HIT
-from pycorelearn.errors import NotSupportedError
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS
 from pycorelearn.parity.model_run import ModelRun
 
@@ -242,12 +241,6 @@ def test_sampling_by_cost_goes_on_where_a_class_is_absent(estimator):
     data = named("iris")
     fitted = cl.CoreModel("y", data, "tree", selectionEstimator=estimator, seed=1)
     assert (fitted.predict(data, type="class") == data["y"]).mean() > 0.9
-
-
-def test_constructive_induction_is_refused():
-    """CORElearn crashes on this call."""
-    with pytest.raises(NotSupportedError, match="constructionDepth=1 is not supported"):
-        cl.CoreModel("y", named("iris"), "tree", constructionDepth=1)
 
 
 @pytest.mark.parametrize("estimator", ["MDL", "ReliefFexpRank"])

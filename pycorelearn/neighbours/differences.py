@@ -44,6 +44,11 @@ def nominal_ramps(n_levels: Ints) -> Ramps:
     return Ramps(n_levels, ones, zeros, ones, zeros, ones)
 
 
+def computed_ramps(values: Floats, n_levels: Ints, equal_share: float, different_share: float) -> Ramps:
+    """For columns that are made in a node. CORElearn swaps the two shares here, which turns the ramp into a step."""
+    return nominal_ramps(n_levels) if n_levels.all() else ramps_of(values, n_levels, different_share, equal_share)
+
+
 class Columns(NamedTuple):
     """Rows that are ready to be compared."""
 

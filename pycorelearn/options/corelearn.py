@@ -87,6 +87,16 @@ OPTIONS = (
     Option("rootStdDevProportion", _SHARE, 0.0,
            "A regression node with less than this share of the root's standard deviation is not split."),
     Option("minInstanceWeight", _SHARE, 0.05, "A row shared between branches is dropped where it weighs less."),
+    # Constructive induction
+    Option("constructionDepth", _COUNT, 0,
+           "How many levels of a tree, from the root, search for conjunctions, sums and products to split on."),
+    Option("constructionMode", integer(1, 15), 15,
+           "What they search for, added up: 2 conjunctions, 4 sums, 8 products. Single attributes, 1, always count."),
+    Option("constructionEstimator", _ESTIMATOR, "MDL", "The measure by which constructs are ranked."),
+    Option("constructionEstimatorReg", _REGRESSION_ESTIMATOR, "RReliefFexpRank", "The same in regression."),
+    Option("beamSize", integer(1), 20, "How many of the best constructs are tried with one more term."),
+    Option("maxConstructSize", integer(1), 3, "The most terms in a construct."),
+    Option("noCachedInNode", _COUNT, 5, "How many of its best constructs a node offers to the deeper levels."),
     # Forests
     Option("rfNoTrees", integer(1, MAX_TREES), 100, "The number of trees."),
     Option("rfNoSelAttr", integer(-2), 0,
@@ -102,7 +112,8 @@ OPTIONS = (
            "Grow each tree best first, until it is one leaf short of this many; 0 means no limit."),
     Option("rfkNearestEqual", _COUNT, 30, "The neighbours on which rfNear weighs its trees."),
     Option("rfRegType", integer(0, 2), 2,
-           "1 fits a weight to each tree; the other values do nothing.", supported=(0, 2)),
+           "0 and 2 do nothing. 1, which fits a weight to each tree, is refused: CORElearn's own probabilities under "
+           "it were 1.51 and -0.51.", supported=(0, 2)),
     Option("rfRegLambda", _AMOUNT, 0.0, "The penalty of rfRegType=1."),
     # Leaves
     Option("modelType", integer(1, 4), 1,
@@ -130,19 +141,12 @@ OPTIONS = (
     Option("maxThreads", _COUNT, 0, "The most threads to use; 0 uses every core. Results do not depend on it."),
 )
 
-_CONSTRUCTION, _ORD_EVAL, _FILES = "Constructive induction.", "ordEval.", "CORElearn's own data files."
+_ORD_EVAL, _FILES = "ordEval.", "CORElearn's own data files."
 
 # These are accepted at their defaults only.
 UNSUPPORTED = tuple(
     Option(name, check, default, summary, supported=(default,))
     for name, check, default, summary in (
-        ("constructionDepth", _COUNT, 0, _CONSTRUCTION),
-        ("constructionMode", integer(1, 15), 15, _CONSTRUCTION),
-        ("constructionEstimator", TEXT, "MDL", _CONSTRUCTION),
-        ("constructionEstimatorReg", TEXT, "RReliefFexpRank", _CONSTRUCTION),
-        ("beamSize", integer(1), 20, _CONSTRUCTION),
-        ("maxConstructSize", integer(1), 3, _CONSTRUCTION),
-        ("noCachedInNode", _COUNT, 5, _CONSTRUCTION),
         ("ordEvalNoRandomNormalizers", _COUNT, 0, _ORD_EVAL),
         ("ordEvalBootstrapNormalize", BOOLEAN, False, _ORD_EVAL),
         ("ordEvalNormalizingPercentile", number(0, 0.5), 0.025, _ORD_EVAL),

@@ -142,7 +142,7 @@ def _card(part: Part, view: TreeView, schema: Schema, choose: ClassChooser) -> _
     if part.hidden_leaves:
         heading = f"{part.hidden_leaves:,} leaves"
     elif part.children:
-        heading = tested_name(view.splits, schema, part.node)
+        heading = tested_name(view.splits, schema, part.node, rounded=True)
     elif not (heading := model_label(view, schema, part.node)):
         chosen = choose(part.class_shares[None])[0]
         heading, note = (

@@ -18,7 +18,7 @@ from pycorelearn.estimators.regression.sample import ColumnBatch
 MAX_EXHAUSTIVE_LEVELS = 22
 
 # Candidates are scored in batches whose arrays stay within a few tens of megabytes.
-_CELLS_PER_BATCH = 2_000_000
+CELLS_PER_BATCH = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ Candidates = Cuts | Divisions
 
 def parts(candidates: Candidates, cells_each: int) -> list[slice]:
     """Runs of candidates that each fit in one batch."""
-    size = max(1, _CELLS_PER_BATCH // cells_each)
+    size = max(1, CELLS_PER_BATCH // cells_each)
     return [slice(start, start + size) for start in range(0, len(candidates), size)]
 
 
@@ -135,7 +135,7 @@ class BranchColumns:
     def __iter__(self) -> Iterator[ColumnBatch]:
         runs, n_cells = list[Floats](), 0
         for run in (each.branches(part) for each in self.sets for part in parts(each, len(each.feature.values))):
-            if runs and n_cells + run.size > _CELLS_PER_BATCH:
+            if runs and n_cells + run.size > CELLS_PER_BATCH:
                 yield self._joined(runs)
                 runs, n_cells = [], 0
             runs.append(run)

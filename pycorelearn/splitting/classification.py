@@ -1,19 +1,21 @@
 """Scoring in a node of a classification problem, by an estimator of class counts or by one of the Relief family."""
 
 import functools
+import itertools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.class_costs import class_shares, shares_of_expected_cost
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.estimators.regression.sample import ColumnBatch
 from pycorelearn.estimators.relief.recipes import ClassPriors
 from pycorelearn.estimators.relief.scorer import ReliefScorer
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.sampling import draw_with_replacement, evaluation_sample, sample_by_class
-from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, nominal_ramps
+from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, computed_ramps, nominal_ramps
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
@@ -50,9 +52,19 @@ class ClassificationNode(NodeScorer):
     def has_relief_scale(self) -> bool:
         return self._settings.heeds_min_relief_estimate()
 
-    def feature(self, attribute: int) -> Feature:
-        values, n_levels = self._table.values[attribute].take(self.rows), int(self._table.n_levels[attribute])
+    @property
+    def trusts_scored_cuts(self) -> bool:
+        return self._setup.trusts_scored_cuts
+
+    def under(self, setup: ClassificationSetup) -> "ClassificationNode":
+        """The same sample of rows, for another estimator."""
+        return ClassificationNode(setup, self.rows, self._weights, self.stream)
+
+    def feature_of(self, values: Floats, n_levels: int) -> Feature:
         return Feature(values, n_levels, self._target, self._table.n_classes)
+
+    def feature(self, attribute: int) -> Feature:
+        return self.feature_of(self._table.values[attribute].take(self.rows), int(self._table.n_levels[attribute]))
 
     def scores(self, *, winner_only: bool = False) -> Floats:
         return self._score(np.arange(self._table.n_attributes), winner_only)
@@ -65,6 +77,21 @@ class ClassificationNode(NodeScorer):
         columns = (self._relief_columns(values, nominal_ramps(n_levels)) for values, n_levels in batches)
         return self._relief.score(columns, self.stream, keep=True)
 
+    def score_columns(self, batches: Iterable[ColumnBatch], *, after_attributes: bool = False) -> Floats:
+        if self._recipe is None:
+            own = self.scores() if after_attributes else np.empty((2, 0))
+            return np.hstack([own, *map(self._score_as_table, batches)])
+        attributes, relief = [self._values_for_distances()] if after_attributes else [], self._settings.relief
+        if self._settings.binary_evaluation:
+            first = (ColumnBatch(values, ramps.n_levels) for values, ramps in attributes)
+            scores = self._score_columns_as_binary(itertools.chain(first, batches))
+        else:
+            shares = relief.equal_share, relief.different_share
+            parts = itertools.chain(attributes, ((each.values, computed_ramps(*each, *shares)) for each in batches))
+            columns = itertools.starmap(self._relief_columns, [_joined(parts)] if self._recipe.merit else parts)
+            scores = self._relief.score(columns, self.stream, keep=True)
+        return np.array([scores, np.full(len(scores), _UNCUT)])
+
     def best_of_some(self, draw: Callable[[int], Ints], n_tried: int) -> Choice | None:
         """For a forest: the best of `n_tried` attributes. `draw` supplies them, and replaces any that has no split."""
         best = None
@@ -76,7 +103,7 @@ class ClassificationNode(NodeScorer):
         return best
 
     def split_on(self, choice: Choice) -> Split:
-        if self._setup.trusts_scored_cuts and not self._table.n_levels[choice.attribute]:
+        if self.trusts_scored_cuts and not self._table.n_levels[choice.attribute]:
             return Split(choice.attribute, choice.cut)
         return super().split_on(choice)
 
@@ -90,6 +117,10 @@ class ClassificationNode(NodeScorer):
         if self._n_sampled_cuts == 1:
             return int(draw_with_replacement(self.stream, len(values) - 1, 1)[0])
         return super()._best_gap(feature, values)
+
+    def _score_as_table(self, batch: ColumnBatch) -> Floats:
+        setup = self._setup.on_columns(*batch, self._target)
+        return ClassificationNode(setup, np.arange(len(self.rows)), self._weights, self.stream).scores()
 
     def _score_one_by_one(self, attributes: Ints) -> Floats:
         """They are scored together wherever that gives the same result."""
@@ -156,3 +187,8 @@ class ClassificationNode(NodeScorer):
     @property
     def _priors(self) -> Floats:
         return class_shares(self._target, self._weights, self._table.n_classes)
+
+
+def _joined(parts: Iterable[tuple[Floats, Ramps]]) -> tuple[Floats, Ramps]:
+    values, ramps = zip(*parts, strict=True)
+    return np.concatenate(values), Ramps(*map(np.concatenate, zip(*ramps, strict=True)))

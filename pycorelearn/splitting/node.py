@@ -14,6 +14,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.estimators.regression.sample import ColumnBatch
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import searches
 from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, Feature, first_divisions
@@ -49,6 +50,15 @@ class NodeScorer(ABC):
     def has_relief_scale(self) -> bool:
         """Whether scores are on Relief's scale, on which an attribute below some level is useless."""
 
+    @property
+    def trusts_scored_cuts(self) -> bool:
+        """Whether a number is split at the cut that came with its score."""
+        return False
+
+    def feature_of(self, values: Floats, n_levels: int) -> Feature:
+        """From a value for each of the node's rows."""
+        return Feature(values, n_levels)
+
     @abstractmethod
     def feature(self, attribute: int) -> Feature:
         """An attribute's values in this node."""
@@ -60,6 +70,10 @@ class NodeScorer(ABC):
     @abstractmethod
     def score_candidates(self, *sets: Candidates) -> Floats:
         """The scores of all the candidates, end to end. An estimator that samples rows does so once for them all."""
+
+    @abstractmethod
+    def score_columns(self, batches: Iterable[ColumnBatch], *, after_attributes: bool = False) -> Floats:
+        """[score or cut, column]: computed columns, scored as attributes are, and on request together with those."""
 
     def best_split(self, min_relief_estimate: float) -> Split | None:
         """The split of the first attribute with the best score, or None if no attribute is good enough."""
@@ -102,6 +116,10 @@ class NodeScorer(ABC):
         sets = [self._two_way_splits(feature) for feature in features]
         by_feature = np.split(self.score_candidates(*sets), np.cumsum([len(each) for each in sets]))[:-1]
         return np.array([np.fmax.reduce(own, initial=NO_SPLIT) for own in by_feature])
+
+    def _score_columns_as_binary(self, batches: Iterable[ColumnBatch]) -> Floats:
+        columns = (column for batch in batches for column in zip(*batch, strict=True))
+        return self.score_as_binary(self.feature_of(values, int(n_levels)) for values, n_levels in columns)
 
     def _best_gap(self, feature: Feature, values: Floats) -> int | None:
         gaps = searches.sample_gaps(values, self._n_sampled_cuts, self.stream)

@@ -3,8 +3,8 @@
 They decide which split a node gets, and how far the random stream moves. None makes a tree predict other than it reads.
 
 A few more cannot leave the code that they are part of, where a comment names CORElearn: the cut below the smallest
-value (`compiled/numeric.py`) and its threshold (`compiled/ranks.py`), and the rows whose mean stands in for a missing
-number (`compiled/ranks.py` and `trees/fill_in.py`).
+value (`compiled/numeric.py`) and its threshold (`compiled/ranks.py`), the rows whose mean stands in for a missing
+number (`compiled/ranks.py` and `trees/fill_in.py`), and Relief's ramp for constructs (`neighbours/differences.py`).
 """
 
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.neighbours.differences import Ramps
 from pycorelearn.random.r_stream import Stream
@@ -73,6 +74,16 @@ def setup_after_split(setup: ClassificationSetup, split: Split) -> Classificatio
     if setup.settings.binary_evaluation and len(split.goes_left) == 2:
         return replace(setup, settings=replace(setup.settings, binary_evaluation=False))
     return setup
+
+
+def conjunction_groups(table: Table) -> Ints:
+    """[attribute]: a conjunction takes no two attributes of one group.
+
+    CORElearn numbers nominal and numeric columns apart, with the target first among its kind. It then takes two
+    columns with the same number for the same column.
+    """
+    nominal = table.n_levels > 0
+    return np.where(nominal, nominal.cumsum(), (~nominal).cumsum()) + (nominal == bool(table.n_classes))
 
 
 def lone_regression_division(feature: Feature, min_side: float, node: NodeScorer) -> Bools:

@@ -1,10 +1,13 @@
 """Scoring in a node of a regression problem, by any regression estimator."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.estimators.regression.lookup import estimator_named
-from pycorelearn.estimators.regression.sample import NodeSample
+from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.splitting import quirks
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
@@ -25,14 +28,22 @@ class RegressionNode(NodeScorer):
     def has_relief_scale(self) -> bool:
         return self._estimator.is_relief
 
+    def under(self, estimator: str) -> "RegressionNode":
+        """The same sample of rows, for another estimator."""
+        return RegressionNode(estimator, self._sample, self._rules.max_greedy)
+
     def feature(self, attribute: int) -> Feature:
         values, n_levels = self._sample.attributes
         return Feature(values[attribute], int(n_levels[attribute]))
 
     def scores(self, *, winner_only: bool = False) -> Floats:
+        return self.score_columns([self._sample.attributes])
+
+    def score_columns(self, batches: Iterable[ColumnBatch], *, after_attributes: bool = False) -> Floats:
+        batches = _Prefixed(self._sample.attributes, batches) if after_attributes else batches
         if not self._settings.binary_evaluation:
-            return np.array(self._estimator.score([self._sample.attributes]))
-        scores = self.score_as_binary(map(self.feature, range(self._sample.table.n_attributes)))
+            return np.array(self._estimator.score(batches))
+        scores = self._score_columns_as_binary(batches)
         return np.array([scores, np.full(len(scores), np.nan)])
 
     def score_candidates(self, *sets: Candidates) -> Floats:
@@ -40,8 +51,14 @@ class RegressionNode(NodeScorer):
 
     def split_on(self, choice: Choice) -> Split:
         if isinstance(self._estimator, MeanSquaredError):
-            return Split(choice.attribute, *self._estimator.best_split(choice.attribute))
+            feature = self.feature(choice.attribute)
+            return Split(choice.attribute, *self._estimator.best_split(feature.values, feature.n_levels))
         return super().split_on(choice)
+
+    def best_cut(self, feature: Feature) -> float:
+        if isinstance(self._estimator, MeanSquaredError):
+            return self._estimator.best_split(feature.values, 0)[0]
+        return super().best_cut(feature)
 
     def best_division(self, feature: Feature) -> Bools:
         if 2 < feature.n_levels <= self._rules.max_greedy:
@@ -52,5 +69,16 @@ class RegressionNode(NodeScorer):
         """Under binary evaluation each discretization is, like any nominal column, scored by its two-way splits."""
         if not self._settings.binary_evaluation:
             return self.score_candidates(discretizations)
-        columns = (column for batch in BranchColumns([discretizations]) for column in batch.values)
-        return self.score_as_binary(Feature(column, discretizations.n_branches) for column in columns)
+        return self._score_columns_as_binary(BranchColumns([discretizations]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Prefixed:
+    """Unlike a chain, it can be read more than once."""
+
+    first: ColumnBatch
+    rest: Iterable[ColumnBatch]
+
+    def __iter__(self) -> Iterator[ColumnBatch]:
+        yield self.first
+        yield from self.rest

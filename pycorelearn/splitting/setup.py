@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from pycorelearn._jit import Floats, read_only
+from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.scoring import Scoring
@@ -43,6 +43,12 @@ class ClassificationSetup:
             columns, quick = rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
             counting = scoring, SplitSearch(columns, quick, settings.division_rules(table.n_rows), skip_empty_levels)
         return cls(table, costs, settings, threads, counting, settings.finds_cuts_while_scoring())
+
+    def on_columns(self, values: Floats, n_levels: Ints, target: Ints) -> Self:
+        """For an estimator of counts: the same scoring, on columns that were computed for some of the rows."""
+        assert self.counting is not None
+        table, (scoring, search) = replace(self.table, values=values, n_levels=n_levels, target=target), self.counting
+        return replace(self, table=table, counting=(scoring, search._replace(columns=rank_columns(table, 1))))
 
     @functools.cached_property
     def count_scorer(self) -> CountScorer:

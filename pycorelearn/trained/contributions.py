@@ -10,6 +10,7 @@ from pycorelearn.errors import NotSupportedError, errors_prefixed
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trained.players import Players
+from pycorelearn.trees.labels import tested_name
 from pycorelearn.trees.shapley.constants import constant_leaf_values
 from pycorelearn.trees.shapley.game import game_of, survey
 from pycorelearn.trees.shapley.lines import MOST_TERMS, line_base, line_values, lines_of
@@ -92,6 +93,10 @@ def explainer_of(model: TrainedModel) -> _Constants | _Lines:
             view = model.fitted.view(model.prediction_settings())
         if view.combination is Combination.WEIGHTED_BY_NEIGHBOURS:
             _refuse("trees that are weighted by a row's neighbours", "Give rfkNearestEqual=0 for the plain vote")
+        if view.splits.constructs:  # a test of several players does not let a row through by a factor for each
+            node = int(np.argmax(view.splits.attribute >= len(model.schema.attributes)))
+            name = tested_name(view.splits, model.schema, node, rounded=True)
+            _refuse(f"a split on the construct {name}", "Fit the tree with constructionDepth=0")
         kind = _Constants if view.models is None and view.blend is None else _Lines
         explainer = _prepared[model] = kind(view, Players.of(model.schema))
     return explainer

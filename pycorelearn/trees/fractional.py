@@ -1,7 +1,7 @@
 """Rows that go both ways. In a single tree, a row that lacks the tested value is shared between the branches."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +27,9 @@ def all_rows(n_rows: int) -> WeightedRows:
 
 
 def divide_rows(
-    values: Floats, node: WeightedRows, split: Split, min_row_weight: float
+    values: Floats | Sequence[Floats], node: WeightedRows, split: Split, min_row_weight: float
 ) -> tuple[WeightedRows, WeightedRows]:
-    """The left and right child's rows. `values` is the table's, [attribute, row].
+    """The left and right child's rows. `values` is the table's, with any constructs, as [attribute, row].
 
     A row with a missing value is shared as the known rows are, and dropped from a side where it weighs no more than
     `min_row_weight`.

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Protocol
+from typing import Annotated, Any, Protocol
 
 from pycorelearn._jobs import progress
 from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
+from pycorelearn.splitting.construction import ConstructionSettings, ConstructiveSplitter
+from pycorelearn.splitting.constructs import Construct
 from pycorelearn.splitting.node import NodeScorer
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
@@ -22,6 +24,7 @@ class SingleTreeSettings:
     min_row_weight: Annotated[float, FromOption("minInstanceWeight")]
     min_relief_estimate: Annotated[float, FromOption("minReliefEstimate")]
     pruning_m: Annotated[float, FromOption("mEstPruning")]
+    construction: ConstructionSettings
 
 
 class NodeRecorder(Protocol):
@@ -33,31 +36,39 @@ class NodeRecorder(Protocol):
     def scorer(self, node: int, rows: WeightedRows) -> NodeScorer | None:
         """What chooses the node's split, or None if a stopping rule makes the node a leaf."""
 
+    def judge(self, scorer: Any) -> NodeScorer:
+        """From one of its own scorers, the one that ranks constructs: the same one, unless the estimators differ."""
 
-def grow_tree(table: Table, recorder: NodeRecorder, settings: SingleTreeSettings) -> FlatTrees:
+
+def grow_tree(table: Table, recorder: NodeRecorder, settings: SingleTreeSettings) -> tuple[FlatTrees, list[Construct]]:
     """Depth first and left before right, which is the order of CORElearn's random draws."""
     builder = TreeBuilder()
-    for _ in progress(_grow_by_percent(builder, table, recorder, settings), total=100, unit="%"):
+    splitter = ConstructiveSplitter(table, settings.construction, settings.min_relief_estimate, recorder.judge)
+    for _ in progress(_grow_by_percent(builder, table.n_rows, splitter, recorder, settings), total=100, unit="%"):
         pass
-    return builder.finish()
+    return builder.finish(), splitter.constructs
 
 
 def _grow_by_percent(
-    builder: TreeBuilder, table: Table, recorder: NodeRecorder, settings: SingleTreeSettings
+    builder: TreeBuilder,
+    n_rows: int,
+    splitter: ConstructiveSplitter,
+    recorder: NodeRecorder,
+    settings: SingleTreeSettings,
 ) -> Iterator[None]:
     """Yields whenever another hundredth of the rows has reached a leaf."""
-    pending, percent = [(ROOT, root := all_rows(table.n_rows))], 0.0
+    pending, percent = [(ROOT, 0, root := all_rows(n_rows))], 0.0
     recorder.add(root)
     while pending:
-        node, rows = pending.pop()
+        node, depth, rows = pending.pop()
         scorer = recorder.scorer(node, rows)
-        if scorer and (split := scorer.best_split(settings.min_relief_estimate)):
-            left, right = divide_rows(table.values, rows, split, settings.min_row_weight)
+        if scorer and (split := splitter.best_split(scorer, depth)):
+            left, right = divide_rows(splitter.columns, rows, split, settings.min_row_weight)
             # Only the best split is considered: if it leaves a side too small, the node stays a leaf.
             if len(left.rows) and len(right.rows) and min(left.weight, right.weight) >= settings.min_tree_node:
                 left_node = builder.split(node, split)
                 recorder.add(left, right)
-                pending += [(left_node + 1, right), (left_node, left)]
+                pending += [(left_node + 1, depth + 1, right), (left_node, depth + 1, left)]
                 continue
         before, percent = percent, percent + 100 * rows.weight / root.weight
         yield from [None] * (int(percent) - int(before))

@@ -1,21 +1,44 @@
 """The branches and leaves of any tree in the user's own names, levels and dates."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pycorelearn._jit import Bools, Floats
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.table import Attribute, Schema
+from pycorelearn.splitting.constructs import Operator, Term
 from pycorelearn.trees.view import BEYOND_NUMBERS, Line, SplitKind, Splits, TreeView
 
+SIGNS = {Operator.CONJUNCTION: " & ", Operator.SUM: " + ", Operator.PRODUCT: " * "}
 
-def tested_name(splits: Splits, schema: Schema, node: int) -> str:
-    return str(schema.attributes[splits.attribute[node]].name)
+
+def tested_name(splits: Splits, schema: Schema, node: int, *, rounded: bool = False) -> str:  # noqa: PT028
+    """An attribute's name, or a construct such as `x + y` or `(colour = red) & (x > 2)`."""
+    if (construct := splits.construct_at(node, len(schema.attributes))) is None:
+        return str(schema.attributes[splits.attribute[node]].name)
+    if construct.operator is not Operator.CONJUNCTION:
+        return SIGNS[construct.operator].join(str(schema.attributes[term.attribute].name) for term in construct.terms)
+    conditions = (_condition(schema.attributes[term.attribute], term, rounded) for term in construct.terms)
+    return SIGNS[construct.operator].join(f"({condition})" for condition in conditions)
+
+
+def tested_value(splits: Splits, schema: Schema, node: int, row: Floats) -> Any:
+    """What a node sees of an encoded row, as the user would give it. A conjunction is True or False."""
+    value = splits.tested_values(row)[splits.attribute[node]]
+    if (construct := splits.construct_at(node, len(schema.attributes))) is None:
+        return decoded(schema.attributes[splits.attribute[node]], value)
+    return None if math.isnan(value) else not value if construct.operator is Operator.CONJUNCTION else float(value)
 
 
 def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, rounded: bool = False) -> str:
     """Such as `<= 2.45`, `= red` or `in {red, green}`, with `or missing` on the one branch that takes the gaps."""
+    if construct := splits.construct_at(node, len(schema.attributes)):
+        if construct.operator is Operator.CONJUNCTION:
+            return "is false" if branch else "is true"
+        return f"{'>' if branch else '<='} {_limit(float(splits.cut[node]), rounded)}"
     attribute, kind, cut = schema.attributes[splits.attribute[node]], int(splits.kind[node]), float(splits.cut[node])
     if kind == SplitKind.THRESHOLD and abs(cut) > BEYOND_NUMBERS and splits.missing_branch[node] == (cut > 0):
         return "is missing" if branch == (cut > 0) else "is known"
@@ -26,13 +49,9 @@ def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, roun
     elif attribute.levels:
         codes = np.arange(len(attribute.levels)) + _first_code(attribute)
         goes_left = splits.level_set(node, len(codes)) if attribute.nominal else codes <= cut
-        levels = [str(attribute.levels[code]) for code in np.flatnonzero(goes_left != branch)]
-        label = f"= {levels[0]}" if len(levels) == 1 else f"in {{{', '.join(levels)}}}"
+        label = _among(attribute, goes_left != branch)
     else:
-        limit = decoded(attribute, cut)
-        if rounded and isinstance(limit, float):
-            limit = f"{limit:.6g}" if abs(limit) < 1e5 else f"{limit:.12g}"
-        label = f"{'>' if branch else '<='} {str(limit).removesuffix('.0')}"
+        label = f"{'>' if branch else '<='} {_limit(decoded(attribute, cut), rounded)}"
     return label + " or missing" * (int(splits.missing_branch[node]) == branch)
 
 
@@ -57,6 +76,32 @@ def decoded(attribute: Attribute, value: float) -> Any:
         microseconds = round(value * (86_400e6 / attribute.units_per_day))
         return (pd.Timestamp if attribute.kind is Kind.DATE else pd.Timedelta)(microseconds, unit="us")
     return float(value)
+
+
+def _condition(attribute: Attribute, term: Term, rounded: bool) -> str:
+    if attribute.levels:
+        codes = np.arange(len(attribute.levels)) + _first_code(attribute)
+        return f"{attribute.name} {_among(attribute, (codes > term.above) & (codes <= term.up_to))}"
+    above, up_to = (_limit(decoded(attribute, end), rounded) if math.isfinite(end) else None for end in term[1:])
+    return interval_text(str(attribute.name), above, up_to)
+
+
+def interval_text(name: str, above: str | None, up_to: str | None) -> str:
+    """None stands for an open end."""
+    if above is None:
+        return f"{name} is known" if up_to is None else f"{name} <= {up_to}"
+    return f"{name} > {above}" if up_to is None else f"{above} < {name} <= {up_to}"
+
+
+def _among(attribute: Attribute, chosen: Bools) -> str:
+    levels = [str(attribute.levels[code]) for code in np.flatnonzero(chosen)]
+    return f"= {levels[0]}" if len(levels) == 1 else f"in {{{', '.join(levels)}}}"
+
+
+def _limit(limit: Any, rounded: bool) -> str:
+    if rounded and isinstance(limit, float):
+        limit = f"{limit:.6g}" if abs(limit) < 1e5 else f"{limit:.12g}"
+    return str(limit).removesuffix(".0")
 
 
 def _first_code(attribute: Attribute) -> int:

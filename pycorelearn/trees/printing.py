@@ -5,13 +5,15 @@ Weka's indents a line for each branch, and suits any tree.
 """
 
 import itertools
+import math
 import re
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from pycorelearn.data.table import Schema
-from pycorelearn.trees.labels import tested_name
+from pycorelearn.data.table import Attribute, Schema
+from pycorelearn.splitting.constructs import Operator, Term
+from pycorelearn.trees.labels import SIGNS, interval_text, tested_name
 from pycorelearn.trees.view import Node, SplitKind, Splits
 
 TOO_SMALL_FOR_DECIMALS = 5e-6
@@ -113,11 +115,26 @@ def _named_nodes(splits: Splits) -> list[tuple[Node, str]]:
 
 
 def _r_test(splits: Splits, schema: Schema, node: Node) -> str:
+    construct = splits.construct_at(node.number, len(schema.attributes))
+    if construct and construct.operator is Operator.CONJUNCTION:
+        conditions = (_r_condition(schema.attributes[term.attribute], term) for term in construct.terms)
+        return SIGNS[construct.operator].join(f"({condition})" for condition in conditions)
+    if splits.kind[node.number] == SplitKind.THRESHOLD:
+        style = ".6g" if in_small_units(splits, node.number) else "f"
+        return f"{tested_name(splits, schema, node.number)} <= {node.cut:{style}}"
     attribute = schema.attributes[node.attribute]
-    if not attribute.nominal:
-        return f"{attribute.name} <= {node.cut:{'.6g' if in_small_units(splits, node.number) else 'f'}}"
     codes = np.flatnonzero(splits.level_set(node.number, len(attribute.levels)))
     return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
+
+
+def _r_condition(attribute: Attribute, term: Term) -> str:
+    if attribute.nominal:
+        return f"{attribute.name} = {r_label(attribute.levels[int(term.up_to)])}"
+    above, up_to = (
+        f"{end:{'.6g' if 0 < abs(end) < TOO_SMALL_FOR_DECIMALS else '.3f'}}" if math.isfinite(end) else None
+        for end in term[1:]
+    )
+    return interval_text(str(attribute.name), above, up_to)
 
 
 def _quoted(text: str) -> str:

@@ -1,6 +1,6 @@
 """Any single tree as tables: its rules, and the path behind one prediction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import DataError
-from pycorelearn.trees.labels import branch_label, decoded, model_label, tested_name
+from pycorelearn.trees.labels import branch_label, model_label, tested_name, tested_value
 from pycorelearn.trees.view import Node, TreeView
 
 # From probabilities as [row, class] to each row's class.
@@ -39,17 +39,17 @@ def path_table(view: TreeView, schema: Schema, choose_classes: ClassChooser, val
     """A row for each branch that one encoded row takes. `values` is [attribute, row]."""
     if values.shape[1] != 1:
         raise DataError(f"explain takes one row, but was given {values.shape[1]:,}.")
-    row, attributes = values[:, 0], schema.attributes
+    row, splits = values[:, 0], view.splits
     steps = list(view.path(row))
     nodes, shares = zip(*(steps[1:] or steps), strict=True)
     rule_numbers = {leaf: number for number, leaf in enumerate(view.splits.leaves())}
-    tested = [view.splits.attribute[node.parent] if node.depth else None for node in nodes]
+    seen = [tested_value(splits, schema, node.parent, row) if node.depth else None for node in nodes]
     predicted = [view.value[node.number] if node.children else view.prediction_at(node.number, row) for node in nodes]
     return pd.DataFrame(
         {
             "depth": [node.depth for node in nodes],
-            "attribute": [None if i is None else attributes[i].name for i in tested],
-            "value": pd.Series([None if i is None else decoded(attributes[i], row[i]) for i in tested], dtype=object),
+            "attribute": [_tested(view, schema, node.parent) if node.depth else None for node in nodes],
+            "value": pd.Series(seen, dtype=object),
             "condition": [_condition(view, schema, node) if node.depth else "always" for node in nodes],
             "share": shares,
             "rule": pd.array([rule_numbers.get(node.number) for node in nodes], dtype="Int64"),
@@ -66,6 +66,13 @@ def _notes(view: TreeView, nodes: Sequence[Node]) -> dict[str, Any]:
     if agreement is not None:
         columns["agreement"] = agreement[[max(node.parent, 0) for node in nodes]]
     return columns
+
+
+def _tested(view: TreeView, schema: Schema, node: int) -> Hashable:
+    """A column's label stays as it is, since it need not be text."""
+    if view.splits.construct_at(node, len(schema.attributes)):
+        return tested_name(view.splits, schema, node)
+    return schema.attributes[view.splits.attribute[node]].name
 
 
 def _condition(view: TreeView, schema: Schema, node: Node) -> str:

@@ -46,8 +46,8 @@ class TreeBuilder:
 def split_at(tree: FlatTrees, node: int, n_levels: Ints) -> Split:
     """An inner node's test. `n_levels` is by attribute."""
     attribute = int(tree.attribute[node])
-    if not n_levels[attribute]:
-        return Split(attribute, float(tree.threshold[node]))
+    if not math.isnan(threshold := float(tree.threshold[node])):
+        return Split(attribute, threshold)
     bits = np.unpackbits(tree.level_bits[tree.level_start[node] :], count=n_levels[attribute], bitorder="little")
     return Split(attribute, math.nan, bits.astype(np.bool_))
 

@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, read_only
+from pycorelearn.splitting.constructs import Construct, with_constructs
 from pycorelearn.trees.flat import LEAF, FlatTrees
 
 ALL_BRANCHES = -1
@@ -127,7 +128,7 @@ class Splits(_ReadOnly):
     """
 
     kind: Ints  # a SplitKind
-    attribute: Ints  # a place among the schema's attributes
+    attribute: Ints  # a place among the schema's attributes, which are followed by `constructs`
     cut: Floats
     first_child: Ints
     n_children: Ints
@@ -136,9 +137,10 @@ class Splits(_ReadOnly):
     # A LEVEL_SET has a bit for each level, lowest bit first, from the byte `level_start[node]` of `level_bits`.
     level_start: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     level_bits: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
+    constructs: tuple[Construct, ...] = ()  # computed columns, which only a THRESHOLD tests
 
     @classmethod
-    def of_binary(cls, trees: FlatTrees, *, missing_both_ways: bool) -> Self:
+    def of_binary(cls, trees: FlatTrees, *, missing_both_ways: bool, constructs: tuple[Construct, ...] = ()) -> Self:
         """The splits of the package's own store of two-way trees.
 
         Parameters
@@ -175,7 +177,17 @@ class Splits(_ReadOnly):
             roots=trees.roots[:-1],
             level_start=trees.level_start,
             level_bits=trees.level_bits,
+            constructs=constructs,
         )
+
+    def tested_values(self, row: Floats) -> Floats:
+        """An encoded row, followed by the values of the constructs: what `attribute` is a place in."""
+        return with_constructs(row[:, None], self.constructs)[:, 0]
+
+    def construct_at(self, node: int, n_attributes: int) -> Construct | None:
+        """What an inner node tests, unless that is one of the schema's `n_attributes`."""
+        place = self.attribute[node] - n_attributes
+        return self.constructs[place] if place >= 0 else None
 
     def children(self, node: int) -> range:
         """The nodes below a node.
@@ -510,7 +522,7 @@ class TreeView(_ReadOnly):
         >>> [(node.number, share) for node, share in view.path(np.zeros(5))]
         [(0, 1.0), (1, 1.0)]
         """
-        shares = {int(self.splits.roots[tree]): 1.0}
+        shares, row = {int(self.splits.roots[tree]): 1.0}, self.splits.tested_values(row)
         for node in self.splits.walk(tree):
             if not (share := shares.get(node.number)):
                 continue

@@ -91,7 +91,6 @@ def test_min_node_weight_means_the_forests(mixed_table):
         ({"model": "forest"}, OptionError, "model must be one of"),
         ({"seed": 2**40}, OptionError, "seed must be"),
         ({"rfRegType": 1}, NotSupportedError, "not supported"),
-        ({"constructionDepth": 1}, NotSupportedError, "Constructive induction"),
         ({"costMatrix": np.ones((3, 3))}, DataError, "each of the 2 classes"),
         ({"costMatrix": [[0, np.nan], [1, 0]]}, DataError, "missing or infinite"),
         ({"costMatrix": pd.DataFrame(np.eye(2), ["a", "b"], ["a", "b"])}, DataError, "must be the classes"),

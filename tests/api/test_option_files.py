@@ -46,7 +46,7 @@ def test_options_that_come_too_late_draw_a_warning(path):
         ("rfNoTrees=many", OptionError, "rfNoTrees must be a whole number"),
         ("selectionEstimator=99", OptionError, "selectionEstimator must be"),
         ("rfNoTrees 5", DataError, "should be name=value"),
-        ("constructionDepth=1", NotSupportedError, "not supported"),
+        ("rfRegType=1", NotSupportedError, "not supported"),
         ("optionFile=other.par", NotSupportedError, "cannot include another"),
     ],
 )

@@ -1,5 +1,6 @@
 """The view states all that prediction does: a plain walk over its data alone gives `predict`."""
 
+import math
 import pickle
 
 import numpy as np
@@ -11,20 +12,24 @@ from pycorelearn import plugins
 from pycorelearn.cli import main
 from pycorelearn.data.encode import encode_new
 from pycorelearn.errors import NotSupportedError, OptionError
+from pycorelearn.splitting.constructs import Operator
 from pycorelearn.trees.view import ALL_BRANCHES, BayesTables, Combination, Line, SplitKind
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
 SMOOTHINGS = [{}, *({"smoothingType": kind, "smoothingValue": 3} for kind in (1, 2, 3, 4))]
 WEKA = [{}, {"unpruned": True}, {"binarySplits": True}, {"useLaplace": True}, {"reducedErrorPruning": True}]
+CONSTRUCTS = [{"constructionDepth": 3, "constructionMode": mode} for mode in (2, 4, 8)]
 CASES = {
     "rf": [{"rfNoTrees": 4, **each} for each in [*SMOOTHINGS, {"rfPredictClass": True}, {"rfNoTerminals": 5}]]
     + [{"rfNoTrees": 4, "smoothingType": "hierarchical", "smoothingValue": 30}],
     "rfNear": [{"rfNoTrees": 4, "rfkNearestEqual": 0}],
     "rfAuto": [{"rfNoTrees": 10}],
     "tree": [{"modelType": kind, **each} for kind in (1, 4) for each in SMOOTHINGS]
-    + [{"modelType": 2}, {"modelType": 3}],
-    "regTree": [{"modelTypeReg": kind, "smoothingValue": value} for kind in range(1, 9) for value in (0, 15)],
+    + [{"modelType": 2}, {"modelType": 3}]
+    + [{"modelType": kind, **each} for kind in (1, 2, 4) for each in CONSTRUCTS],
+    "regTree": [{"modelTypeReg": kind, "smoothingValue": value} for kind in range(1, 9) for value in (0, 15)]
+    + [{"modelTypeReg": kind, "smoothingValue": 15, **each} for kind in (1, 5) for each in CONSTRUCTS],
     "c45": WEKA,
     "ctc": [{"noSamples": 5, **each} for each in WEKA],
     "pctb": [
@@ -78,12 +83,21 @@ def own_prediction(view, node, row, n_levels):
     return view.models.predict(node, row[:, None].copy())[0]
 
 
+def constructed(construct, row):
+    values = row[[term.attribute for term in construct.terms]]
+    if construct.operator is not Operator.CONJUNCTION:
+        return (sum if construct.operator is Operator.SUM else math.prod)(values)
+    holds = all(term.above < value <= term.up_to for term, value in zip(construct.terms, values, strict=True))
+    return np.nan if np.isnan(values).any() else float(not holds)
+
+
 def walked(view, node, row, n_levels):
     splits = view.splits
     kind, cut, first = splits.kind[node], splits.cut[node], splits.first_child[node]
     if kind == SplitKind.LEAF:
         return own_prediction(view, node, row, n_levels)
-    if np.isnan(value := row[splits.attribute[node]]):
+    place = splits.attribute[node] - len(row)
+    if np.isnan(value := row[place] if place < 0 else constructed(splits.constructs[place], row)):
         branch = splits.missing_branch[node]
     elif kind == SplitKind.LEVEL_SET:
         branch = 1 - (int(splits.level_bits[splits.level_start[node] + int(value) // 8]) >> int(value) % 8 & 1)
@@ -122,6 +136,7 @@ def test_a_plain_walk_over_the_view_gives_predict(kind, options):
     data = table(kind == "regTree")
     model = cl.CoreModel("y", data, kind, seed=1, **options)
     assert len(model.fitted.view().weight) > 1 or kind in ("bayes", "knn", "knnKernel")
+    assert bool(model.fitted.view().splits.constructs) == ("constructionDepth" in options)
     assert_view_predicts(model, awkward_rows(model, data))
 
 

@@ -18,7 +18,7 @@ from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.estimators.relief.recipes import Weighing
 from pycorelearn.estimators.relief.terms import neighbour_weights
 from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
-from pycorelearn.neighbours.differences import Columns, columns_of, differences, nominal_ramps
+from pycorelearn.neighbours.differences import Columns, columns_of, computed_ramps, differences
 from pycorelearn.neighbours.index import Among, NeighbourIndex, Neighbours
 
 _MOST_NEIGHBOURS_KEPT = 8_000_000
@@ -90,7 +90,8 @@ class RankedRelief(RegressionEstimator):
     def _comparable(self, batch: ColumnBatch) -> Columns:
         if batch is self.sample.attributes:
             return self._index.columns
-        return columns_of(batch.values, nominal_ramps(batch.n_levels))
+        settings = self.sample.settings
+        return columns_of(batch.values, computed_ramps(*batch, settings.equal_share, settings.different_share))
 
     @cached_property
     def _index(self) -> NeighbourIndex:

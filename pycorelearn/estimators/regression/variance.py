@@ -36,10 +36,9 @@ class MeanSquaredError(RegressionEstimator):
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         return Scores.joined(self._search(*batch, by_deviation=False)[0] for batch in batches)
 
-    def best_split(self, attribute: int) -> tuple[float, Bools]:
-        """A numeric attribute's threshold, or the levels that a nominal one sends left."""
-        values, n_levels = (each[attribute : attribute + 1] for each in self.sample.attributes)
-        found, goes_left = self._search(values, n_levels, by_deviation=True)
+    def best_split(self, values: Floats, n_levels: int) -> tuple[float, Bools]:
+        """A numeric column's threshold, or the levels that a nominal one sends left."""
+        found, goes_left = self._search(read_only(values[None]), read_only(np.array([n_levels])), by_deviation=True)
         return float(found.cuts[0]), goes_left
 
     def _search(self, values: Floats, n_levels: Ints, *, by_deviation: bool) -> tuple[Scores, Bools]:

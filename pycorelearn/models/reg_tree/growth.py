@@ -8,6 +8,7 @@ from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
+from pycorelearn.splitting.constructs import Construct
 from pycorelearn.splitting.regression import RegressionNode
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows
@@ -19,11 +20,13 @@ class ModelTree(NamedTuple):
     tree: FlatTrees
     nodes: Nodes
     members: Members
+    constructs: list[Construct]
 
 
 def grow(everything: NodeSample, leaves: Leaves, settings: RegTreeSettings) -> ModelTree:
     models = _NodeModels(everything, leaves, settings)
-    return ModelTree(grow_tree(leaves.table, models, settings), Nodes.joined(models.nodes), Members.joined(models.rows))
+    tree, constructs = grow_tree(leaves.table, models, settings)
+    return ModelTree(tree, Nodes.joined(models.nodes), Members.joined(models.rows), constructs)
 
 
 class _NodeModels:
@@ -48,3 +51,7 @@ class _NodeModels:
             return None
         sample = self._everything.within(rows.rows, rows.weights)
         return RegressionNode(settings.regression_estimator, sample, settings.max_greedy_levels)
+
+    def judge(self, scorer: RegressionNode) -> RegressionNode:
+        estimator = self._settings.construction_estimator
+        return scorer if estimator == self._settings.regression_estimator else scorer.under(estimator)

@@ -24,7 +24,9 @@ from pycorelearn.models.reg_tree.pruning import prune
 from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
 from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
-from pycorelearn.trees.flat import FlatTrees, check_trees
+from pycorelearn.splitting.constructs import Construct, with_constructs
+from pycorelearn.trees.constructed import check_tree_and_constructs, keep_used
+from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
 from pycorelearn.trees.members import Members
 from pycorelearn.trees.printing import sideways_dot, sideways_text
@@ -67,18 +69,20 @@ class RegressionTree(TreeModel):
     n_levels: Ints
     leaves: LeafSettings
     training_rows: TrainingRows | None
+    constructs: tuple[Construct, ...] = ()
 
     @classmethod
     def fit(cls, training: Training, settings: RegTreeSettings) -> Self:
         table, scoring = training.table, settings.scoring
         if "different_share" not in settings.idle_fields():
-            in_target = estimator_named(settings.regression_estimator).is_relief
+            in_target = any(estimator_named(name).is_relief for name in settings.estimators())
             warn_of_outliers(training.schema, table, scoring.different_share, in_target=in_target)
         everything = NodeSample.of_all_rows(table, scoring, stream_for(training.seed))
         leaves = Leaves(table, everything.ramps, scoring.leaves, scoring.threads)
-        tree, nodes, members = prune(grow(everything, leaves, settings), leaves, settings)
+        tree, nodes, members, constructs = prune(grow(everything, leaves, settings), leaves, settings)
+        tree, used = keep_used(tree, constructs, table.n_attributes)
         remembered = TrainingRows(table, members, scoring.equal_share, scoring.different_share)
-        return cls(tree, nodes, table.n_levels, scoring.leaves, remembered if scoring.leaves.is_local else None)
+        return cls(tree, nodes, table.n_levels, scoring.leaves, remembered if scoring.leaves.is_local else None, used)
 
     @classmethod
     def idle_fields(cls, settings: RegTreeSettings) -> set[str]:
@@ -89,9 +93,9 @@ class RegressionTree(TreeModel):
         return {"n_neighbours", "kernel_width"} - self.leaves.used_fields()
 
     def predict(self, values: Floats, settings: RegTreePrediction) -> Floats:
-        own = self._node_predictor(values, settings)
+        own, tested = self._node_predictor(values, settings), with_constructs(values, self.constructs)
         return predict_through(
-            self.tree, self.n_levels, values, own, partial(self._blend, own, settings.smoothing_value)
+            self.tree, self.n_levels, tested, own, partial(self._blend, own, settings.smoothing_value)
         )
 
     def view(self, settings: RegTreePrediction | None = None) -> TreeView:
@@ -104,7 +108,7 @@ class RegressionTree(TreeModel):
             lambda node, values: self._node_predictor(values, settings)(node, np.arange(values.shape[1])),
         )
         return TreeView(
-            splits=Splits.of_binary(self.tree, missing_both_ways=True),
+            splits=Splits.of_binary(self.tree, missing_both_ways=True, constructs=self.constructs),
             weight=nodes.weight,
             value=nodes.coefficients[:, -1].clip(nodes.lowest, nodes.highest) if constant else nodes.mean,
             missing_share=own / parents,
@@ -131,7 +135,7 @@ class RegressionTree(TreeModel):
     def check(self, schema: Schema) -> None:
         levels_fit = self.n_levels.dtype == np.int64 and np.array_equal(self.n_levels, schema.n_levels)
         require_intact(levels_fit and not schema.classes, "its columns")
-        check_trees(self.tree, self.n_levels)
+        check_tree_and_constructs(self.tree, self.constructs, self.n_levels)
         require_intact(len(self.tree.roots) == 2, "its roots")
         self.nodes.check(len(self.tree.attribute), self.n_levels)
         known = self.leaves.regression_leaf_model in tuple(LeafKind) and self.leaves.n_neighbours >= 0

@@ -12,12 +12,11 @@ from pycorelearn.models.reg_tree.code_lengths import summed_bits
 from pycorelearn.models.reg_tree.growth import ModelTree
 from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.settings import Pruner, RegTreeSettings
+from pycorelearn.splitting.construction import ConstructionSettings
+from pycorelearn.splitting.constructs import Construct, Operator
 from pycorelearn.trees.members import Members
 from pycorelearn.trees.pruning import by_mean_error, cheaper, nodes_to_prune
 from pycorelearn.trees.single import ROOT, cut_back
-
-# CORElearn's code for a test says which of its four kinds of constructed feature that is, although only one is in use.
-_BITS_FOR_KIND_OF_TEST = 2.0
 
 _Subtree = tuple[float, int]  # its summed squared error, and its number of leaves
 
@@ -27,7 +26,7 @@ def prune(grown: ModelTree, leaves: Leaves, settings: RegTreeSettings) -> ModelT
     if pruner is Pruner.NONE or len(grown.nodes.size) == 1:
         return grown
     if pruner is Pruner.MDL:
-        becomes_leaf = _by_description_length(grown, leaves)
+        becomes_leaf = _by_description_length(grown, leaves, settings.construction)
     elif pruner is Pruner.M_ESTIMATE:
         becomes_leaf = by_mean_error(grown.tree, grown.nodes.weight, _m_estimates(grown, leaves, settings.pruning_m))
     elif pruner is Pruner.M5:
@@ -35,7 +34,8 @@ def prune(grown: ModelTree, leaves: Leaves, settings: RegTreeSettings) -> ModelT
     else:
         becomes_leaf = _by_error_complexity(grown, settings.complexity_cost)
     tree, former = cut_back(grown.tree, becomes_leaf, leaves.table.n_levels)
-    return ModelTree(tree, grown.nodes.take(former), Members.joined([grown.members.of(node) for node in former]))
+    members = Members.joined([grown.members.of(node) for node in former])
+    return ModelTree(tree, grown.nodes.take(former), members, grown.constructs)
 
 
 def _m_estimates(grown: ModelTree, leaves: Leaves, m: float) -> Floats:
@@ -70,7 +70,7 @@ def _by_error_complexity(grown: ModelTree, cost_of_leaf: float) -> Bools:
     return nodes_to_prune(grown.tree, ((error, 1) for error in errors), rule)
 
 
-def _by_description_length(grown: ModelTree, leaves: Leaves) -> Bools:
+def _by_description_length(grown: ModelTree, leaves: Leaves, construction: ConstructionSettings) -> Bools:
     """Every node also takes one bit to say whether it is a leaf."""
     nodes, members, settings, ramps = grown.nodes, grown.members, leaves.settings, leaves.ramps
     as_leaf = [
@@ -81,9 +81,25 @@ def _by_description_length(grown: ModelTree, leaves: Leaves) -> Bools:
     ]
     threshold_bits = np.log2(ramps.span) - np.log2(ramps.scale) - math.log2(settings.mdl_model_precision)
     test_bits = np.where(ramps.n_levels > 0, ramps.n_levels, threshold_bits.clip(min=0))
-    test_bits += 1.0 + _BITS_FOR_KIND_OF_TEST + math.log2(len(test_bits))
-    bits = test_bits[grown.tree.attribute]
+    # CORElearn's code for a test says which of the allowed kinds it is, even in a tree that constructs none.
+    kind_bits, n_attributes = 1.0 + math.log2(1 + len(construction.operators)), len(test_bits)
+    test_bits += kind_bits + math.log2(n_attributes)
+    bits = test_bits.take(grown.tree.attribute, mode="clip")
+    for node in np.flatnonzero(grown.tree.attribute >= n_attributes):
+        construct, cut = grown.constructs[grown.tree.attribute[node] - n_attributes], grown.tree.threshold[node]
+        bits[node] = kind_bits + math.log2(construction.max_terms) + _construct_bits(construct, cut, leaves)
     return nodes_to_prune(grown.tree, as_leaf, lambda node, own, left, right: cheaper(own, left + right + bits[node]))
+
+
+def _construct_bits(construct: Construct, cut: float, leaves: Leaves) -> float:
+    """A sum or a product says which numbers it joins, and its cut. A condition names a level, or two bounds."""
+    settings, ramps, attributes = leaves.settings, leaves.ramps, [term.attribute for term in construct.terms]
+    if construct.operator is not Operator.CONJUNCTION:
+        choice = math.log2(math.comb(int(np.count_nonzero(ramps.n_levels == 0)), len(attributes)))
+        return choice + summed_bits(np.array([cut]), settings.mdl_model_precision)
+    bound_bits = np.log2(ramps.span) - np.log2(ramps.scale) - math.log2(settings.mdl_error_precision)
+    bits = np.where(ramps.n_levels > 0, np.log2(ramps.n_levels.clip(min=1)), 2 * bound_bits.clip(min=0))
+    return float((bits[attributes] + math.log2(len(bits))).sum())
 
 
 def _model_bits(grown: ModelTree, node: int, leaves: Leaves) -> float:

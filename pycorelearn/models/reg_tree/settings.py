@@ -22,7 +22,7 @@ class Pruner(IntEnum):
 
 
 _FIELDS_OF_PRUNERS = {
-    Pruner.MDL: {"mdl_model_precision", "mdl_error_precision"},
+    Pruner.MDL: {"mdl_model_precision", "mdl_error_precision", "construction_mode"},
     Pruner.M_ESTIMATE: {"pruning_m"},
     Pruner.ERROR_COMPLEXITY: {"complexity_cost"},
 }
@@ -37,12 +37,19 @@ class RegTreeSettings(SingleTreeSettings):
     min_share_of_spread: Annotated[float, FromOption("rootStdDevProportion")]
     regression_pruner: Annotated[int, FromOption("selectedPrunerReg")]
     complexity_cost: Annotated[float, FromOption("alphaErrorComplexity")]
+    construction_estimator: Annotated[str, FromOption("constructionEstimatorReg")]
+
+    def estimators(self) -> list[str]:
+        """Those that are in use."""
+        return [self.regression_estimator, *[self.construction_estimator] * self.construction.is_on]
 
     def idle_fields(self) -> set[str]:
         estimator = estimator_named(self.regression_estimator)
-        idle = idle_fields(self.regression_estimator, self.scoring).union(*_FIELDS_OF_PRUNERS.values())
+        idle = set.intersection(*(idle_fields(name, self.scoring) for name in self.estimators()))
+        idle = idle.union(*_FIELDS_OF_PRUNERS.values(), self.construction.idle_fields(), {"lookahead"})
         idle |= {"binary_numeric"} if estimator.is_relief else {"binary_numeric", "min_relief_estimate"}
         idle = idle | {"max_greedy_levels"} if estimator is MeanSquaredError else idle - _FIELDS_OF_SPLITTING
+        idle -= self.construction.used_fields()
         return idle - self.scoring.leaves.used_fields() - _FIELDS_OF_PRUNERS.get(Pruner(self.regression_pruner), set())
 
 

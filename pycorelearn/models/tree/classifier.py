@@ -14,7 +14,9 @@ from pycorelearn.models.contract import Model
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import LeafModel, TreePrediction
-from pycorelearn.trees.flat import LEAF, FlatTrees, check_trees
+from pycorelearn.splitting.constructs import Construct, with_constructs
+from pycorelearn.trees.constructed import check_tree_and_constructs
+from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.fractional import predict_through, weigh_branches
 from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
 from pycorelearn.trees.single import ROOT
@@ -38,11 +40,12 @@ class TreeClassifier(Model):
     leaf_model: LeafModel
     neighbours: NeighbourLeaves | None = None
     bayes: tuple[BayesLeaf, ...] = ()  # [leaf]
+    constructs: tuple[Construct, ...] = ()
 
     def predict(self, values: Floats, settings: Any) -> Floats:
-        at_leaf = self._leaf_predictor(values, settings)
+        at_leaf, tested = self._leaf_predictor(values, settings), with_constructs(values, self.constructs)
         return predict_through(
-            self.tree, self.n_levels, values, at_leaf, partial(weigh_branches, self.tree, self.weights)
+            self.tree, self.n_levels, tested, at_leaf, partial(weigh_branches, self.tree, self.weights)
         )
 
     def _leaf_predictor(self, values: Floats, settings: Any) -> Callable[[int, Ints], Floats]:
@@ -72,7 +75,7 @@ class TreeClassifier(Model):
             lambda node, values: self._leaf_predictor(values, settings)(node, np.arange(values.shape[1])),
         )
         return TreeView(
-            splits=Splits.of_binary(self.tree, missing_both_ways=True),
+            splits=Splits.of_binary(self.tree, missing_both_ways=True, constructs=self.constructs),
             weight=self.weights,
             value=smoothing.apply(self.class_weights, smoothing_priors(self.class_weights[ROOT])),
             class_weights=self.class_weights,
@@ -110,7 +113,8 @@ class TreeClassifier(Model):
         return "".join(lines)
 
     def check(self, schema: Schema) -> None:
-        n_leaves, n_nodes = check_trees(self.tree, schema.n_levels), len(self.tree.attribute)
+        n_leaves = check_tree_and_constructs(self.tree, self.constructs, schema.n_levels)
+        n_nodes = len(self.tree.attribute)
         same_levels = np.array_equal(self.n_levels, schema.n_levels) and self.n_levels.dtype == np.int64
         require_intact(len(self.tree.roots) == 2 and same_levels, "its levels")
         weights, by_class = self.weights, self.class_weights

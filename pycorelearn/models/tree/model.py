@@ -31,25 +31,26 @@ class DecisionTree(TreeClassifier, TreeModel):
             return cls(*lone_leaf(table), table.n_levels, LeafModel.MAJORITY)
         if "different_share" not in cls.idle_fields(settings):
             warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
-        grown, early_bayes = grow_and_prune(training, settings)
+        grown, constructs, early_bayes = grow_and_prune(training, settings)
         if leaf_model == LeafModel.MAJORITY:
-            return cls(*grown, table.n_levels, leaf_model)
+            return cls(*grown, table.n_levels, leaf_model, constructs=constructs)
         # Leaves are numbered in the order of their nodes.
-        leaves = dict(sorted(rows_of_leaves(grown.tree, table, settings.min_row_weight)))
+        leaves = dict(sorted(rows_of_leaves(grown.tree, constructs, table, settings.min_row_weight)))
         if leaf_model == LeafModel.BAYES:
             bayes = (early_bayes[node] or BayesLeaf.on_rows(table, leaves[node].rows, settings) for node in leaves)
-            return cls(*grown, table.n_levels, leaf_model, bayes=tuple(bayes))
+            return cls(*grown, table.n_levels, leaf_model, bayes=tuple(bayes), constructs=constructs)
         relief = settings.estimation.relief
         neighbours = NeighbourLeaves.of(table, list(leaves.values()), relief.equal_share, relief.different_share)
-        return cls(*grown, table.n_levels, leaf_model, neighbours)
+        return cls(*grown, table.n_levels, leaf_model, neighbours, constructs=constructs)
 
     @classmethod
     def uses_costs(cls, settings: TreeSettings) -> bool:
-        return settings.estimation.uses_costs()
+        return any(estimation.uses_costs() for estimation in settings.estimations())
 
     @classmethod
     def idle_fields(cls, settings: TreeSettings) -> set[str]:
-        idle = set(settings.estimation.idle_fields())
+        idle = set.intersection(*(estimation.idle_fields() for estimation in settings.estimations()))
+        idle = (idle - settings.construction.used_fields()) | settings.construction.idle_fields()
         if settings.leaf_model in _BY_NEIGHBOURS:
             idle -= {"equal_share", "different_share"}
         if settings.leaf_model != LeafModel.BAYES:

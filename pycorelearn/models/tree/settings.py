@@ -1,7 +1,7 @@
 """What a classification tree and its leaves can be told, when they are fitted and when they predict."""
 
 import enum
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pycorelearn.binding import FromOption
@@ -46,6 +46,15 @@ class TreeSettings(SingleTreeSettings, BayesSettings):
     majority_share: Annotated[float, FromOption("majorClassProportion")]
     min_minority_weight: Annotated[float, FromOption("minNonMajorityWeight")]
     pruner: Annotated[int, FromOption("selectedPruner")]
+    construction_estimator: Annotated[str, FromOption("constructionEstimator")]
+
+    @property
+    def construct_estimation(self) -> EstimationSettings:
+        return replace(self.estimation, estimator=self.construction_estimator)
+
+    def estimations(self) -> list[EstimationSettings]:
+        """Those that are in use."""
+        return [self.estimation, self.construct_estimation] if self.construction.is_on else [self.estimation]
 
     def stop_rules(self, n_rows: int) -> StopRules:
         return StopRules(
