@@ -9,12 +9,12 @@ examples:
 
 import argparse
 
-from pycorelearn.cli import weka_command
+from pycorelearn.cli.weka import command, flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    weka_command.add_arguments(parser, consolidated=True)
+    flags.add_arguments(parser, consolidated=True)
 
 
 def run(args: argparse.Namespace) -> None:
-    weka_command.run(args, "ctc")
+    command.run(args, "ctc")

@@ -9,7 +9,7 @@ examples:
 
 import argparse
 
-from pycorelearn.cli import weka_command
+from pycorelearn.cli.weka import command, flags
 
 _TOP_FLAGS = {
     "-PCTB-C": (1, "the most tests of the top, or its most levels (default: 20)"),
@@ -29,12 +29,11 @@ _TOP_FLAGS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    weka_command.add_arguments(parser, consolidated=True)
+    flags.add_arguments(parser, consolidated=True)
     group = parser.add_argument_group("the consolidated top")
     for flag, (n_values, summary) in _TOP_FLAGS.items():
-        group.add_argument(flag, action=weka_command._PassedOn, nargs=n_values, metavar="N", help=summary)
-    parser.set_defaults(csv_like="Weka")
+        group.add_argument(flag, action=flags.PassedOn, nargs=n_values, metavar="N", help=summary)
 
 
 def run(args: argparse.Namespace) -> None:
-    weka_command.run(args, "pctb")
+    command.run(args, "pctb")

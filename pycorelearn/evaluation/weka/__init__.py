@@ -1,0 +1,1 @@
+"""What Weka prints and writes about a classifier's predictions, in its layout."""
