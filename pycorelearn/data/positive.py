@@ -1,6 +1,7 @@
 """Which class is the positive one. Measures, calibration, curves and decision rules all ask here."""
 
-from collections.abc import Hashable, Sequence
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,24 @@ from numpy.typing import ArrayLike
 
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import OptionError, listing
+
+# In `DataFrame.attrs`, as one short text, since pandas copies attrs at each step.
+_FOUND_ORDERS = "pycorelearn_found_orders"
+
+
+def note_found_orders(frame: pd.DataFrame, names: Iterable[Hashable]) -> None:
+    """The levels of these categoricals merely stand as a file showed them. The note lapses if they are reordered."""
+    frame.attrs[_FOUND_ORDERS] = frame.attrs.get(_FOUND_ORDERS, "") + "".join(_mark(frame[name]) for name in names)
+
+
+def has_chosen_order(column: pd.Series, source: Any = None) -> bool:
+    """Whether the column is a categorical in an order that somebody declared. It may be a bare copy of `source`."""
+    found = (source if isinstance(source, pd.Series) else column).attrs.get(_FOUND_ORDERS, "")
+    return isinstance(column.dtype, pd.CategoricalDtype) and _mark(column) not in found
+
+
+def _mark(column: pd.Series) -> str:
+    return f"{zlib.crc32(ascii(column.cat.categories.tolist()).encode()):08x} "
 
 
 def positive_class(classes: Sequence[Hashable], counts: ArrayLike, declared: bool, wanted: Any = None) -> int:

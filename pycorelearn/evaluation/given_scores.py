@@ -10,7 +10,7 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.checks import is_number
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_series
-from pycorelearn.data.positive import position_of_label, positive_class
+from pycorelearn.data.positive import has_chosen_order, position_of_label, positive_class
 from pycorelearn.data.target import encode_classes
 from pycorelearn.errors import DataError, OptionError, listing, warn
 
@@ -19,6 +19,7 @@ class GivenClasses(NamedTuple):
     codes: Ints  # each row's position among the labels
     labels: tuple[Hashable, ...]
     categorical: bool
+    declared: bool = False  # whether somebody chose the order of the labels
 
     @property
     def counts(self) -> Ints:
@@ -42,7 +43,7 @@ def read_classes(values: Any, name: str, *, complete: bool = True) -> GivenClass
         return GivenClasses(
             codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1), False
         )
-    return GivenClasses(codes, labels, categorical)
+    return GivenClasses(codes, labels, categorical, has_chosen_order(column, values))
 
 
 def scored_class(
@@ -56,13 +57,13 @@ def scored_class(
     if positive is not None:
         if as_in_r is not None:
             raise OptionError(f"Give positive or {argument}, not both.")
-        return positive_class(truth.labels, truth.counts, truth.categorical, positive)
+        return positive_class(truth.labels, truth.counts, truth.declared, positive)
     if as_in_r is not None:
         meant = _position_as_in_r(truth, as_in_r, argument)
     elif name is not None and (named := position_of_label(name, truth.labels)) is not None:
         meant = named
     else:
-        meant = positive_class(truth.labels, truth.counts, truth.categorical)
+        meant = positive_class(truth.labels, truth.counts, truth.declared)
     guessed = as_in_r is None or (is_number(as_in_r) and meant != position_of_label(as_in_r, truth.labels))
     if guessed and scores is not None and _score_lower(truth.codes == meant, scores):
         warn(

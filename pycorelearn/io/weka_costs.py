@@ -33,7 +33,7 @@ def _matrix(lines: list[Line], n_classes: int) -> Floats:
     size = _numbers(lines[0], 2)
     if size != [n_classes, n_classes]:
         raise DataError(
-            f"Line {lines[0][0]} gives the size {size[0]:g} by {size[1]:g}, but there are {n_classes} classes. {_FORMATS}"
+            f"The size is given as {size[0]:g} by {size[1]:g}, but there are {n_classes} classes. {_FORMATS}"
         )
     if len(lines) != n_classes + 1:
         raise DataError(f"The costs need {n_classes} rows under their size, but have {len(lines) - 1}.")
@@ -47,7 +47,8 @@ def _listed_cells(lines: list[Line], n_classes: int) -> Floats:
             true, predicted, cost = _numbers((number, words[start : start + 3]), 3)
             if true == predicted or not {true, predicted} <= set(range(n_classes)) or cost <= 0:
                 raise DataError(
-                    f"Line {number} needs two different classes from 0 to {n_classes - 1}, and a cost above 0. {_FORMATS}"
+                    f"Line {number} needs two different classes from 0 to {n_classes - 1}, and a cost above 0. "
+                    f"{_FORMATS}"
                 )
             costs[int(true), int(predicted)] = cost
     return costs

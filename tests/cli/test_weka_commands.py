@@ -61,7 +61,7 @@ def test_flags_match_whole(path, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["j48", "-t", path, "-no-cv", "-do-not-check-capabilities", "-batch-size", "100"]) == 0
     assert "no effect on the tree" in capsys.readouterr().err
-    for flag in ("-do-not-output-per-class-statistics", "-threshold-file", "-no", "-UB", "-C0.1"):
+    for flag in ("-do-not", "-threshold", "-no", "-UB", "-C0.1"):
         with pytest.raises(SystemExit):
             main(["j48", "-t", path, flag])
         assert f"unrecognized arguments: {flag}" in capsys.readouterr().err

@@ -85,7 +85,12 @@ def _add_output_flags(parser: argparse.ArgumentParser) -> None:
     add("-do-not-output-per-class-statistics", dest="skip_classes", nargs=0, help="print no table by class")
     add("-k", dest="information", nargs=0, help="add the figures of information theory")
     add("-m", dest="costs", metavar="FILE", help="add up the costs in Weka's cost file; they change no prediction")
-    add("-p", dest="shown", metavar="RANGE", help="print only the predictions, with columns such as 1,3-last; 0 for none")
+    add(
+        "-p",
+        dest="shown",
+        metavar="RANGE",
+        help="print only the predictions, with columns such as 1,3-last; 0 for none",
+    )
     add("-distribution", nargs=0, help="with -p, print the probability of every class")
     add(
         "-classifications",
@@ -116,7 +121,13 @@ def _add_classifier_flags(parser: argparse.ArgumentParser, consolidated: bool) -
 
 def check(args: argparse.Namespace) -> None:
     """Everything that can be refused before a file is read."""
-    given = args.given
+    _check_pairs(args.given)
+    _check_source(args.given, args.words)
+    _check_values(args)
+    _check_outputs(args, args.given)
+
+
+def _check_pairs(given: list[str]) -> None:
     for flag in given:
         if flag in _UNSUPPORTED:
             raise NotSupportedError(f"Weka's flag {flag} is not supported. {_UNSUPPORTED[flag]}")
@@ -124,18 +135,27 @@ def check(args: argparse.Namespace) -> None:
             raise OptionError(f"{flag} cannot be combined with {clashing[0]}.")
         if flag in _NEEDS and _NEEDS[flag] not in given:
             raise OptionError(f"{flag} needs {_NEEDS[flag]}.")
+
+
+def _check_source(given: list[str], words: list[str]) -> None:
     if "-l" in given:
-        if args.words:
-            raise OptionError(f"-l cannot be combined with {args.words[0]}, since the tree is grown already.")
+        if words:
+            raise OptionError(f"-l cannot be combined with {words[0]}, since the tree is grown already.")
         if "-T" not in given and "-g" not in given:
             raise OptionError("-l needs a file to test on, given with -T.")
     elif "-t" not in given:
         raise OptionError("Give the training data with -t, or a saved model with -l.")
-    if "-split-percentage" in given and not 0 < args.split_percentage < 100:
+
+
+def _check_values(args: argparse.Namespace) -> None:
+    if args.split_percentage is not None and not 0 < args.split_percentage < 100:
         raise OptionError(f"-split-percentage must be above 0 and below 100, but it is {args.split_percentage:g}.")
     for flag, value in zip(args.words, args.words[1:], strict=False):
         if flag in GENERAL_VALUES and not value.isdecimal():
             raise OptionError(f"{flag} needs a whole number from 0, but has {value[:60]!r}.")
+
+
+def _check_outputs(args: argparse.Namespace, given: list[str]) -> None:
     if "-threshold-file" in given:
         if not args.threshold_file.lower().endswith((".arff", ".csv")):
             raise OptionError(f"-threshold-file must end in .arff or .csv, but it is {args.threshold_file!r}.")

@@ -85,7 +85,9 @@ class Listing:
         return "distribution" if self.distribution else "prediction"
 
     def _plain(self, names: list[str], records: list[tuple[list[str], list[str]]]) -> Iterator[str]:
-        yield f"    inst#     actual  predicted error {self._last_heading}" + f" ({','.join(names)})" * bool(self.ranges)
+        yield f"    inst#     actual  predicted error {self._last_heading}" + f" ({','.join(names)})" * bool(
+            self.ranges
+        )
         for (number, actual, predicted, mark, *shares), values in records:
             labels = " ".join(_padded(label, 7 + self.decimals) for label in (actual, predicted))
             yield f"{number:>9} {labels} {mark:^5} {','.join(shares)} " + f"({','.join(values)})" * bool(values)

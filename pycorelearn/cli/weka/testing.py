@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,8 @@ from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.frames import ROW_WEIGHTS
-from pycorelearn.data.labelled_rows import class_places
-from pycorelearn.data.row_roles import checked_weights
-from pycorelearn.errors import CoreLearnWarning, OptionError, errors_prefixed
+from pycorelearn.data.labelled_rows import labelled_rows
+from pycorelearn.errors import CoreLearnWarning, DataError, OptionError, errors_prefixed
 from pycorelearn.evaluation.weka.rows import PredictedRows
 from pycorelearn.models.c45.folds import cross_validation
 from pycorelearn.random.java import JavaRandom
@@ -25,7 +24,7 @@ from pycorelearn.trees.smoothing import smoothing_priors
 
 def predicted_rows(model: CoreModel, table: pd.DataFrame, training: pd.DataFrame | None) -> PredictedRows:
     trained, positions = model.trained, np.arange(len(table))
-    true = class_places(model.schema, table)
+    true = _classes(model, table)
     probabilities = trained.predict(encode_new(model.schema, table)[0])
     # Weka's evaluation takes the first of the largest probabilities, without the tolerance of its trees.
     predicted = trained.choose_classes(probabilities) if trained.has_decision_rule else probabilities.argmax(axis=1)
@@ -73,17 +72,28 @@ class Learner:
             for where, train, test in parts:
                 with errors_prefixed(where):
                     training = data.iloc[train]
-                    results.append(predicted_rows(self.fit(training), data.iloc[test], training)._replace(positions=test))
+                    results.append(
+                        predicted_rows(self.fit(training), data.iloc[test], training)._replace(positions=test)
+                    )
         return PredictedRows.joined(results)
 
 
+def _classes(model: CoreModel, table: pd.DataFrame) -> Ints:
+    """-1 for a row without a class."""
+    labelled, classes = labelled_rows(replace(model.schema, attributes=()), table), np.full(len(table), -1)
+    classes[labelled.positions] = labelled.classes
+    return classes
+
+
 def _priors(model: CoreModel, training: pd.DataFrame) -> Floats:
-    classes = class_places(model.schema, training)
+    classes = _classes(model, training)
     return smoothing_priors(np.bincount(classes + 1, _weights(training), len(model.classes) + 1)[1:])
 
 
 def _weights(table: pd.DataFrame) -> Floats:
     if ROW_WEIGHTS not in table.columns:
         return np.ones(len(table))
-    column = table[ROW_WEIGHTS]
-    return np.zeros(len(table)) if column.eq(0).all() else checked_weights(column)
+    weights = pd.to_numeric(table[ROW_WEIGHTS], errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    if len(faulty := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        raise DataError(f"The weight of row {faulty[0] + 1:,} is not a number from 0.")
+    return weights

@@ -29,7 +29,11 @@ def class_lines(rows: PredictedRows, confusion: Floats, classes: Sequence[object
 def _rates(confusion: Floats) -> list[Floats]:
     # Sums alone, since with weights a difference that should be 0 is not.
     others = 1 - np.eye(len(confusion))
-    hits, misses, false_alarms = confusion.diagonal(), (confusion * others).sum(axis=1), (confusion * others).sum(axis=0)
+    hits, misses, false_alarms = (
+        confusion.diagonal(),
+        (confusion * others).sum(axis=1),
+        (confusion * others).sum(axis=0),
+    )
     rejections = ((others @ confusion) * others).sum(axis=1)
     actual, predicted = confusion.sum(axis=1), confusion.sum(axis=0)
     recall, precision = hits / actual, hits / predicted

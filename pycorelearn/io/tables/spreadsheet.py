@@ -19,6 +19,13 @@ def as_csv(frame: pd.DataFrame, *, verbatim: bool = False) -> str:
     return frame.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
 
 
+def csv_cell(text: str, separator: str) -> str:
+    """One cell of text, with an apostrophe or in quotes only if it needs them."""
+    cell = str(_inert(text))
+    needs_quotes = cell.startswith('"') or any(mark in cell for mark in (separator, "\n", "\r"))
+    return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell
+
+
 def _inert(value: object) -> object:
     starts_formula = isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value)
     return f"'{value}" if starts_formula else value

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.data.columns import Kind, kind_of
+from pycorelearn.data.positive import note_found_orders
 from pycorelearn.data.reading import ColumnReading, Reading
 from pycorelearn.errors import DataError, warn
 from pycorelearn.io.tables.csv import like_r, like_weka
@@ -45,7 +46,10 @@ def parse_like_program(text: str, separator: str, hints: Hints) -> pd.DataFrame:
         if name in hints.keep:
             columns[as_written(name)] = np.array(words, dtype=object)[codes]
     reading = Reading(hints.like, separator, decimal or ".", None, 0 if has_header else len(notes), tuple(notes))
-    return reading.attach_to(pd.DataFrame(columns, index=cells.index))
+    frame = pd.DataFrame(columns, index=cells.index)
+    if program is like_weka:
+        note_found_orders(frame, frame.select_dtypes("category").columns)
+    return reading.attach_to(frame)
 
 
 def _warn_of_numbers(name: str, labels: pd.Series, hints: Hints) -> None:
