@@ -179,7 +179,8 @@ def our_answer(command):
 
 def comparable(answer):
     """Without blank lines and timings."""
-    texts = (answer.get(part, "").split("\n") for part in ("text", "file"))
+    # J48PartiallyConsolidated garbles its bullets if its source was compiled as Latin-1.
+    texts = (answer.get(part, "").replace("Â·", "·").split("\n") for part in ("text", "file"))
     return [line for lines in texts for line in lines if line and not line.startswith("Time taken")]
 
 
