@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents
 from pycorelearn.trees.view import ALL_BRANCHES, Splits, TreeView
@@ -76,20 +76,48 @@ def empty_leaves(tests: Tests, counts: Counts) -> Bools:
 def _predict(
     tests: Tests, by_node: NodePredictions, root: int, values: Floats, first_row: int, predicted: Floats
 ) -> None:
-    nodes, weights = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind))
+    """As in Weka, the branches of each test that lacks its value are summed first: the last bit can settle a tie."""
+    n_nodes, n_classes = len(tests.kind), predicted.shape[1]
+    nodes, weights, levels = np.empty(n_nodes, dtype=np.int64), np.empty(n_nodes), np.empty(n_nodes, dtype=np.int64)
+    sums = np.empty((n_nodes, n_classes))  # [level]: one for each such test above
     for i in range(len(predicted)):
-        nodes[0], weights[0], n_waiting = root, 1.0, 1
+        nodes[0], weights[0], levels[0], n_waiting, level = root, 1.0, 0, 1, 0
+        for label in range(n_classes):
+            sums[0, label] = 0.0
         while n_waiting:
             n_waiting -= 1
-            node, weight, branch = nodes[n_waiting], weights[n_waiting], 0
-            while tests.kind[node] != LEAF and branch != MISSING:
-                branch = branch_of(tests.kind[node], tests.cut[node], values[tests.attribute[node], first_row + i])
-                node = node if branch == MISSING else tests.first_child[node] + branch
-            if branch != MISSING:
-                for label in range(predicted.shape[1]):
-                    predicted[i, label] += weight * by_node.probabilities[node, label]
+            level = _sum_up(sums, level, levels[n_waiting])
+            node, weight = _next_stop(tests, nodes[n_waiting], values, first_row + i), weights[n_waiting]
+            if tests.kind[node] == LEAF:
+                for label in range(n_classes):
+                    sums[level, label] += weight * by_node.probabilities[node, label]
                 continue
+            level += 1
+            for label in range(n_classes):
+                sums[level, label] = 0.0
             for child in range(tests.first_child[node] + tests.n_children[node] - 1, tests.first_child[node] - 1, -1):
                 if by_node.shares[child] > 0:
                     nodes[n_waiting], weights[n_waiting] = child, weight * by_node.shares[child]
-                    n_waiting += 1
+                    levels[n_waiting], n_waiting = level, n_waiting + 1
+        _sum_up(sums, level, 0)
+        for label in range(n_classes):
+            predicted[i, label] += sums[0, label]
+
+
+@routine
+def _next_stop(tests: Tests, node: int, values: Floats, row: int) -> int:
+    """The row's leaf, or the first test on the way whose value it lacks."""
+    while tests.kind[node] != LEAF:
+        branch = branch_of(tests.kind[node], tests.cut[node], values[tests.attribute[node], row])
+        if branch == MISSING:
+            break
+        node = tests.first_child[node] + branch
+    return node
+
+
+@routine
+def _sum_up(sums: Floats, level: int, wanted: int) -> int:
+    for finished in range(level, wanted, -1):
+        for label in range(sums.shape[1]):
+            sums[finished - 1, label] += sums[finished, label]
+    return wanted

@@ -17,6 +17,7 @@ WEKA_GAP = 1e-5
 MOST_SHIFT = 324  # takes the smallest double above 1
 
 _SMALL_SPREAD = 2e-3  # of the middle half of the distinct values
+_SMALL_FINE_SPREAD = 5e-4
 _LEAST_USUAL_SPREAD = 0.4  # a shift brings the spread to between this and ten times this
 _LONG_RUN_SHARE, _LEAST_LONG_RUN = 0.25, 50  # of distinct values with no cut between them
 _ROUNDING_STEPS = 4  # doubles that are this near each other are one value with rounding errors
@@ -57,7 +58,11 @@ def _shift_of(column: Floats) -> int:
         return 0
     low = len(gaps) // 4
     spread = float(values[max(3 * len(gaps) // 4, low + 1)]) - float(values[low])
-    if spread >= _SMALL_SPREAD and not _has_long_run(gaps, 0):
+    # Such a column, like the refractive index of glass, has a narrow range and not a small unit.
+    is_fine_grained = 1 <= np.abs(values).min() <= np.abs(values).max() < 1e9 and np.array_equal(
+        values.round(5), values
+    )
+    if spread >= (_SMALL_FINE_SPREAD if is_fine_grained else _SMALL_SPREAD) and not _has_long_run(gaps, 0):
         return 0
     shift = math.ceil(math.log10(_LEAST_USUAL_SPREAD) - math.log10(min(spread, _LEAST_USUAL_SPREAD)))
     if _has_long_run(gaps, shift):  # the spread says nothing about the unit, so every gap must count
