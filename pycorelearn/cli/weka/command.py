@@ -16,7 +16,7 @@ from pycorelearn.cli.weka.testing import Learner, predicted_rows, split_rows
 from pycorelearn.data.positive import position_of_label
 from pycorelearn.errors import DataError, OptionError, listing
 from pycorelearn.evaluation.weka.layout import cost_lines
-from pycorelearn.evaluation.weka.report import Report
+from pycorelearn.evaluation.weka.report import WekaReport
 from pycorelearn.evaluation.weka.rows import PredictedRows
 from pycorelearn.evaluation.weka.thresholds import threshold_text
 from pycorelearn.io.weka_costs import read_costs
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace, kind: str) -> None:
     if wanted:
         _list_predictions(wanted, tests[-1], model, shown)
         return
-    report = Report(model.classes, costs, information=bool(args.information), by_class=not args.skip_classes)
+    report = WekaReport(model.classes, costs, information=bool(args.information), by_class=not args.skip_classes)
     for test in tests[1:] if learner and args.skip_training else tests:
         rows = test.rows()
         _print_section(report.text(test.figures_title, rows))

@@ -14,7 +14,7 @@ from pycorelearn.evaluation.weka.rows import PredictedRows, total
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class WekaReport:
     """What a report holds."""
 
     classes: Sequence[object]

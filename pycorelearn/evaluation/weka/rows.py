@@ -24,7 +24,7 @@ class PredictedRows(NamedTuple):
         return cls(*map(np.concatenate, zip(*folds, strict=True)))
 
     def where(self, kept: Bools) -> Self:
-        return self._make(field[kept] for field in self)
+        return type(self)(*(field[kept] for field in self))
 
     def labelled(self) -> Self:
         return self.where(self.true >= 0)
