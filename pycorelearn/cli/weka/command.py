@@ -22,7 +22,7 @@ from pycorelearn.evaluation.weka.thresholds import threshold_text
 from pycorelearn.io.weka_costs import read_costs
 
 
-class _Test(NamedTuple):
+class _Trial(NamedTuple):
     figures_title: str
     predictions_title: str
     table: pd.DataFrame
@@ -64,28 +64,28 @@ def run(args: argparse.Namespace, kind: str) -> None:
             outputs.write_text(threshold_text(rows.labelled(), label, is_arff), args.threshold_file)
 
 
-def _tests(args: argparse.Namespace, model: CoreModel, learner: Learner | None) -> list[_Test]:
+def _tests(args: argparse.Namespace, model: CoreModel, learner: Learner | None) -> list[_Trial]:
     """That on the training data, if they are at hand, and the one that the flags ask for."""
     tests, data = [], learner.data if learner else None
     if data is not None:
         on_training = functools.partial(predicted_rows, model, data, data)
-        tests.append(_Test("Error on training data", "on training data", data, on_training))
+        tests.append(_Trial("Error on training data", "on training data", data, on_training))
     if args.test is not None:
         table = inputs.table_to_test(args, model)
         rows = predicted_rows(model, table, data)
         if args.threshold_file is not None and not len(rows.labelled().true):
             raise DataError("-threshold-file needs classes, but no row of -T has one. For predictions, use -p 0.")
-        tests.append(_Test("Error on test data", "on test data", table, lambda: rows))
+        tests.append(_Trial("Error on test data", "on test data", table, lambda: rows))
     elif learner and args.split_percentage is not None:
         parts = split_rows(len(learner.data), args.split_percentage, None if args.preserve_order else args.fold_seed)
         rows = learner.split(*parts)
         if args.threshold_file is not None and not len(rows.labelled().true):
             raise DataError("-threshold-file needs classes, but no row of the test split has one.")
-        tests.append(_Test("Error on test split", "on test split", learner.data, lambda: rows))
+        tests.append(_Trial("Error on test split", "on test split", learner.data, lambda: rows))
     elif learner and not (args.no_cv or args.graph):
         n_folds = integer(2, len(learner.data))("-x", args.folds)
         by_folds = functools.partial(learner.cross_validated, n_folds, args.fold_seed)
-        tests.append(_Test("Stratified cross-validation", "under cross-validation", learner.data, by_folds))
+        tests.append(_Trial("Stratified cross-validation", "under cross-validation", learner.data, by_folds))
     return tests
 
 
@@ -96,7 +96,7 @@ def _threshold_class(label: str | None, model: CoreModel) -> int:
     return position
 
 
-def _list_predictions(wanted: Listing, test: _Test, model: CoreModel, shown: list[Hashable]) -> None:
+def _list_predictions(wanted: Listing, test: _Trial, model: CoreModel, shown: list[Hashable]) -> None:
     text = wanted.text(test.rows(), model.classes, test.table.reindex(columns=shown))
     if wanted.file is not None:
         outputs.write_text(f"{text}\n", wanted.file)
