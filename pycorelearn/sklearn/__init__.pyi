@@ -91,13 +91,17 @@ class CoreTreeClassifier(models.CoreTreeClassifier):
         quotient_exp_rank_distance: float = 20.0, num_attr_proportion_equal: float = 0.04,
         num_attr_proportion_different: float = 0.1, min_node_weight: float = 5.0, rel_min_node_weight: float = 0.0,
         min_instance_weight: float = 0.05, min_relief_estimate: float = 0.0, m_est_pruning: float = 2.0,
-        model_type: int = 1, major_class_proportion: float = 1.0, min_non_majority_weight: float = 0.0,
-        selected_pruner: int = 1, k_in_nn: int = 10, nn_kernel_width: float = 2.0, smoothing_type: str | int = 'none',
+        construction_depth: int = 0, construction_mode: int = 15, beam_size: int = 20, max_construct_size: int = 3,
+        no_cached_in_node: int = 5, model_type: int = 1, major_class_proportion: float = 1.0,
+        min_non_majority_weight: float = 0.0, selected_pruner: int = 1, construction_estimator: str | int = 'MDL',
+        k_in_nn: int = 10, nn_kernel_width: float = 2.0, smoothing_type: str | int = 'none',
         smoothing_value: float = 0.0, n_jobs: int | None = None, cost_matrix: Any = None,
         random_state: Any = None) -> None: ...
 class CoreTreeRegressor(models.CoreTreeRegressor):
     def __init__(self, *, min_node_weight: float = 5.0, rel_min_node_weight: float = 0.0,
         min_instance_weight: float = 0.05, min_relief_estimate: float = 0.0, m_est_pruning: float = 2.0,
+        construction_depth: int = 0, construction_mode: int = 15, beam_size: int = 20, max_construct_size: int = 3,
+        no_cached_in_node: int = 5, discretization_lookahead: int = 3,
         selection_estimator_reg: str | int = 'RReliefFexpRank', relief_iterations: int = 0, k_nearest_equal: int = 10,
         k_nearest_exp_rank: int = 70, quotient_exp_rank_distance: float = 20.0, num_attr_proportion_equal: float = 0.04,
         num_attr_proportion_different: float = 0.1, attr_evaluation_instances: int = 0, binary_evaluation: bool = False,
@@ -105,8 +109,8 @@ class CoreTreeRegressor(models.CoreTreeRegressor):
         discretization_sample: int = 50, max_values4_exhaustive: int = 7, model_type_reg: int = 5, k_in_nn: int = 10,
         nn_kernel_width: float = 2.0, mdl_model_precision: float = 0.1, mdl_error_precision: float = 0.01,
         max_values4_greedy: int = 30, root_std_dev_proportion: float = 0.0, selected_pruner_reg: int = 2,
-        alpha_error_complexity: float = 0.0, smoothing_value: float = 0.0, n_jobs: int | None = None,
-        random_state: Any = None) -> None: ...
+        alpha_error_complexity: float = 0.0, construction_estimator_reg: str | int = 'RReliefFexpRank',
+        smoothing_value: float = 0.0, n_jobs: int | None = None, random_state: Any = None) -> None: ...
 class PCTBaggingClassifier(models.PCTBaggingClassifier):
     def __init__(self, *, confidence_factor: float = 0.25, min_num_obj: int = 2, unpruned: bool = False,
         collapse_tree: bool = True, subtree_raising: bool = True, use_laplace: bool = False,

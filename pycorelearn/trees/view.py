@@ -478,6 +478,8 @@ class TreeView(_ReadOnly):
         The part that inner nodes have in a prediction; None if only leaves predict.
     combination : Combination
         How several trees' predictions are joined.
+    notes : TopNotes, optional
+        For a tree that explains an ensemble: the order in which it grew, and how far the ensemble's trees agree.
 
     Examples
     --------
@@ -535,7 +537,21 @@ class TreeView(_ReadOnly):
                 shares |= {child: share * self.missing_share[child] for child in node.children}
 
     def explanation_lengths(self) -> tuple[float, float]:
-        """The mean number of tests on the way to a leaf of the first tree: plain, and by the leaves' weights."""
+        """The mean number of tests on the way to a leaf of the first tree.
+
+        Returns
+        -------
+        tuple of float
+            The plain mean, and the mean by the leaves' weights.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> [round(length, 2) for length in view.explanation_lengths()]
+        [1.67, 1.11]
+        """
         weights = (self.weight if self.class_weights is None else self.class_weights.sum(axis=1)).tolist()
         leaves, weighted = [node for node in self.splits.walk() if not node.children], 0.0
         for leaf in leaves if weights[0] else ():
