@@ -117,6 +117,8 @@ class Splits(_ReadOnly):
         Each tree's first node.
     level_start, level_bits : ndarray
         A LEVEL_SET has a bit for each level, lowest bit first, from the byte `level_start[node]` of `level_bits`.
+    constructs : tuple
+        Computed columns, which only a THRESHOLD tests. Their places follow those of the schema's attributes.
 
     Examples
     --------
@@ -149,6 +151,8 @@ class Splits(_ReadOnly):
             The store.
         missing_both_ways : bool
             Whether a missing value takes both branches, and not the one that the store notes.
+        constructs : tuple
+            The computed columns that the trees test.
 
         Returns
         -------
@@ -181,11 +185,52 @@ class Splits(_ReadOnly):
         )
 
     def tested_values(self, row: Floats) -> Floats:
-        """An encoded row, followed by the values of the constructs: what `attribute` is a place in."""
+        """All that the tests can ask of a row.
+
+        Parameters
+        ----------
+        row : ndarray
+            An encoded value for each attribute.
+
+        Returns
+        -------
+        ndarray
+            The row, followed by the values of the constructs: what `attribute` is a place in.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.tested_values(np.zeros(5)).shape
+        (5,)
+        """
         return with_constructs(row[:, None], self.constructs)[:, 0]
 
     def construct_at(self, node: int, n_attributes: int) -> Construct | None:
-        """What an inner node tests, unless that is one of the schema's `n_attributes`."""
+        """The computed column that an inner node tests.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        n_attributes : int
+            The number of the schema's attributes.
+
+        Returns
+        -------
+        Construct or None
+            None if the node tests one of those attributes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> view = tree.fitted.view()
+        >>> view.splits.construct_at(0, len(tree.schema.attributes)) is None
+        True
+        """
         place = self.attribute[node] - n_attributes
         return self.constructs[place] if place >= 0 else None
 
