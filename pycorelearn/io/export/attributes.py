@@ -1,0 +1,97 @@
+"""From the user's columns to the encoded attributes, as `data/values.py` makes them, and to what splits test."""
+
+import math
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+
+from pycorelearn.data.columns import Kind
+from pycorelearn.data.expression import COLUMN
+from pycorelearn.data.labels import match_labels, values_of
+from pycorelearn.data.table import Attribute, Schema
+from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY
+from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Value, as_text
+from pycorelearn.io.export.terms import bare, calculated, portable_cuts
+from pycorelearn.trees.view import SplitKind, Splits
+
+_MIDNIGHT = " 00:00:00"
+
+
+def encoded(out: Backend, attribute: Attribute) -> Value:
+    term = bare(attribute.term)
+    if attribute.kind is Kind.EMPTY:
+        return math.nan
+    if attribute.kind in LABELLED or attribute.nominal:
+        return out.shared(_codes(out, attribute))
+    if term.operation != COLUMN:
+        return calculated(out, term)
+    if attribute.kind in (Kind.DATE, Kind.DURATION):
+        time = ColumnForm.ZONED_TIME if attribute.zoned else ColumnForm.TIME
+        seconds = out.read(term.value, time if attribute.kind is Kind.DATE else ColumnForm.DURATION)
+        if attribute.units_per_day == 1:
+            return out.shared(out.apply("/", seconds, SECONDS_PER_DAY))
+        return out.shared(out.apply("*", seconds, attribute.units_per_day / SECONDS_PER_DAY))
+    only_numbers = attribute.kind is Kind.NUMERIC and not attribute.loosely_typed and term is attribute.term
+    return out.read(term.value, ColumnForm.NUMBER if only_numbers else ColumnForm.NUMBER_OR_TRUTH)
+
+
+def _codes(out: Backend, attribute: Attribute) -> Value:
+    term, levels = bare(attribute.term), attribute.levels
+    first = 0 if attribute.nominal else 1
+    numbers = [level for level in levels if isinstance(level, int | float)]
+    if term.operation != COLUMN or (len(numbers) == len(levels) and all(abs(each) < 2**53 for each in numbers)):
+        # A fraction may also come as the single float that is nearest to it.
+        singles = [float(np.float32(each)) for each in numbers if each % 1]
+        codes = {each: int(place) + first for each in singles if (place := _place(each, attribute)) >= 0}
+        codes |= {float(each): attribute.place_of[each] + first for each in numbers}
+        return out.code_of_number(calculated(out, term), codes)
+    exact = {as_text(level): place for place, level in enumerate(levels)}
+    others = sorted(set(_other_spellings(levels)) - exact.keys())
+    places = dict(zip(others, match_labels(others, levels, "").tolist(), strict=True)) | exact
+    return out.code_of_text(term.value, {text: place + first for text, place in places.items() if place >= 0})
+
+
+def _place(label: Hashable, attribute: Attribute) -> int:
+    return match_labels([label], attribute.levels, f"The column {attribute.name!r}")[0]
+
+
+def _other_spellings(levels: tuple[Hashable, ...]) -> Iterator[str]:
+    """How a database may write a level that it holds as a number, a truth value or a date."""
+    for level, value in zip(levels, values_of(levels), strict=True):
+        if isinstance(value, bool):
+            yield from (str(value), str(value).lower(), str(value).upper(), str(int(value)))
+        elif isinstance(value, int):
+            yield from (str(value), f"{value}.0")
+        elif isinstance(level, str):
+            yield from (level.removesuffix(_MIDNIGHT), level + _MIDNIGHT)
+
+
+class TestedValues:
+    """The attributes of a row, and each node's test of them. A split on a derived value gets that value here."""
+
+    def __init__(self, out: Backend, schema: Schema, splits: Splits) -> None:
+        self._splits, self.n_levels = splits, schema.n_levels
+        in_formula_order = sorted(enumerate(schema.attributes), key=lambda pair: pair[1].position)
+        self.attributes = {place: encoded(out, attribute) for place, attribute in in_formula_order}
+        self._compared, self._cuts = dict(self.attributes), splits.cut.copy()
+        for place, attribute in in_formula_order:
+            if attribute.kind is not Kind.NUMERIC or attribute.term.operation == COLUMN:
+                continue
+            nodes = (splits.kind == SplitKind.THRESHOLD) & (splits.attribute == place)
+            part, self._cuts[nodes] = portable_cuts(attribute.term, splits.cut[nodes])
+            if part is not bare(attribute.term):
+                undefined = out.apply("missing", self.attributes[place])
+                self._compared[place] = out.shared(out.cases([(undefined, math.nan)], calculated(out, part)))
+
+    def value_at(self, node: int) -> Value:
+        return self._compared[int(self._splits.attribute[node])]
+
+    def test_at(self, node: int) -> BinaryTest:
+        """For a node with two branches."""
+        splits, value, cut = self._splits, self.value_at(node), float(self._cuts[node])
+        kind, n_levels = int(splits.kind[node]), int(self.n_levels[splits.attribute[node]])
+        if kind == SplitKind.THRESHOLD:
+            return BinaryTest(value, cut)
+        if kind == SplitKind.LEVEL_SET:
+            return BinaryTest(value, cut, splits.level_set(node, n_levels))
+        return BinaryTest(value, cut, np.arange(n_levels) == (cut if kind == SplitKind.ONE_LEVEL else 0))
