@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.trees.view import TreeView
@@ -92,6 +94,14 @@ class Backend(ABC):
         if test.levels is None:
             return self.apply(">" if branch else "<=", test.value, test.cut)
         return self.among(test.value, ~test.levels if branch else test.levels)
+
+
+def distinct_leaves(view: TreeView, tree: int) -> tuple[Floats, dict[int, int]]:
+    """The different values of a tree's leaves as [place, class], and the place of each leaf."""
+    root, end = [*view.splits.roots[tree : tree + 2].tolist(), len(view.value)][:2]
+    leaves = root + np.flatnonzero(view.splits.n_children[root:end] == 0)
+    table, places = np.unique(view.value[leaves].reshape(len(leaves), -1), axis=0, return_inverse=True)
+    return table, dict(zip(leaves.tolist(), places.ravel().tolist(), strict=True))
 
 
 def as_text(label: Hashable) -> str:

@@ -15,9 +15,24 @@ from pycorelearn.trees.view import TreeView
 
 ML_DOMAIN = "ai.onnx.ml"
 _OPERATORS = {
-    **{"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "power": "Pow", "least": "Min", "greatest": "Max"},
-    **{"<": "Less", "<=": "LessOrEqual", ">": "Greater", ">=": "GreaterOrEqual", "==": "Equal", "missing": "IsNaN"},
-    **{"abs": "Abs", "exp": "Exp", "floor": "Floor", "ln": "Log", "sqrt": "Sqrt"},
+    "+": "Add",
+    "-": "Sub",
+    "*": "Mul",
+    "/": "Div",
+    "power": "Pow",
+    "least": "Min",
+    "greatest": "Max",
+    "<": "Less",
+    "<=": "LessOrEqual",
+    ">": "Greater",
+    ">=": "GreaterOrEqual",
+    "==": "Equal",
+    "missing": "IsNaN",
+    "abs": "Abs",
+    "exp": "Exp",
+    "floor": "Floor",
+    "ln": "Log",
+    "sqrt": "Sqrt",
 }
 _NO_CODE = 2.0**53
 
@@ -142,14 +157,17 @@ class OnnxBackend(Backend):
         return self.add_node("Split", [self.for_each_row(matrix, width)], width, axis=1)
 
     def sum_of_leaves(self, view: TreeView, test_at: Callable[[int], BinaryTest]) -> list[Value]:
-        """The operator for trees adds in single precision, so it only finds the leaves, and their values are added here."""
+        """The operator for trees gives single precision, so it only finds the leaves, whose values are added here."""
         ensemble = ensemble_of(view, test_at)
         cuts = self._onnx.numpy_helper.from_array(ensemble.cuts)
         features = self.side_by_side(
             [self.apply("-", -1.0, value) if is_code else value for value, is_code in ensemble.features] or [0.0]
         )
-        attributes = {"domain": ML_DOMAIN, "nodes_values_as_tensor": cuts, **ensemble.attributes}
+        attributes = {"domain": ML_DOMAIN, "nodes_values_as_tensor": cuts, "n_targets": len(ensemble.tables)}
         [found] = self.add_node("TreeEnsembleRegressor", [features], 1, **attributes)
+        for name, items in ensemble.attributes.items():  # onnx's helper would examine each of millions of items
+            field = {int: "ints", float: "floats", bytes: "strings"}[type(items[0])]
+            self.nodes[-1].attribute.add(name=name, type=field.upper(), **{field: items})
         by_tree = self.add_node("Split", [self.node("Cast", found, to=self._types.INT64)], len(ensemble.tables), axis=1)
         total = self.fold("+", [self.node("Gather", *pair) for pair in zip(ensemble.tables, by_tree, strict=True)])
         return self._columns(self.node("Squeeze", total, self.constant([1], np.int64)), ensemble.tables[0].shape[1])

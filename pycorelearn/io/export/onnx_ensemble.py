@@ -7,7 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats
 from pycorelearn.errors import NotSupportedError
-from pycorelearn.io.export.backend import BinaryTest, Value
+from pycorelearn.io.export.backend import BinaryTest, Value, distinct_leaves
 from pycorelearn.trees.view import TreeView
 
 _NODE_FIELDS = ("treeids", "nodeids", "modes", "featureids", "truenodeids", "falsenodeids", "missing_value_tracks_true")
@@ -18,32 +18,27 @@ class OnnxEnsemble(NamedTuple):
     # A value, and whether it is a level's code. A code goes in as -1 - code, since runtimes rewrite tests of small
     # positive numbers in ways of their own.
     features: list[tuple[Value, bool]]
-    attributes: dict[str, Any]
+    attributes: dict[str, tuple[Any, ...]]
     cuts: Floats  # [node]
     tables: list[Floats]  # [tree], each as [the tree's result, class]
 
 
 def ensemble_of(view: TreeView, test_at: Callable[[int], BinaryTest]) -> OnnxEnsemble:
-    values = view.value.reshape(len(view.value), -1)
     features: dict[tuple[Value, bool], int] = {}
     nodes: list[tuple[Any, ...]] = []
     leaves: list[tuple[int, int, float]] = []
     tables = []
     for tree, root in enumerate(view.splits.roots.tolist()):
         walked = list(view.splits.walk(tree))
-        ends, spare = (
-            [node.number for node in walked if not node.children],
-            1 + max(each.number for each in walked) - root,
-        )
-        distinct, places = np.unique(values[ends], axis=0, return_inverse=True)
+        (distinct, places), spare = distinct_leaves(view, tree), 1 + max(each.number for each in walked) - root
         if len(distinct) > _MOST_LEAVES:
             raise NotSupportedError(f"A tree of more than {_MOST_LEAVES:,} leaves cannot be exported to ONNX.")
         tables.append(distinct)
-        leaves += [(tree, end - root, float(place)) for end, place in zip(ends, places.ravel(), strict=True)]
+        leaves += [(tree, end - root, float(place)) for end, place in places.items()]
         for node in walked:
             own = node.number - root
             if not node.children:
-                nodes.append((tree, own, "LEAF", 0, 0, 0, 0, 0.0))
+                nodes.append((tree, own, b"LEAF", 0, 0, 0, 0, 0.0))
                 continue
             test = test_at(node.number)
             feature = features.setdefault((test.value, test.levels is not None), len(features))
@@ -59,12 +54,12 @@ def ensemble_of(view: TreeView, test_at: Callable[[int], BinaryTest]) -> OnnxEns
     attributes: dict[str, Any] = {f"nodes_{name}": each for name, each in zip(_NODE_FIELDS, columns, strict=True)}
     trees, numbers, results = zip(*leaves, strict=True)
     attributes |= {"target_treeids": trees, "target_ids": trees, "target_nodeids": numbers, "target_weights": results}
-    return OnnxEnsemble(list(features), attributes | {"n_targets": len(tables)}, np.array(all_cuts), tables)
+    return OnnxEnsemble(list(features), attributes, np.array(all_cuts), tables)
 
 
-def _comparisons(test: BinaryTest) -> tuple[str, int, list[float]]:
+def _comparisons(test: BinaryTest) -> tuple[bytes, int, list[float]]:
     """A kind of comparison, the branch of the rows for which it holds with any of some numbers, and those numbers."""
     if test.levels is None:
-        return "BRANCH_LEQ", 0, [test.cut]
+        return b"BRANCH_LEQ", 0, [test.cut]
     branch = int(2 * test.levels.sum() > len(test.levels))
-    return "BRANCH_EQ", branch, (-1.0 - np.flatnonzero(test.levels != branch)).tolist() or [0.5]
+    return b"BRANCH_EQ", branch, (-1.0 - np.flatnonzero(test.levels != branch)).tolist() or [0.5]

@@ -84,7 +84,7 @@ def _cheapest(out: Backend, probabilities: Sequence[Value], costs: Floats) -> Va
     """As `cheapest_classes`."""
 
     def risk(column: Floats) -> Value:
-        paid = [(probabilities[label], float(column[label])) for label in np.flatnonzero(column)]
+        paid = [(probabilities[label], float(column[label])) for label in np.flatnonzero(column).tolist()]
         parts = [share if cost == 1 else out.apply("*", share, cost) for share, cost in paid]
         return out.shared(out.fold("+", parts or [0.0]))
 

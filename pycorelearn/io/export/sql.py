@@ -1,17 +1,18 @@
 """A model as one SELECT."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 from pycorelearn.checks import choose, refuse
 from pycorelearn.errors import NotSupportedError, listing, warn
 from pycorelearn.io.export.backend import as_text, class_labels
 from pycorelearn.io.export.prediction import write_prediction
-from pycorelearn.io.export.sql_backend import SqlBackend
 from pycorelearn.io.export.sql_dialects import DIALECTS, SqlDialect, quoted
+from pycorelearn.io.export.sql_forests import ForestsAsCases, ForestsAsLists
 from pycorelearn.trained.model import TrainedModel
 
 
-def model_as_sql(model: TrainedModel, table: str | Sequence[str], dialect: str, keep: object) -> str:
+def model_as_sql(model: TrainedModel, table: str | Sequence[str], dialect: str, keep: Any) -> str:
     database = DIALECTS[choose("dialect", dialect, tuple(DIALECTS))]
     path = list(table) if isinstance(table, list | tuple) else [table]
     if not path or not all(isinstance(part, str) and part for part in path):
@@ -20,7 +21,7 @@ def model_as_sql(model: TrainedModel, table: str | Sequence[str], dialect: str, 
     if not all(isinstance(name, Hashable) and name is not None for name in kept):
         refuse("keep", keep, "a column's name, or a list of names")
 
-    out = SqlBackend(database)
+    out = (ForestsAsLists if database is DIALECTS["duckdb"] else ForestsAsCases)(database)
     results = [(out.source_column(name), as_text(name)) for name in kept]
     values, chosen = write_prediction(out, model)
     names = [f"probabilities.{as_text(label)}" for label in model.classes] or ["prediction"]

@@ -7,20 +7,21 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.errors import NotSupportedError
-from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Pick, Value, as_text
+from pycorelearn.io.export.backend import Backend, ColumnForm, Pick, Value, as_text
 from pycorelearn.io.export.sql_dialects import SqlDialect, quoted
 from pycorelearn.io.export.sql_steps import SOURCE, QuerySteps, SqlExpression
-from pycorelearn.trees.view import TreeView
 
 # SQLite's parser has a stack of 100, of which the query around an expression, and the user's around that, take some.
 _MOST_NESTING = 56
 _IN_CASE, _IN_CALL, _ON_THE_RIGHT = 6, 5, 3
-_OPERANDS_AT_ONCE = 48
+OPERANDS_AT_ONCE = 48
 _BITS = 62
 _INFIX = {"==": "=", **{sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")}}
 
 
 class SqlBackend(Backend):
+    """All but the sum over a forest, which `sql_forests.py` adds."""
+
     def __init__(self, dialect: SqlDialect) -> None:
         self.dialect, self.steps = dialect, QuerySteps(dialect)
         self._names: dict[str, Hashable] = {}
@@ -48,25 +49,25 @@ class SqlBackend(Backend):
         """The result beside the value, or NULL. Both are constants in SQL."""
         cases = "".join(f" WHEN {key} THEN {result}" for key, result in results.items())
         operands = [(self.shared(value), _IN_CASE)]
-        return self._compose(lambda text: f"CASE {text}{cases} END" if cases else "CAST(NULL AS INTEGER)", operands)
+        return self.compose(lambda text: f"CASE {text}{cases} END" if cases else "CAST(NULL AS INTEGER)", operands)
 
     def apply(self, operation: str, *operands: Value) -> Value:
         if operation in _INFIX:
             costs = list(zip(operands, (1, _ON_THE_RIGHT), strict=True))
-            return self._compose(lambda left, right: f"({left} {_INFIX[operation]} {right})", costs)
+            return self.compose(lambda left, right: f"({left} {_INFIX[operation]} {right})", costs)
         special = {"missing": lambda text: f"({text} IS NULL)", "defined": self.dialect.defined}
         name = self.dialect.function(operation)
         write = special.get(operation, lambda *texts: f"{name}({', '.join(texts)})")
-        return self._compose(write, [(operand, _IN_CALL) for operand in operands])
+        return self.compose(write, [(operand, _IN_CALL) for operand in operands])
 
     def fold(self, operation: str, operands: Sequence[Value]) -> Value:
         result = operands[0]
-        for start in range(1, len(operands), _OPERANDS_AT_ONCE):
-            result, more = self.shared(result) if start > 1 else result, operands[start : start + _OPERANDS_AT_ONCE]
+        for start in range(1, len(operands), OPERANDS_AT_ONCE):
+            result, more = self.shared(result) if start > 1 else result, operands[start : start + OPERANDS_AT_ONCE]
             if operation in _INFIX:
                 chain = len(more) // 4  # a long sum takes no stack, but is as deep a tree as it is long
                 costs = [(result, 1 + chain), *((each, _ON_THE_RIGHT + chain) for each in more)]
-                result = self._compose(lambda *texts: "(" + f" {operation} ".join(texts) + ")", costs)
+                result = self.compose(lambda *texts: "(" + f" {operation} ".join(texts) + ")", costs)
             else:
                 result = self.apply(operation, result, *more)
         return result
@@ -74,72 +75,39 @@ class SqlBackend(Backend):
     def cases(self, cases: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
         template = "CASE" + " WHEN {} THEN {}" * len(cases) + " ELSE {} END"
         operands = [*(each for case in cases for each in case), otherwise]
-        return self._compose(template.format, [(each, _IN_CASE) for each in operands]) if cases else otherwise
+        return self.compose(template.format, [(each, _IN_CASE) for each in operands]) if cases else otherwise
 
     def among(self, code: Value, levels: Bools) -> Value:
         if len(levels) <= _BITS:
             mask = sum(1 << level for level in np.flatnonzero(levels).tolist())
-            return self._compose(lambda text: f"(((CAST({mask} AS BIGINT) >> {text}) & 1) = 1)", [(code, _IN_CASE)])
+            return self.compose(lambda text: f"(((CAST({mask} AS BIGINT) >> {text}) & 1) = 1)", [(code, _IN_CASE)])
         negated = 2 * levels.sum() > len(levels)
         codes = np.flatnonzero(levels != negated).tolist() or [-1]
-        return self._compose(
+        return self.compose(
             lambda text: f"({'NOT ' * int(negated)}{self.dialect.among(text, codes)})", [(code, _IN_CASE)]
         )
 
     def look_up(self, position: Value, table: Floats) -> Value:
-        return self._compose(lambda text: self.dialect.look_up(text, table.tolist()), [(position, _IN_CASE)])
+        return self.compose(lambda text: self.dialect.look_up(text, table.tolist()), [(position, 2 * _IN_CASE)])
 
     def shared(self, value: Value) -> Value:
         return self.steps.column(value) if isinstance(value, SqlExpression) else value
 
     def skippable(self, condition: Value, value: Value) -> Value:
-        return self.cases([(self._or_missing(condition), value)], 0.0)
+        return self.cases([(self.or_missing(condition), value)], 0.0)
 
     def by_class(self, n_classes: int, make: Callable[[Pick], Value]) -> list[Value]:
         return [self.shared(make(operator.itemgetter(label))) for label in range(n_classes)]
 
-    def sum_of_leaves(self, view: TreeView, test_at: Callable[[int], BinaryTest]) -> list[Value]:
-        values, n_trees = view.value.reshape(len(view.value), -1), len(view.splits.roots)
-        sums: list[list[Value]] = [[] for _ in values.T]
-        for tree in range(n_trees):
-            leaves = view.splits.leaves(tree)
-            distinct, places = np.unique(values[leaves], axis=0, return_inverse=True)
-            place = self.shared(
-                self._leaf(view, tree, test_at, dict(zip(leaves, places.ravel().tolist(), strict=True)))
-            )
-            for parts, table in zip(sums, distinct.T, strict=True):
-                parts.append(self.look_up(place, table))
-            if len(sums[0]) > _OPERANDS_AT_ONCE or tree == n_trees - 1:
-                sums = [[self.shared(self.fold("+", parts))] for parts in sums]
-        return [parts[0] for parts in sums]
-
-    def _leaf(self, view: TreeView, tree: int, test_at: Callable[[int], BinaryTest], results: dict[int, int]) -> Value:
-        """A node's larger side continues its CASE, so the nesting grows only with the logarithm of the tree's size."""
-        chains: dict[int, tuple[list[tuple[Value, Value]], int, int]] = {}  # the cases, last first; the rest; a size
-        for node in reversed(list(view.splits.walk(tree))):
-            if not node.children:
-                chains[node.number] = [], results[node.number], 1
-                continue
-            sides = [chains.pop(child) for child in node.children]
-            branch = int(sides[1][2] < sides[0][2])
-            (small_cases, small_rest, small_size), (cases, rest, size) = sides[branch], sides[1 - branch]
-            if cases or small_cases or rest != small_rest:
-                condition = self.branch_condition(test_at(node.number), branch)
-                condition = self._or_missing(condition) if node.missing_branch == branch else condition
-                cases.append((condition, self.cases(small_cases[::-1], small_rest)))
-            chains[node.number] = cases, rest, size + small_size
-        cases, rest, _ = chains.popitem()[1]
-        return self.cases(cases[::-1], rest)
-
-    def _or_missing(self, condition: Value) -> Value:
-        return self._compose("{} IS NOT FALSE".format, [(condition, 0)])
+    def or_missing(self, condition: Value) -> Value:
+        return self.compose("{} IS NOT FALSE".format, [(condition, 0)])
 
     def expression(self, value: Value) -> SqlExpression:
         if isinstance(value, SqlExpression):
             return value
         return SqlExpression(str(value) if isinstance(value, int) else self.dialect.number(float(value)))
 
-    def _compose(self, write: Callable[..., str], operands: Sequence[tuple[Value, int]]) -> SqlExpression:
+    def compose(self, write: Callable[..., str], operands: Sequence[tuple[Value, int]]) -> SqlExpression:
         """Each operand comes with the nesting that its place adds. One that would lie too deep becomes a column."""
         parts, nesting = [], 0
         for operand, cost in operands:

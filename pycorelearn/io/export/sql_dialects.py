@@ -9,6 +9,8 @@ from typing import ClassVar
 from pycorelearn.io.export.backend import ColumnForm
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_TOO_LARGE_TO_COMPILE = 30_000  # characters
+_CASES_IN_A_ROW = 32
 _TRUTH = "WHEN 'true' THEN 1 WHEN 't' THEN 1 WHEN 'false' THEN 0 WHEN 'f' THEN 0"
 
 
@@ -18,7 +20,6 @@ class SqlDialect(ABC):
     most_columns: ClassVar[int]
     most_steps: ClassVar[int]  # subqueries that read from each other
     longest_name: ClassVar[int | None] = None  # in bytes
-    barrier: ClassVar[str]  # keeps the planner from pasting a step's expressions into every place that uses them
     functions: ClassVar[dict[str, str]] = {}
 
     def number(self, value: float) -> str:
@@ -33,6 +34,10 @@ class SqlDialect(ABC):
         # Tools that read a query from a file drop its carriage returns.
         pieces = ["'" + piece.replace("'", "''") + "'" for piece in text.split("\r")]
         return pieces[0] if len(pieces) == 1 else "(" + f" || {self.function('chr')}(13) || ".join(pieces) + ")"
+
+    def barrier(self, query_size: int) -> str:
+        """What ends a step, to keep the planner from pasting its expressions into every place that uses them."""
+        return ""
 
     def function(self, name: str) -> str:
         return self.functions.get(name, name)
@@ -70,7 +75,7 @@ class SqlDialect(ABC):
 
 
 class DuckDbDialect(SqlDialect):
-    title, double, most_columns, most_steps, barrier = "DuckDB", "DOUBLE", 100_000, 200, ""
+    title, double, most_columns, most_steps = "DuckDB", "DOUBLE", 100_000, 200
 
     def _known_number(self, value: float) -> str:
         if math.isinf(value):
@@ -89,8 +94,13 @@ class DuckDbDialect(SqlDialect):
 
 
 class PostgreSqlDialect(SqlDialect):
-    title, double, most_columns, most_steps, barrier = "PostgreSQL", "FLOAT8", 1600, 500, " OFFSET 0"
+    title, double, most_columns, most_steps = "PostgreSQL", "FLOAT8", 1600, 500
     longest_name = 63
+
+    def barrier(self, query_size: int) -> str:
+        # The server compiles a query that it expects to cost much to machine code, which for a large model takes far
+        # longer than any run. It expects a limit that it cannot foresee, though there is none, to cut the cost tenfold.
+        return " LIMIT (SELECT NULL::BIGINT)" if query_size > _TOO_LARGE_TO_COMPILE else " OFFSET 0"
 
     def _known_number(self, value: float) -> str:
         return f"'{value!r}'::FLOAT8".replace("inf", "Infinity")
@@ -114,8 +124,11 @@ class PostgreSqlDialect(SqlDialect):
 
 
 class SqliteDialect(SqlDialect):
-    title, double, most_columns, most_steps, barrier = "SQLite", "REAL", 2000, 500, " LIMIT -1 OFFSET 0"
+    title, double, most_columns, most_steps = "SQLite", "REAL", 2000, 500
     functions: ClassVar[dict[str, str]] = {"least": "min", "greatest": "max", "chr": "char"}
+
+    def barrier(self, query_size: int) -> str:
+        return " LIMIT -1 OFFSET 0"
 
     def _known_number(self, value: float) -> str:
         """A whole number and powers of two, since SQLite may be off in the last digit when it reads a decimal."""
@@ -127,7 +140,8 @@ class SqliteDialect(SqlDialect):
         shift = (denominator if denominator > 1 else numerator & -numerator).bit_length() - 1
         sign, digits = (" / ", numerator) if denominator > 1 else (" * ", numerator >> shift)
         powers = [1 << 62] * (shift // 62) + [1 << shift % 62]
-        return f"({digits}.0{sign}{sign.join(map(str, powers))})"
+        # SQLite compares each constant with all before it, which takes minutes in a forest, unless it holds a call.
+        return f"ifnull({digits}.0{sign}{sign.join(map(str, powers))}, 0)"
 
     def as_text(self, column: str) -> str:
         return f"CAST({column} AS TEXT) COLLATE BINARY"
@@ -136,6 +150,11 @@ class SqliteDialect(SqlDialect):
         return number  # it has no NaN
 
     def look_up(self, position: str, table: Sequence[float]) -> str:
+        if len(table) > _CASES_IN_A_ROW:  # they are tried one by one
+            parts = (table[start : start + _CASES_IN_A_ROW] for start in range(0, len(table), _CASES_IN_A_ROW))
+            within = f"({position} & {_CASES_IN_A_ROW - 1})"
+            cases = "".join(f" WHEN {place} THEN {self.look_up(within, part)}" for place, part in enumerate(parts))
+            return f"CASE {position} / {_CASES_IN_A_ROW}{cases} END"
         cases = "".join(f" WHEN {place} THEN {self.number(value)}" for place, value in enumerate(table) if value)
         return f"CASE {position}{cases} ELSE 0.0 END" if cases else "0.0"
 

@@ -38,8 +38,8 @@ class QuerySteps:
                 self._earliest = max(step for _, step in self._columns)
         return self._by_text[expression.text]
 
-    def query(self, table: str, results: Sequence[tuple[SqlExpression, str]], prefix: str, ending: str = "") -> str:
-        """`results` are expressions with their quoted names. `prefix` starts the steps' names, and `ending` ends them."""
+    def query(self, table: str, results: Sequence[tuple[SqlExpression, str]], prefix: str) -> str:
+        """`results` are expressions with their quoted names. `prefix` starts the steps' names."""
         dialect, selects = self._dialect, []
         needed = set[int]().union(*(expression.uses for expression, _ in results))
         widest = len(results)
@@ -52,10 +52,11 @@ class QuerySteps:
             selects.append([*passed_on, *(f"{each.text} AS v{number}" for number, each in new.items())] or ["0 AS v"])
             needed.update(*(each.uses for each in new.values()))
         self._check_limits(len(selects), widest)
+        barrier = dialect.barrier(sum(len(column) for columns in selects for column in columns))
         parts, source = [], f"{table} AS {SOURCE}"
         for number, columns in enumerate(reversed(selects)):
             name = f"{prefix}{number}"
-            parts.append(f"{name} AS (\n{_select(columns, source)}{ending or dialect.barrier}\n)")
+            parts.append(f"{name} AS (\n{_select(columns, source)}{barrier}\n)")
             source = name
         return f"WITH {', '.join(parts)}\n" + _select([f"{each.text} AS {name}" for each, name in results], source)
 

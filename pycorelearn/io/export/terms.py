@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,15 @@ from pycorelearn.data.expression import COLUMN, COMPARISONS, NEGATION, Expressio
 from pycorelearn.io.export.backend import Backend, ColumnForm, Value
 
 _LOGARITHMS = {"log": 1.0, "log2": math.log(2), "log10": math.log(10)}
-_RISING = {"exp": np.exp, "log": np.log, "log2": np.log2, "log10": np.log10, "log1p": np.log1p, "sqrt": np.sqrt}
-_BY_A_CONSTANT = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_RISING: dict[str, Any] = {
+    "exp": np.exp,
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "sqrt": np.sqrt,
+}
+_BY_A_CONSTANT: dict[str, Any] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
 _UNCHANGED = ("I", "factor", "as.factor", "as.numeric")
 _EXP_RANGE = -708.0, 709.78  # beyond it, PostgreSQL raises an error
 _ROUNDING = 2.0**-48
