@@ -8,7 +8,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.io.export.backend import BinaryTest, Value, distinct_leaves
 from pycorelearn.io.export.sql_backend import OPERANDS_AT_ONCE, SqlBackend
 from pycorelearn.io.export.sql_steps import SqlExpression
-from pycorelearn.trees.view import Splits, TreeView
+from pycorelearn.trees.view import TreeView
 
 _IN_LAMBDA = 12
 
@@ -52,34 +52,31 @@ class ForestsAsLists(ForestsAsCases):
 
     most_nodes_as_cases = 5000
 
-    def sum_of_leaves(self, view: TreeView, test_at: Callable[[int], BinaryTest]) -> list[Value]:
-        if len(view.splits.kind) <= self.most_nodes_as_cases:
-            return super().sum_of_leaves(view, test_at)
-        values, is_leaf = view.value.reshape(len(view.value), -1), view.splits.n_children == 0
-        table, places = np.unique(values[is_leaf], axis=0, return_inverse=True)
-        tests = {node: test_at(node) for node in np.flatnonzero(~is_leaf).tolist()}
+    def _leaf(self, view: TreeView, tree: int, test_at: Callable[[int], BinaryTest], results: dict[int, int]) -> Value:
+        """Each tree has lists of its own, since a list costs time by its length in every batch of rows."""
+        if len(view.splits.kind) <= self.most_nodes_as_cases or len(results) == 1:
+            return super()._leaf(view, tree, test_at, results)
+        nodes = list(view.splits.walk(tree))
+        tests = {node.number: test_at(node.number) for node in nodes if node.children}
         by_cut = {node: test for node, test in tests.items() if test.levels is None}
         by_level = {node: test for node, test in tests.items() if test.levels is not None}
-        # Splits on numbers count from 1, and then those on levels. A leaf is minus the place of its values.
-        numbers = np.empty(len(is_leaf), np.int64)
-        numbers[[*by_cut, *by_level]], numbers[is_leaf] = 1 + np.arange(len(tests)), -1 - places.ravel()
-        cases = [(SqlExpression("(node < 0)"), SqlExpression("node"))]
+        # Splits on numbers count from 1, and then those on levels. A leaf is minus its result.
+        numbers = {node: 1 + place for place, node in enumerate([*by_cut, *by_level])}
+        numbers |= {leaf: -result for leaf, result in results.items()}
+        cases = [(SqlExpression("(node <= 0)"), SqlExpression("node"))]
         if by_level:
             place = f"(node - {len(by_cut)})"
             step = self._step(view, numbers, by_level, place, self._level_branch(view, by_level, place))
             cases.append((SqlExpression(f"({place} > 0)"), step))
         step = self._step(view, numbers, by_cut, "node", self._cut_branch(view, by_cut)) if by_cut else 0
-        walk = f"range({_depth(view.splits)}), lambda node, turn: {{}}, root"
-        finding = f"list_transform({_listed(numbers[view.splits.roots])}, lambda root: list_reduce({walk}))"
-        leaves = self.shared(self.compose(finding.format, [(self.cases(cases, step), 0)]))
-        adding = "list_reduce(list_transform({1}, lambda leaf: {0}[-leaf]), lambda total, part: total + part)"
-        return [
-            self.shared(self.compose(adding.format, [(SqlExpression(_listed(column)), 0), (leaves, _IN_LAMBDA)]))
-            for column in table.T
-        ]
+        depth, root = max(node.depth for node in nodes), numbers[nodes[0].number]
+        walk = f"-list_reduce(range({depth}), lambda node, turn: {{}}, CAST({root} AS BIGINT))"
+        return self.compose(walk.format, [(self.cases(cases, step), 0)])
 
-    def _step(self, view: TreeView, numbers: Ints, tests: dict[int, BinaryTest], place: str, branch: Value) -> Value:
-        children = numbers[view.splits.first_child[list(tests), None] + np.arange(2)].ravel()
+    def _step(
+        self, view: TreeView, numbers: dict[int, int], tests: dict[int, BinaryTest], place: str, branch: Value
+    ) -> Value:
+        children = np.array([numbers[child] for node in tests for child in view.splits.children(node)])
         return self.compose(lambda text: f"{_listed(children)}[2 * {place} - 1 + {text}]", [(branch, _IN_LAMBDA)])
 
     def _cut_branch(self, view: TreeView, tests: dict[int, BinaryTest]) -> Value:
@@ -103,18 +100,11 @@ class ForestsAsLists(ForestsAsCases):
 
     def _tested(self, by_node: list[tuple[Value, float]], place: str) -> Value:
         """The value that the node at this place tests, from each node's value and what fills its gaps."""
-        positions = {pair: 1 + position for position, pair in enumerate(dict.fromkeys(by_node))}
+        positions = {pair: 1 + position for position, pair in enumerate(sorted(set(by_node), key=str))}
         filled = [(self.apply("coalesce", *pair), 1) for pair in positions]
         row = self.shared(self.compose(lambda *texts: f"[{', '.join(texts)}]", filled))
         which = _listed(np.array([positions[pair] for pair in by_node]))
         return self.compose(lambda text: f"{text}[{which}[{place}]]", [(row, 1)])
-
-
-def _depth(splits: Splits) -> int:
-    nodes, depth = splits.roots, 0
-    while len(left := splits.first_child[nodes[splits.n_children[nodes] > 0]]):
-        nodes, depth = np.concatenate([left, left + 1]), depth + 1
-    return depth
 
 
 def _listed(numbers: Floats | Ints) -> str:
