@@ -33,6 +33,8 @@ CASES = [
     ("c45", 3, {"binarySplits": True}),
     ("ctc", 2, {"noSamples": 5}),
     ("ctc", 3, {"noSamples": 5, "unpruned": True}),
+    ("pctb", 2, {"noSamples": 4}),
+    ("pctb", 3, {"noSamples": 3, "unpruned": True}),
 ]
 REFUSED = [
     ("knn", 2, {}),

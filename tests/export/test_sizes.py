@@ -1,0 +1,73 @@
+"""Large and deep models stay within each engine's limits, or are refused with the cause."""
+
+import functools
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import pycorelearn as cl
+from pycorelearn.errors import NotSupportedError
+from pycorelearn.io.export.sql_dialects import DuckDbDialect
+from pycorelearn.io.export.sql_forests import ForestsAsLists
+from tests.export.engines import Database, assert_agrees
+from tests.export.tables import hard_rows, random_table
+
+pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
+
+CHAIN = pd.DataFrame({"x": np.arange(2200.0), "y": np.arange(2200) // 2 % 2})
+
+
+@functools.cache
+def chain(name):
+    """Each split takes two rows off the end."""
+    own = {"rfNoTrees": 2, "rfSampleProp": 1, "minNodeWeightRF": 1}
+    if name == "tree":
+        own = {"minNodeWeightTree": 1, "selectedPruner": 0, "minNonMajorityWeight": 0}
+    return cl.CoreModel("y", CHAIN, name, seed=1, selectionEstimator="MDL", minNodeWeightEst=1, **own)
+
+
+@functools.cache
+def forest(n_rows, **options):
+    table = random_table(0, n_rows, 2)
+    model = cl.CoreModel("y", table, seed=1, **options)
+    return model, hard_rows(model, table)
+
+
+@pytest.mark.parametrize("name", ["rf", "tree"])
+def test_trees_over_a_thousand_levels_deep(engine, name):
+    assert max(node.depth for node in chain(name).fitted.view().splits.walk()) > 1000
+    assert_agrees(engine, chain(name), CHAIN.reindex(range(2201))[::25])
+
+
+def test_a_default_forest(engine):
+    assert_agrees(engine, *forest(2000))
+
+
+def test_more_trees_than_a_select_has_columns(engine):
+    assert_agrees(engine, *forest(90, rfNoTrees=2100, minNodeWeightRF=40))
+
+
+@pytest.mark.parametrize("formula", ["y ~ source", "y ~ v1", "y ~ ."])
+def test_trees_as_lists(formula, monkeypatch):
+    monkeypatch.setattr(ForestsAsLists, "most_nodes_as_cases", 0)
+    table = random_table(0)
+    model = cl.CoreModel(formula, table, "rfAuto", seed=1, rfNoTrees=8)
+    assert_agrees(Database("duckdb", duckdb.connect()), model, hard_rows(model, table))
+
+
+@pytest.mark.parametrize("name", ["rf", "c45"])
+def test_many_classes(engine, name):
+    table = pd.DataFrame({"x": np.arange(180.0), "y": np.arange(180) // 3})
+    options = {"rfNoTrees": 3} if name == "rf" else {}
+    assert_agrees(engine, cl.CoreModel("y", table, name, seed=1, **options), table.reindex(range(181)))
+
+
+def test_what_is_beyond_a_limit_is_refused(monkeypatch):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 1700))).assign(y=[0, 1] * 10)
+    with pytest.raises(NotSupportedError, match="1,700 columns at once, and PostgreSQL allows"):
+        cl.CoreModel("y", wide, "bayes").to_sql("new", "postgresql")
+    monkeypatch.setattr(DuckDbDialect, "most_steps", 20)
+    with pytest.raises(NotSupportedError, match="too deep for DuckDB"):
+        chain("tree").to_sql("new")
