@@ -14,6 +14,8 @@ from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.log_linear import Calibration
+from pycorelearn.io.export.onnx_file import write_onnx
+from pycorelearn.io.export.sql import model_as_sql
 from pycorelearn.io.model_file.saving import save_model
 from pycorelearn.models.contract import Model
 from pycorelearn.options.keywords import ModelOptions, PredictionOptions
@@ -252,6 +254,59 @@ class CoreModel:
         4028
         """
         save_model(self.trained, path, training_rows)
+
+    def to_onnx(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as an ONNX graph that predicts from the original columns. It needs the extra `[onnx]`.
+
+        Each column is an input of one dimension under its own name: strings for text, with "" for a gap, and otherwise
+        doubles, with NaN. The outputs are `class` and `probabilities`, or in regression `prediction`.
+
+        Parameters
+        ----------
+        path : str or path
+            An existing file is replaced only once the new one is complete.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
+        >>> forest.to_onnx("outcome.onnx")
+        """
+        write_onnx(self.trained, path)
+
+    def to_sql(
+        self, table: str | tuple[str, ...], dialect: str = "duckdb", *, keep: Hashable | list[Hashable] = ()
+    ) -> str:
+        """The model as one SELECT, which predicts the rows of a table in a database.
+
+        Parameters
+        ----------
+        table : str or tuple of str
+            The name of a table or view, taken as it is written, or a pair such as `("sales", "claims")`.
+        dialect : {"duckdb", "sqlite", "postgresql"}
+            The database that will run the query.
+        keep : label or list of labels
+            Columns to copy into the result, such as an id.
+
+        Returns
+        -------
+        str
+            The query. After the kept columns come `class` and a `probabilities.LABEL` for each class, or in regression
+            `prediction`.
+
+        Examples
+        --------
+        >>> import sqlite3
+        >>> import pycorelearn as cl
+        >>> data, database = cl.example_data(), sqlite3.connect(":memory:")
+        >>> tree = cl.CoreModel("outcome ~ .", data, model="c45")
+        >>> data.to_sql("patients", database)
+        4028
+        >>> len(database.execute(tree.to_sql("patients", dialect="sqlite")).fetchall())
+        4028
+        >>> database.close()
+        """
+        return model_as_sql(self.trained, table, dialect, keep)
 
     def plot(
         self,
