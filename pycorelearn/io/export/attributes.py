@@ -10,6 +10,7 @@ from pycorelearn.data.expression import COLUMN
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY
+from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Value, as_text
 from pycorelearn.io.export.terms import bare, calculated, portable_cuts
 from pycorelearn.trees.view import SplitKind, Splits
@@ -70,6 +71,8 @@ class TestedValues:
     """The attributes of a row, and each node's test of them. A split on a derived value gets that value here."""
 
     def __init__(self, out: Backend, schema: Schema, splits: Splits) -> None:
+        if (splits.attribute[splits.n_children > 0] >= len(schema.attributes)).any():
+            raise NotSupportedError("A tree that splits on constructs cannot be exported.")
         self._splits, self.n_levels = splits, schema.n_levels
         in_formula_order = sorted(enumerate(schema.attributes), key=lambda pair: pair[1].position)
         self.attributes = {place: encoded(out, attribute) for place, attribute in in_formula_order}
