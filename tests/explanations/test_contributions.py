@@ -110,7 +110,7 @@ def test_bagged_trees_that_abstain(table):
 
 def test_bagged_trees_that_all_vote_equal_the_definition(table):
     rows, columns = table.fillna({"size": 0}), ["size", "count"]
-    model = cl.CoreModel("y ~ size + count", rows, model="pctb", weka="-RM-N 3 -U", topShare=0)
+    model = cl.CoreModel("y ~ size + count", rows, model="pctb", noSamples=3, unpruned=True, topShare=0)
     close(check_sum(model, rows, "yes")["values"], naive.by_blanking(model, rows, columns, "yes")[0])
 
 
