@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 import pycorelearn
+from pycorelearn._jit import USES_INTERNALS
 
 CALLER = """
 from pycorelearn import callee
@@ -18,6 +20,10 @@ from pycorelearn._jit import kernel
 def ask():
     return callee.answer()
 
+@kernel
+def double(number):
+    return 2 * number
+
 def report():
     print(ask(), sum(ask.stats.cache_hits.values()))
 """
@@ -25,14 +31,23 @@ CALLEE = "from pycorelearn._jit import routine\nANSWER = {}\n@routine\ndef answe
 REPORT = "from pycorelearn import caller; caller.report()"
 
 
+@pytest.fixture
+def open_folder():
+    """Unlike `tmp_path`, other users may enter it."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
+
+
 @pytest.fixture(params=["", "1"], ids=["internals", "public"])
-def package(request, tmp_path, monkeypatch):
+def package(request, open_folder, monkeypatch):
     for name in [name for name in os.environ if name.startswith("NUMBA_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PYCORELEARN_PUBLIC_NUMBA", request.param)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
-    folder = tmp_path / "pycorelearn"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(open_folder / "home"))
+    folder = open_folder / "pycorelearn"
     shutil.copytree(Path(pycorelearn.__file__).with_name("_jit"), folder / "_jit")
+    shutil.copy(Path(pycorelearn.__file__).with_name("errors.py"), folder)
     (folder / "__init__.py").touch()
     (folder / "caller.py").write_text(CALLER)
     (folder / "callee.py").write_text(CALLEE.format(1))
@@ -81,6 +96,42 @@ def test_kernels_run_where_no_folder_is_writable(package):
     blocked = package / "__pycache__"
     blocked.touch()  # a file where the folder should be stops even root
     assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == ["1", "0"]
+
+
+AHEAD = """
+from pycorelearn import caller
+from pycorelearn._jit.ahead import compile_ahead, folder_to_fill
+list(compile_ahead(folder_to_fill(), [caller.report, caller.report], 2, portable={}))
+"""
+# Root may write anywhere, so it becomes a user whom the system does not know.
+AS_A_STRANGER = "import os, numba; os.environ.pop('HOME', 0); os.getuid() or os.setuid(54321); "
+
+
+def make_read_only(package):
+    for path in [package, *package.rglob("*")]:
+        path.chmod(0o555 if path.is_dir() else 0o444)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs users and modes")
+def test_kernels_compiled_ahead_serve_a_read_only_install_wherever_it_is_moved(package, monkeypatch):
+    assert sorted(run(package, AHEAD.format(False))) == ["0", "1", "1", "1"]  # one process compiles, the other loads
+    (image := package.parent / "image").mkdir()
+    make_read_only(package := package.rename(image / package.name))
+    image.chmod(0o777)
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    assert run(package, f"{AS_A_STRANGER}{REPORT}; print(caller.double(2))") == ["1", "1", "4"]
+    assert list(image.iterdir()) == [package]  # and no folder named ~
+    assert run(package, AS_A_STRANGER + REPORT, NUMBA_CACHE_DIR=str(image / "empty")) == ["1", "1"]
+
+
+def test_only_portable_kernels_serve_another_processor(package):
+    run(package, AHEAD.format(True))
+    public = os.environ["PYCORELEARN_PUBLIC_NUMBA"] or not USES_INTERNALS
+    assert run(package, **({"NUMBA_CPU_NAME": "generic"} if public else {})) == ["1", "1"]
+    assert "0" in run(package, AHEAD.format(False))  # they do not stand in the way of this processor's own
+    shutil.rmtree(package / "__pycache__")
+    run(package)
+    assert run(package, NUMBA_CPU_NAME="generic") == ["1", "0"]
 
 
 INTERRUPTED_IN_A_CALLBACK = """

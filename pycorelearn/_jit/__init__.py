@@ -38,11 +38,17 @@ Bools = NDArray[np.bool_]
 
 _FLAGS = {"error_model": "numpy"}
 
+# All that have been defined, by their full names.
+KERNELS: dict[str, Any] = {}
+
 interrupts.install()
 
 
 def kernel(function: Function) -> Function:
-    return function if numba.config.DISABLE_JIT else _compiler.kernel(function, nogil=True, **_FLAGS)
+    if numba.config.DISABLE_JIT:
+        return function
+    KERNELS[name := f"{function.__module__}.{function.__name__}"] = _compiler.kernel(function, nogil=True, **_FLAGS)
+    return KERNELS[name]
 
 
 def routine(function: Function) -> Function:

@@ -10,13 +10,32 @@ import numba
 import platformdirs
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_IN_PACKAGE = Path(__file__).parent.parent / "__pycache__" / "kernels"
+# The file that marks a folder in which every kernel was compiled ahead of use.
+COMPLETE = "complete"
 
 
 def cache_folders() -> list[Path]:
-    """All are read, and the first that is writable is written."""
+    """The first that is writable is written."""
     if numba.config.CACHE_DIR:
         return [Path(numba.config.CACHE_DIR, "pycorelearn")]
-    return [Path(__file__).parent.parent / "__pycache__" / "kernels", platformdirs.user_cache_path("pycorelearn")]
+    with contextlib.suppress(RuntimeError):  # for a user without a home; older platformdirs give a relative path
+        if (of_user := platformdirs.user_cache_path("pycorelearn")).is_absolute():
+            return [_IN_PACKAGE, of_user]
+    return [_IN_PACKAGE]
+
+
+def folders_to_read() -> list[Path]:
+    """Containers often set NUMBA_CACHE_DIR to an empty folder, which must not hide what was built into the image."""
+    return list(dict.fromkeys([_IN_PACKAGE] * os.path.exists(_IN_PACKAGE / COMPLETE) + cache_folders()))
+
+
+def writable(folder: Path) -> bool:
+    """It is made if it is not there."""
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        return os.access(folder, os.W_OK)
+    return False
 
 
 def checksum(content: bytes) -> bytes:
@@ -25,7 +44,7 @@ def checksum(content: bytes) -> bytes:
 
 def read_entry(name: str) -> bytes | None:
     """None if no folder has a sound copy. The entry is then made anew, and replaces a damaged one."""
-    for folder in cache_folders():
+    for folder in folders_to_read():
         with contextlib.suppress(OSError):
             stored = (folder / name).read_bytes()
             if stored[:_CHECKSUM_BYTES] == checksum(name.encode() + (content := stored[_CHECKSUM_BYTES:])):

@@ -19,6 +19,9 @@ from pycorelearn._jit.public import typed_by_signature
 # Part of every key in the cache. Raise it with any change in this folder that changes the machine code.
 _REVISION = 1
 
+# Whether code for any processor of this family will do, where there is none for this very one.
+accepts_portable = True
+
 
 def kernel(function: Callable[..., Any], **flags: Any) -> Any:
     compiled = numba.njit(no_cfunc_wrapper=True, pipeline_class=_KernelCompiler, **flags)(function)
@@ -95,7 +98,10 @@ class _Cache(caching.NullCache):
         self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        stored = read_entry(self._name(signature, context.codegen()))
+        processor = context.codegen().magic_tuple()  # the family, the name and the features
+        stored = read_entry(self._name(signature, processor))
+        if stored is None and accepts_portable:
+            stored = read_entry(self._name(signature, (processor[0], "generic", "")))
         if stored is None:
             return None
         # Numba would import its whole compiler first, which takes half a second. Finished code needs only the runtime.
@@ -104,10 +110,10 @@ class _Cache(caching.NullCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # addresses that hold in this process only
-            write_entry(self._name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
+            write_entry(self._name(signature, compiled.codegen.magic_tuple()), serialize.dumps(compiled._reduce()))
 
-    def _name(self, signature: Any, generator: Any) -> str:
+    def _name(self, signature: Any, processor: tuple[str, ...]) -> str:
         versions = _REVISION, sys.implementation.cache_tag, numba.__version__, np.__version__
-        platform = versions, generator.magic_tuple(), numba.config.BOUNDSCHECK
+        platform = versions, processor, numba.config.BOUNDSCHECK
         key = cache_key(self._function, getattr(signature, "args", signature), platform)
         return f"{self._function.__name__}.{key}"

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from pycorelearn.cli.commands import (
+    compile,
     cv,
     demo,
     fit,
@@ -26,6 +27,7 @@ from pycorelearn.errors import CoreLearnError
 
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
 _COMMANDS = (
+    compile,
     cv,
     demo,
     fit,

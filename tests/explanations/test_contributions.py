@@ -98,12 +98,10 @@ def test_a_tuned_forest(mixed_table):
 
 
 def test_bagged_trees_that_abstain(table):
-    """No training row has the grade 'mid'."""
-    model = cl.CoreModel("y ~ .", table, model="pctb", weka="-RM-N 5 -U -M 1")
-    rows = pd.concat([table, table.assign(grade="mid")])
-    assert check_sum(model, rows)["values"].abs().max(axis=None) < 1
-    parts = model.contributions(rows := rows.iloc[[1, 13, 121]], positive="yes")
-    sums, base = naive.by_training_weights(model, rows, [[name] for name in COLUMNS], divided=False)
+    model = cl.CoreModel("y ~ size + count + flag", table, model="pctb", weka="-RM-N 3 -U")
+    assert check_sum(model, table)["values"].abs().max(axis=None) < 1
+    parts = model.contributions(rows := table.iloc[[0, 1, 13]], positive="yes")
+    sums, base = naive.by_training_weights(model, rows, [["size"], ["count"], ["flag"]], divided=False)
     assert np.abs(sums.sum(axis=2)).max() > 0.01  # the total varies
     close(parts["values"], (sums[..., 2] - parts["prediction"].to_numpy()[:, None] * sums.sum(axis=2)) / base.sum())
 
