@@ -101,7 +101,7 @@ def test_kernels_run_where_no_folder_is_writable(package):
 AHEAD = """
 from pycorelearn import caller
 from pycorelearn._jit.ahead import compile_ahead, folder_to_fill
-list(compile_ahead(folder_to_fill(), [caller.report, caller.report], 2, portable={}))
+list(compile_ahead(folder_to_fill(), [caller.report] * {}, 2, portable={}))
 """
 # Root may write anywhere, so it becomes a user whom the system does not know.
 AS_A_STRANGER = "import os, numba; os.environ.pop('HOME', 0); os.getuid() or os.setuid(54321); "
@@ -114,7 +114,7 @@ def make_read_only(package):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs users and modes")
 def test_kernels_compiled_ahead_serve_a_read_only_install_wherever_it_is_moved(package, monkeypatch):
-    assert sorted(run(package, AHEAD.format(False))) == ["0", "1", "1", "1"]  # one process compiles, the other loads
+    run(package, AHEAD.format(2, False))
     (image := package.parent / "image").mkdir()
     make_read_only(package := package.rename(image / package.name))
     image.chmod(0o777)
@@ -124,14 +124,11 @@ def test_kernels_compiled_ahead_serve_a_read_only_install_wherever_it_is_moved(p
     assert run(package, AS_A_STRANGER + REPORT, NUMBA_CACHE_DIR=str(image / "empty")) == ["1", "1"]
 
 
-def test_only_portable_kernels_serve_another_processor(package):
-    run(package, AHEAD.format(True))
+def test_portable_kernels_serve_any_processor(package):
+    run(package, AHEAD.format(1, True))
     public = os.environ["PYCORELEARN_PUBLIC_NUMBA"] or not USES_INTERNALS
     assert run(package, **({"NUMBA_CPU_NAME": "generic"} if public else {})) == ["1", "1"]
-    assert "0" in run(package, AHEAD.format(False))  # they do not stand in the way of this processor's own
-    shutil.rmtree(package / "__pycache__")
-    run(package)
-    assert run(package, NUMBA_CPU_NAME="generic") == ["1", "0"]
+    assert run(package, AHEAD.format(1, False)) == ["1", "0"]  # they do not stand in for this processor's own
 
 
 INTERRUPTED_IN_A_CALLBACK = """

@@ -31,11 +31,13 @@ def folder_to_fill() -> Path:
     return folder
 
 
-def compile_ahead(folder: Path, tasks: Sequence[Callable[[], None]], n_processes: int, portable: bool) -> Iterator[None]:
+def compile_ahead(
+    folder: Path, tasks: Sequence[Callable[[], None]], n_processes: int, portable: bool
+) -> Iterator[None]:
     """Run the tasks, which call kernels, and yield as each one ends."""
     context, n_processes = multiprocessing.get_context("spawn"), min(n_processes, len(tasks))
     shared = {name: context.Lock() for name in _jit.KERNELS}, context.Barrier(n_processes)
-    pool = ProcessPoolExecutor(n_processes, context, _start_worker, shared)
+    pool = ProcessPoolExecutor(n_processes, context, _start_worker, (tasks, *shared))
     try:
         with _environment({"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""} if portable else {}):
             running = [pool.submit(task) for task in tasks]  # this starts the processes
@@ -61,7 +63,8 @@ def _environment(settings: dict[str, str]) -> Iterator[None]:
         os.environ.update(before)
 
 
-def _start_worker(locks: dict[str, Any], all_started: Any) -> None:
+def _start_worker(tasks: object, locks: dict[str, Any], all_started: Any) -> None:
+    """The `tasks` come along so that their modules are imported, and the kernels defined."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if _jit.USES_INTERNALS:
         _jit._compiler.accepts_portable = False

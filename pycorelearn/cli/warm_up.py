@@ -69,7 +69,6 @@ def _forests() -> None:
 def _self_tuning_forests() -> None:
     for target in ("y", "kind"):
         _use(target, "rfAuto", rfNoTrees=8, explain=True)
-    _use("y", "rfAuto", rfNoTrees=8, weights=np.arange(120) + 1)
 
 
 def _weka_trees() -> None:
@@ -110,7 +109,7 @@ def _attribute_estimators() -> None:
 def _tools() -> None:
     rows = _table()
     for method in ("isoReg", "binIsoReg", "binning", "mdlMerge"):
-        cl.calibrate(rows["y"], rows["amount"].rank(pct=True), method=method, noBins=3)
+        cl.calibrate(rows["y"], np.linspace(0, 1, len(rows)), method=method, noBins=3)
     for replace in (False, True):
         cl.sample(300, 9, replace, seed=1)
         cl.sample(300, 9, replace, prob=np.ones(300), seed=1)
