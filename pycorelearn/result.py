@@ -156,6 +156,17 @@ class TunedRule(Result):
     mean_cost: float | None
 
 
+class OperatingPoint(Result):
+    """From `CoreModel.operating_point`."""
+
+    positive: Hashable
+    threshold: float | None
+    goal: str | None
+    recall: float
+    precision: float
+    flagged: float
+
+
 class Adequacy(Result):
     """From `PRBF.adequacy`."""
 

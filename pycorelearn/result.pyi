@@ -130,6 +130,19 @@ class TunedRule(Result):
     @overload
     def __getitem__(self, key: str, /) -> Any: ...
 
+class OperatingPoint(Result):
+    positive: Hashable; threshold: float | None; goal: str | None; recall: float; precision: float; flagged: float
+    @overload
+    def __getitem__(self, key: Literal["positive"], /) -> Hashable: ...
+    @overload
+    def __getitem__(self, key: Literal["threshold"], /) -> float | None: ...
+    @overload
+    def __getitem__(self, key: Literal["goal"], /) -> str | None: ...
+    @overload
+    def __getitem__(self, key: Literal["recall", "precision", "flagged"], /) -> float: ...
+    @overload
+    def __getitem__(self, key: str, /) -> Any: ...
+
 class Adequacy(Result):
     errors: pd.DataFrame; adequate: bool
     @overload

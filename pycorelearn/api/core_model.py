@@ -13,6 +13,7 @@ from pycorelearn.checks import choose
 from pycorelearn.data.encode import encode_new
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
+from pycorelearn.evaluation.given_predictions import mark_thresholds
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.io.export.onnx_file import write_onnx
 from pycorelearn.io.export.sql import model_as_sql
@@ -21,10 +22,12 @@ from pycorelearn.models.contract import Model
 from pycorelearn.options.keywords import ModelOptions, PredictionOptions
 from pycorelearn.plots.models import inline_svg, plot_model
 from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
-from pycorelearn.result import Prediction
+from pycorelearn.result import OperatingPoint, Prediction
+from pycorelearn.trained import operating_point as points
 from pycorelearn.trained.fitting import fit_model
 from pycorelearn.trained.forest_inspection import impurity_importances
 from pycorelearn.trained.forests import single_tree_of
+from pycorelearn.trained.held_out import out_of_bag_table
 from pycorelearn.trained.kept_rows import with_rows, without_rows
 from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trained.summary import summary_html, summary_text
@@ -179,6 +182,7 @@ class CoreModel:
             return pd.Series(predicted, index=index, name=self.schema.target.name)
 
         probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
+        mark_thresholds(probabilities, points.thresholds_by_label(trained))
         if wanted == "probability":
             return probabilities
         codes = trained.choose_classes(predicted)
@@ -208,6 +212,143 @@ class CoreModel:
         {'rfNoTrees': 10, 'smoothingType': 'zadrozny-elkan', 'smoothingValue': 1.0}
         """
         return self._holding(self.trained.with_options(options).with_costs(decision_costs))
+
+    def with_rule(
+        self,
+        data: Any = None,
+        *,
+        precision: float | None = None,
+        recall: float | None = None,
+        flagged: float | None = None,
+        best: str | None = None,
+        costMatrix: Any = None,
+        positive: Any = None,
+        weights: Any = None,
+    ) -> Self:
+        """A copy that chooses classes at the operating point that you ask for. Give exactly one target.
+
+        The class `positive` is predicted where its probability is above a threshold, and elsewhere the most probable
+        other class. Probabilities do not change. A target that no threshold reaches is an error that says what can be.
+
+        Parameters
+        ----------
+        data : table, optional
+            Labelled rows that the model was not fitted on. By default a forest uses its out-of-bag scores, also after
+            loading, and a model that was once given rows uses what it noted of those.
+        precision : float, optional
+            Find as much of the class as possible, with at least this share of the flagged rows right.
+        recall : float, optional
+            Find at least this share of the class, by the highest threshold that does.
+        flagged : float, optional
+            Flag as many rows as possible, but at most this share of them.
+        best : {"F1", "MCC", "balanced"}, optional
+            Maximise this measure. Without `positive`, balanced accuracy is that of all classes.
+        costMatrix : array or DataFrame, optional
+            Minimise the mean of these costs, by true class (rows) and predicted class (columns).
+        positive : label, optional
+            The class to find. By default it is that of the present rule, or else as in `modelEval`.
+        weights : column name or array, optional
+            For the rows of `data`. By default, the column that weighted the fit, if `data` has it.
+
+        Returns
+        -------
+        CoreModel
+            It shares the fitted model. Print it, or read `operating_point`, for what the rule does.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> rows = cl.classDataGen(300, seed=1)
+        >>> model = cl.CoreModel("class ~ .", rows, seed=1).with_rule(recall=0.9, positive="2")
+        >>> model.operating_point["recall"] >= 0.9
+        True
+        """
+        targets = {"precision": precision, "recall": recall, "flagged": flagged, "best": best, "costMatrix": costMatrix}
+        return self._holding(points.with_rule(self.trained, data, weights, positive, **targets))
+
+    def with_calibration(self, data: Any = None, *, weights: Any = None) -> Self:
+        """A copy whose probabilities are calibrated, by a logistic curve that keeps the ranking of two classes.
+
+        A rule from `with_rule` is chosen again, for the same target. Without one, the class is the most probable,
+        which a rare class seldom is: follow with `with_rule`.
+
+        Parameters
+        ----------
+        data : table, optional
+            Labelled rows that the model was not fitted on, with the classes in their real shares. By default a forest
+            uses its out-of-bag scores.
+        weights : column name or array, optional
+            As for `with_rule`.
+
+        Returns
+        -------
+        CoreModel
+            It shares the fitted model.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("class ~ .", cl.classDataGen(300, seed=1), model="c45")
+        >>> tree.with_calibration(cl.classDataGen(300, seed=2)).calibration is None
+        False
+        """
+        return self._holding(points.with_calibration(self.trained, data, weights))
+
+    @property
+    def out_of_bag(self) -> pd.DataFrame:
+        """A forest's probabilities for its training rows, each from the trees that did not see the row or its group.
+
+        Returns
+        -------
+        DataFrame
+            A column for each class, calibrated if the model is, and indexed like the training table. A row that had no
+            target or no weight, or that no tree left out, has NaN.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
+        >>> forest.out_of_bag.shape
+        (4028, 2)
+        """
+        return mark_thresholds(out_of_bag_table(self.trained), points.thresholds_by_label(self.trained))
+
+    @property
+    def operating_point(self) -> OperatingPoint | None:
+        """What the decision rule did on the rows that it was chosen on; None if it was not chosen on any.
+
+        Returns
+        -------
+        OperatingPoint or None
+            The fields are `positive`, `threshold`, `goal`, `recall`, `precision` and `flagged`.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
+        >>> round(forest.with_rule(flagged=0.1).operating_point.flagged, 2)
+        0.1
+        """
+        return points.operating_point(self.trained)
+
+    @property
+    def threshold(self) -> float | None:
+        """The positive class's probability above which it is predicted, if a decision rule has that form.
+
+        Returns
+        -------
+        float or None
+            None without a decision rule, and for one that weighs more than two classes against each other.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
+        >>> forest.with_defaults(decision_costs=[[0, 9], [1, 0]]).threshold
+        0.1
+        """
+        trained = self.trained
+        return None if trained.decision_costs is None else points.threshold_on(trained, points.leading_class(trained))
 
     def with_training_rows(self, data: Any, *, groups: Any = None, weights: Any = None) -> Self:
         """Give a loaded or unpickled forest back its rows, which `rfAttrEval` and the proximities need.
@@ -362,7 +503,7 @@ class CoreModel:
         2   central_histology = unfavourable and stage > 2    relapse
         """
         view = self.fitted.single_tree(self.trained.prediction_settings())
-        return rule_table(view, self.schema, self.fitted.choose_classes)
+        return rule_table(view, self.schema, self.trained)
 
     def explain(self, row: Any) -> pd.DataFrame:
         """Show why a single tree predicts what it does for one row.
@@ -387,7 +528,7 @@ class CoreModel:
         [1.0, 1.0]
         """
         view = self.fitted.single_tree(self.trained.prediction_settings())
-        return path_table(view, self.schema, self.fitted.choose_classes, encode_new(self.schema, row)[0])
+        return path_table(view, self.schema, self.trained, encode_new(self.schema, row)[0])
 
     def contributions(
         self, newdata: Any, *, positive: Any = None, **options: Unpack[PredictionOptions]
@@ -721,8 +862,10 @@ class CoreModel:
         return summary_text(self.trained)
 
     def _repr_html_(self) -> str | None:
-        """What a notebook shows of a model that has out-of-bag figures."""
-        return summary_html(self.trained)
+        """What a notebook shows of a model that has held-out figures, with its picture if it is a single tree."""
+        if (table := summary_html(self.trained)) is None or (picture := inline_svg(self.trained)) is None:
+            return table
+        return table + picture[picture.index("<svg") :]
 
     def _repr_svg_(self) -> str | None:
         """What a notebook shows of a single tree."""
@@ -814,7 +957,7 @@ def display(x: CoreModel, format: str = "screen") -> str:
     <BLANKLINE>
     """
     dot = choose("format", format, ("screen", "dot")) == "dot"
-    return require_model(x, "display").fitted.display(x.schema, dot)
+    return require_model(x, "display").trained.display(dot)
 
 
 def rules(model: CoreModel) -> pd.DataFrame:

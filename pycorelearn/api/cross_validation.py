@@ -8,24 +8,25 @@ from typing import Any, Literal, Self, Unpack, overload
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Ints
 from pycorelearn._jobs import progress, run_jobs
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.fold_figures import Fold, figures_of
 from pycorelearn.api.model_eval import modelEval
-from pycorelearn.checks import BOOLEAN, integer
+from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_training, rows_for_folds
+from pycorelearn.data.encode import has_target, rows_for_folds
 from pycorelearn.data.frames import as_frame
+from pycorelearn.data.row_roles import RowRoles, encode_with_roles
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
+from pycorelearn.evaluation.splits import FoldRows, checked_folds, dealt_folds, given_folds, group_folds
 from pycorelearn.options.keywords import ModelOptions
 from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.options.table import OPTIONS, options_of
 from pycorelearn.random.r_stream import Stream, checked_stream, drawing_from
 from pycorelearn.result import CrossValidation, Result
-from pycorelearn.trained.fitting import fit_weighs_costs, model_named, model_options
+from pycorelearn.trained.fitting import fit_model, fit_weighs_costs, model_named, model_options, require_roles
 from pycorelearn.trained.model import Description
 
 _FIGURES = ("avgs", "stds", "evalList", "folds_used", "positive", "byClass")
@@ -53,24 +54,27 @@ class CrossValidatedModel(CoreModel):
 
 # fmt: off
 @overload
-def cvCoreModel(formula: Hashable, data: Any, model: str = "rf",
-                costMatrix: Any = None, folds: int = 10, stratified: bool = True, returnModel: Literal[True] = True, *,
+def cvCoreModel(formula: Hashable, data: Any, model: str = "rf", costMatrix: Any = None, folds: Any = 10,
+                stratified: bool = True, returnModel: Literal[True] = True, *, groups: Any = None, weights: Any = None,
                 positive: Any = None, seed: int | None = None,
                 **options: Unpack[ModelOptions]) -> CrossValidatedModel: ...
 @overload
-def cvCoreModel(formula: Hashable, data: Any, model: str = "rf", costMatrix: Any = None, folds: int = 10,
-                stratified: bool = True, returnModel: bool = True, *, positive: Any = None,
-                seed: int | None = None, **options: Unpack[ModelOptions]) -> CrossValidation: ...
+def cvCoreModel(formula: Hashable, data: Any, model: str = "rf", costMatrix: Any = None, folds: Any = 10,
+                stratified: bool = True, returnModel: bool = True, *, groups: Any = None,
+                weights: Any = None, positive: Any = None, seed: int | None = None,
+                **options: Unpack[ModelOptions]) -> CrossValidation: ...
 # fmt: on
 def cvCoreModel(
     formula: Hashable,
     data: Any,
     model: str = "rf",
     costMatrix: Any = None,
-    folds: int = 10,
+    folds: Any = 10,
     stratified: bool = True,
     returnModel: bool = True,
     *,
+    groups: Any = None,
+    weights: Any = None,
     positive: Any = None,
     seed: int | None = None,
     **options: Unpack[ModelOptions],
@@ -92,12 +96,17 @@ def cvCoreModel(
     costMatrix : array or DataFrame, optional
         Costs by true class (rows) and predicted class (columns). They guide the fit where the options weigh costs,
         choose the predicted classes, and score them. The returned model predicts by them too.
-    folds : int
-        The number of folds. Keep it below the number of rows in the rarest class.
+    folds : int, splitter or iterable
+        The number of folds; keep it below the number of rows in the rarest class. Or a scikit-learn splitter such as
+        `TimeSeriesSplit()`, or pairs of training and test rows by position. A row that no fold tests is in no figure.
     stratified : bool
         Spread each class evenly over the folds. Regression has no classes, and gets plain random folds.
     returnModel : bool
         Also fit the model on all rows, and return it with the figures as attributes.
+    groups : column name or array, optional
+        As for `CoreModel`, but for any model. A number of folds keeps each group whole, and is stratified if it can be.
+    weights : column name or array, optional
+        As for `CoreModel`. They weigh the rows in each fit, and in each measure.
     positive : label, optional
         The class that recall and precision are for. By default it is chosen as in `modelEval`, once for all folds.
     seed : int, optional
@@ -126,15 +135,18 @@ def cvCoreModel(
     >>> judged.avgs[["AUC", "recall", "precision"]].round(2).to_dict()
     {'AUC': 0.69, 'recall': 0.63, 'precision': 0.26}
     """
-    n_folds, with_model = integer(2)("folds", folds), BOOLEAN("returnModel", returnModel)
+    folds, with_model = checked_folds("folds", folds), BOOLEAN("returnModel", returnModel)
     by_class, stream = BOOLEAN("stratified", stratified), checked_stream(seed)
     with warnings.catch_warnings(record=True, action="always", category=CoreLearnWarning) as caught:
-        frame = as_frame(data)
-        experiment = _Experiment.prepare(formula, frame, model, costMatrix, positive, dict(options))
-        fold_of_row = _deal(stream, experiment.truth, n_folds, by_class)
-        figures = figures_of(_judge_folds(experiment, fold_of_row, stream), experiment.positive)
+        experiment = _Experiment.prepare(formula, data, model, costMatrix, positive, dict(options), groups, weights)
+        if isinstance(folds, int):
+            parts = _deal(stream, experiment, folds, by_class)
+        else:
+            warn_idle_arguments("given folds", stratified=None if by_class else by_class)
+            parts = given_folds("folds", folds, as_frame(data), np.asarray(experiment.truth), experiment.roles)
+        figures = figures_of(_judge_folds(experiment, parts, stream), experiment.positive)
         with drawing_from(stream):
-            whole = experiment.fit(frame, CrossValidatedModel) if with_model else None
+            whole = experiment.fit(data, groups, weights, CrossValidatedModel) if with_model else None
     _warn_once_each(caught)
     if whole is None:
         return figures
@@ -147,7 +159,8 @@ class _Experiment:
     """All that a worker needs to judge any fold."""
 
     formula: Hashable
-    frame: pd.DataFrame  # the rows with a target
+    frame: pd.DataFrame  # the rows that count
+    roles: RowRoles
     whole: Description  # of a model on all those rows
     truth: pd.Series  # a categorical of all the classes, since a fold may lack some; numbers in regression
     positive: Hashable  # None in regression
@@ -156,13 +169,25 @@ class _Experiment:
 
     @classmethod
     def prepare(
-        cls, formula: Hashable, frame: pd.DataFrame, model: str, costs: Any, positive: Any, given: dict[str, Any]
+        cls,
+        formula: Hashable,
+        data: Any,
+        model: str,
+        costs: Any,
+        positive: Any,
+        given: dict[str, Any],
+        groups: Any,
+        weights: Any,
     ) -> Self:
         """Check the whole call, so that bad input stops it before anything is drawn or fitted."""
         threads = OPTIONS["maxThreads"].check("maxThreads", given.pop("maxThreads", 0))
         name, model_class = model_named(model)
         options = model_options(model_class, given)
-        schema, table = encode_training(formula, frame, model_class.column_rules, regression=model_class.regression)
+        require_roles(model_class, frame := as_frame(data), None, weights)
+        rules = replace(model_class.column_rules, keep_weightless=False)
+        schema, table, roles = encode_with_roles(
+            formula, data, rules, groups, weights, regression=model_class.regression
+        )
         whole = Description.of_table(name, options, schema, table)
         if model_class.regression:
             warn_idle_arguments("regression", costMatrix=costs, positive=positive)
@@ -172,71 +197,82 @@ class _Experiment:
             positive = schema.classes[whole.positive_position(positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
-        return cls(formula, rows_for_folds(formula, frame), whole, truth, positive, costs, threads)
+        counted = rows_for_folds(formula, frame.iloc[roles.places.positions])
+        return cls(formula, counted, roles, whole, truth, positive, costs, threads)
 
-    def fit(self, frame: pd.DataFrame, kind: type[CoreModel] = CoreModel) -> CoreModel:
+    def fit(self, data: Any, groups: Any, weights: Any, kind: type[CoreModel] = CoreModel) -> CoreModel:
         (name, model_class), options = model_named(self.whole.model), self.whole.options
         weighs_costs = self.costs is not None and fit_weighs_costs(name, options)
-        costs = self._costs_among(labels_of(self.whole.schema.target.evaluate(frame))[1]) if weighs_costs else None
+        costs = self._costs_among(self._classes_in(data, weights)) if weighs_costs else None
         if self.threads and "maxThreads" in options_of(model_class.Settings, model_class.PredictionSettings):
             options = options | {"maxThreads": self.threads}
-        return kind(self.formula, frame, name, costs, **options)
+        return kind.from_trained(
+            fit_model(self.formula, data, name, costs, None, options, groups, weights, groups_for_folds=True)
+        )
 
-    def judge(self, held_out: np.ndarray, start: Stream) -> tuple[Fold, Stream]:
+    def _classes_in(self, data: Any, weights: Any) -> list[Hashable]:
+        target = self.whole.schema.target.evaluate(as_frame(data))
+        return labels_of(target.iloc[RowRoles.of(data, has_target(target), None, weights).places.positions])[1]
+
+    def judge(self, fold: FoldRows, start: Stream) -> tuple[Fold, Stream]:
         """One fold's outcome, drawing from a copy of `start`, and the stream as the fold leaves it."""
-        stream = start.copy()
+        stream, train, roles = start.copy(), fold.train(len(self.frame)), self.roles
         with drawing_from(stream):
-            model = self.fit(self.frame[~held_out])
-            predicted: Any = model.predict(self.frame[held_out], costMatrix=self._costs_among(model.classes))
-        truth = self.truth[held_out]
+            model = self.fit(self.frame.iloc[train], *roles.as_given(train))
+            predicted: Any = model.predict(self.frame.iloc[fold.test], costMatrix=self._costs_among(model.classes))
+        truth, weights = self.truth.iloc[fold.test], None if roles.weights is None else roles.weights[fold.test]
         if model.fitted.regression:
-            measures, mean = modelEval(model, truth, predicted.to_numpy()), model.avgTrainPrediction
-            return Fold(measures, truth - mean, predicted - mean), stream
+            measures, mean = modelEval(model, truth, predicted.to_numpy(), weights=weights), model.avgTrainPrediction
+            return Fold(measures, truth - mean, predicted - mean, None, weights), stream
         classes, probabilities = predicted["class"], predicted["probabilities"]
-        measures = modelEval(model, truth.array, classes, probabilities, self.costs, positive=self.positive)
-        return Fold(measures, truth, classes, probabilities), stream
+        measures = modelEval(
+            model, truth.array, classes, probabilities, self.costs, positive=self.positive, weights=weights
+        )
+        return Fold(measures, truth, classes, probabilities, weights), stream
 
     def _costs_among(self, classes: list[Hashable]) -> np.ndarray | None:
         return None if self.costs is None else self.costs.reindex(index=classes, columns=classes).to_numpy()
 
 
-def _deal(stream: Stream, truth: pd.Series, n_folds: int, by_class: bool) -> Ints:
+def _deal(stream: Stream, experiment: _Experiment, n_folds: int, by_class: bool) -> list[FoldRows]:
+    truth, groups = experiment.truth, experiment.roles.groups
+    classes = truth.cat.codes.to_numpy() if by_class and isinstance(truth.dtype, pd.CategoricalDtype) else None
+    if groups is not None:
+        return group_folds("folds", stream, groups, classes, n_folds)
     if n_folds > len(truth):
         raise OptionError(f"folds is {n_folds:,}, but there are only {len(truth):,} rows with a target.")
-    if not (by_class and isinstance(truth.dtype, pd.CategoricalDtype)):
-        return random_folds(stream, len(truth), n_folds)
-    folds = stratified_folds(stream, truth.cat.codes.to_numpy(), n_folds)
+    if classes is None:
+        return dealt_folds(random_folds(stream, len(truth), n_folds))
+    folds = stratified_folds(stream, classes, n_folds)
     if (n_used := len(np.unique(folds))) < 2:
         raise OptionError("Every class has a single row, and all fell into one fold. Set stratified=False.")
     if n_used < n_folds:
         warn(f"Only {n_used:,} of the {n_folds:,} folds have rows, because a class of one row gets a random fold.")
-    return folds
+    return dealt_folds(folds)
 
 
-def _judge_folds(experiment: _Experiment, fold_of_row: Ints, stream: Stream) -> list[Fold]:
+def _judge_folds(experiment: _Experiment, folds: list[FoldRows], stream: Stream) -> list[Fold]:
     """Each fold's outcome, as if the folds ran one after another on `stream`.
 
     A fold starts where the one before it left the stream. If the first draws nothing, the others all start there at
     once, and their results stand up to the first of them that does draw.
     """
-    folds, results, start = np.unique(fold_of_row).tolist(), list[Fold](), stream.copy()
+    results, start = list[Fold](), stream.copy()
 
     def accept(fold: Fold, end: Stream) -> bool:
         results.append(fold)
         stream[:] = end
         return np.array_equal(end, start)
 
-    if accept(*experiment.judge(fold_of_row == folds[0], start)):
+    if accept(*experiment.judge(folds[0], start)) and len(folds) > 1:
         alone = replace(experiment, threads=1)
-        outcomes = run_jobs(
-            lambda fold: alone.judge(fold_of_row == fold, start), folds[1:], threads=experiment.threads, unit="folds"
-        )
+        outcomes = run_jobs(lambda fold: alone.judge(fold, start), folds[1:], threads=experiment.threads, unit="folds")
         for outcome in list(outcomes):
             if not accept(*outcome):
                 break
     waiting = folds[len(results) :]
     for fold in progress(waiting, total=len(waiting), unit="folds"):
-        accept(*experiment.judge(fold_of_row == fold, stream))
+        accept(*experiment.judge(fold, stream))
     return results
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pycorelearn._jit import Floats
 from pycorelearn.api.folds import gatherFromList
 from pycorelearn.api.model_eval import modelEval
 from pycorelearn.errors import warn
@@ -22,6 +23,7 @@ class Fold(NamedTuple):
     truth: pd.Series
     predicted: pd.Series
     probabilities: pd.DataFrame | None = None
+    weights: Floats | None = None
 
 
 def figures_of(folds: Sequence[Fold], positive: Hashable) -> CrossValidation:
@@ -40,11 +42,14 @@ def figures_of(folds: Sequence[Fold], positive: Hashable) -> CrossValidation:
 def _pooled(folds: Sequence[Fold], positive: Hashable) -> Result:
     truth = pd.concat([fold.truth for fold in folds], ignore_index=True)
     predicted = np.concatenate([fold.predicted.to_numpy(dtype=object) for fold in folds])
+    weights = None if folds[0].weights is None else np.concatenate([fold.weights for fold in folds])
     if folds[0].probabilities is None:
-        return modelEval(None, truth, predicted.astype(float), avgTrainPrediction=0)
+        return modelEval(None, truth, predicted.astype(float), avgTrainPrediction=0, weights=weights)
     # A class that a fold's training rows lack has no column there.
     probabilities = pd.concat([fold.probabilities for fold in folds], ignore_index=True).fillna(0.0)
-    return modelEval(None, truth, pd.Categorical(predicted, dtype=truth.dtype), probabilities, positive=positive)
+    return modelEval(
+        None, truth, pd.Categorical(predicted, dtype=truth.dtype), probabilities, positive=positive, weights=weights
+    )
 
 
 def _warn_of_undefined(used: pd.Series, averages: pd.Series, n_folds: int) -> None:

@@ -12,6 +12,7 @@ from pycorelearn.checks import number
 from pycorelearn.data.costs import class_positions, encode_costs, finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.positive import positive_class
+from pycorelearn.data.row_roles import checked_weights
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, warn
 from pycorelearn.evaluation import classification as measures
@@ -36,6 +37,7 @@ def modelEval(
     beta: float = 1,
     *,
     positive: Any = None,
+    weights: Any = None,
 ) -> Evaluation:
     """Measure predictions against the truth.
 
@@ -63,6 +65,8 @@ def modelEval(
     positive : label, optional
         The class that recall, precision and the like are for. By default a categorical's first level in use, 1 or True,
         and of other labels the rarest.
+    weights : array-like, optional
+        A number from 0 for each row. Every measure, and `predictionMatrix`, then counts the rows by them.
 
     Returns
     -------
@@ -101,13 +105,23 @@ def modelEval(
             "regression", **for_classes, positive=positive, beta=None if _BETA("beta", beta) == 1 else beta
         )
         baseline = model.avgTrainPrediction if model and avgTrainPrediction is None else avgTrainPrediction
-        return _regression_measures(correctClass, predictedClass, _ANY_NUMBER("avgTrainPrediction", baseline))
+        return _regression_measures(correctClass, predictedClass, _ANY_NUMBER("avgTrainPrediction", baseline), weights)
     warn_idle_arguments("classification", avgTrainPrediction=avgTrainPrediction)
     given = match_predictions(model.classes if model else (), correctClass, predictedClass, predictedProb)
+    if (sizes := _weights(weights, correctClass)) is not None:
+        given, sizes = given.of_rows(sizes > 0), sizes[sizes > 0]
     costs = encode_costs(costMatrix, given.classes)
     predicted = _predicted_classes(given, costs, model if costMatrix is None else None)
-    position, priors = _positive(given, model, positive), _priors(given, model, priorClProb)
-    return _classification_measures(given, predicted, position, costs, priors, _BETA("beta", beta))
+    position, priors = _positive(given, model, positive), _priors(given, model, priorClProb, sizes)
+    return _classification_measures(given, predicted, position, costs, priors, _BETA("beta", beta), sizes)
+
+
+def _weights(given: Any, correct: Any) -> Floats | None:
+    if given is None:
+        return None
+    column = as_series(given, "weights")
+    check_same_rows({"correctClass": correct, "weights": given})
+    return checked_weights(column)
 
 
 def _predicted_classes(given: ClassPredictions, costs: Floats, model: CoreModel | None) -> Ints:
@@ -134,7 +148,7 @@ def _positive(given: ClassPredictions, model: CoreModel | None, wanted: Any) -> 
     return int(positions[positive_class(labels, sizes[positions], bool(order), wanted)])
 
 
-def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Evaluation:
+def _regression_measures(correct: Any, predicted: Any, baseline: float, weights: Any) -> Evaluation:
     given = {"correctClass": correct, "predictedClass": predicted}
     true, estimates = (_numbers(values, name) for name, values in given.items())
     check_same_rows(given)
@@ -145,7 +159,10 @@ def _regression_measures(correct: Any, predicted: Any, baseline: float) -> Evalu
         raise DataError(f"predictedClass is missing in {unanswered:,} of its {len(true):,} rows.")
     if not known.all():
         warn(f"correctClass is missing in {np.count_nonzero(~known):,} of {len(true):,} rows, which are left out.")
-    errors = regression_errors(true[known], estimates[known], baseline)
+    sizes = _weights(weights, correct)
+    if sizes is not None and not sizes[known].any():
+        raise DataError("The weights are all zero where correctClass is known.")
+    errors = regression_errors(true[known], estimates[known], baseline, None if sizes is None else sizes[known])
     return Evaluation(zip(("MSE", "RMSE", "MAE", "RMAE"), errors, strict=True))
 
 
@@ -154,9 +171,10 @@ def _numbers(values: Any, name: str) -> Floats:
     return np.full(len(column), np.nan) if column.isna().all() else encode_response(column)[0]
 
 
-def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any) -> Floats:
+def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any, weights: Floats | None) -> Floats:
     if stated is None and model is None:
-        return np.bincount(given.true, minlength=len(given.classes)) / len(given.true)
+        totals = np.bincount(given.true, weights, len(given.classes))
+        return totals / totals.sum()
     if stated is None and model is not None:
         shares = dict(zip(model.classes, model.priorClassProb, strict=True))
         return np.array([shares.get(label, 0.0) for label in given.classes])
@@ -170,25 +188,31 @@ def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any) -> Fl
 
 
 def _classification_measures(
-    given: ClassPredictions, predicted: Ints, positive: int, costs: Floats, priors: Floats, beta: float
+    given: ClassPredictions,
+    predicted: Ints,
+    positive: int,
+    costs: Floats,
+    priors: Floats,
+    beta: float,
+    weights: Floats | None,
 ) -> Evaluation:
     true, probabilities = given.true, given.probabilities
-    confusion = measures.confusion_matrix(true, predicted, len(given.classes))
-    rates, sizes = measures.class_rates(confusion, beta), confusion.sum(axis=1)
+    confusion = measures.confusion_matrix(true, predicted, len(given.classes), weights)
+    rates, sizes = measures.class_rates(confusion, beta), np.bincount(true, minlength=len(given.classes))
     recall, specificity, precision, f_measure = (float(by_class[positive]) for by_class in rates)
-    separation = curves.separation(true == positive, probabilities[:, positive])
+    separation = curves.separation(true == positive, probabilities[:, positive], weights)
     by_class = {"recall": rates.recall, "precision": rates.precision, "Fmeasure": rates.f_measure, "rows": sizes}
     labels = pd.Index(given.classes)
     return Evaluation(
-        accuracy=float(np.mean(true == predicted)),
-        averageCost=float(costs[true, predicted].mean()),
-        informationScore=measures.information_score(true, probabilities, priors),
-        AUC=measures.auc(true, probabilities),
+        accuracy=float(np.average(true == predicted, weights=weights)),
+        averageCost=float(np.average(costs[true, predicted], weights=weights)),
+        informationScore=measures.information_score(true, probabilities, priors, weights),
+        AUC=measures.auc(true, probabilities, weights),
         predictionMatrix=pd.DataFrame(confusion, labels.rename("true"), labels.rename("predicted")),
         sensitivity=recall,
         specificity=specificity,
-        brierScore=measures.brier_score(true, probabilities),
-        kappa=measures.kappa(confusion) if confusion.diagonal().max() < len(true) else math.nan,  # 0 / 0
+        brierScore=measures.brier_score(true, probabilities, weights),
+        kappa=measures.kappa(confusion) if confusion.diagonal().max() < confusion.sum() else math.nan,  # 0 / 0
         precision=precision,
         recall=recall,
         Fmeasure=f_measure,

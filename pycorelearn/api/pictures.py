@@ -3,6 +3,7 @@
 from typing import Any
 
 from pycorelearn.api.core_model import CoreModel, require_model
+from pycorelearn.checks import number
 from pycorelearn.evaluation.given_predictions import scores_by_class
 from pycorelearn.plots.curves import draw_precision_recall, draw_roc
 from pycorelearn.plots.models import plot_model
@@ -60,6 +61,7 @@ def plot_roc(
     *,
     positive: Any = None,
     label: Any = None,
+    threshold: float | bool = True,
     ax: Any = None,
 ) -> Any:
     """Draw ROC curves, with their areas in the legend. It needs the extra `[plot]`.
@@ -78,6 +80,8 @@ def plot_roc(
         As for `calibrate`. By default a table of more than two classes gets a curve for each.
     label : str, optional
         The name in the legend, to tell apart several models on the same `ax`.
+        threshold: The score above which rows are flagged, to mark on the curve. By default it is the model's, if the
+            probabilities come from `predict` or `out_of_bag` of a model with a decision rule. False marks none.
     ax : matplotlib Axes, optional
         Where to draw; by default in a new figure.
 
@@ -95,7 +99,7 @@ def plot_roc(
     >>> scores = forest.predict(test, type="probability")["relapse"]
     >>> ax = cl.plot_roc(test["outcome"], scores, label="forest")
     """
-    return draw_roc(scores_by_class(correctClass, predictedProb, positive, class1, label), ax)
+    return draw_roc(scores_by_class(correctClass, predictedProb, positive, class1, label, _threshold(threshold)), ax)
 
 
 def plot_precision_recall(
@@ -105,6 +109,7 @@ def plot_precision_recall(
     *,
     positive: Any = None,
     label: Any = None,
+    threshold: float | bool = True,
     ax: Any = None,
 ) -> Any:
     """Draw the share of true alarms against the share of the positives found. It needs the extra `[plot]`.
@@ -130,5 +135,11 @@ def plot_precision_recall(
     >>> scores = forest.predict(test, type="probability")["relapse"]
     >>> ax = cl.plot_precision_recall(test["outcome"], scores)
     """
-    curves = scores_by_class(correctClass, predictedProb, positive, class1, label)
+    curves = scores_by_class(correctClass, predictedProb, positive, class1, label, _threshold(threshold))
     return draw_precision_recall(curves, ax)
+
+
+def _threshold(given: Any) -> float | bool:
+    if given is None or isinstance(given, bool):
+        return bool(given)
+    return float(number(-1e308)("threshold", given))

@@ -6,12 +6,14 @@ from typing import Any
 from pycorelearn.cli import arguments
 from pycorelearn.errors import OptionError
 
-_FLAGS = {"minNodeWeight": "--weights", "smoothingValue": "--smoothing", "selectionEstimator": "--estimators"}
+_FLAGS = {"minNodeWeight": "--node-weights", "smoothingValue": "--smoothing", "selectionEstimator": "--estimators"}
 
 
-def add_grid(parser: argparse.ArgumentParser) -> None:
+def add_grid(parser: argparse.ArgumentParser, *, weights_flag: bool = True) -> None:
+    """A command that has its own `--weights` stores any node weights from it as `node_weights`."""
     add = parser.add_argument_group("the grid (lists are separated by commas)").add_argument
-    add("--weights", type=numbers, metavar="W,...", help="minimum node weights (default: 12 from 1 to 5000)")
+    flags = ["--node-weights", *["--weights"] * weights_flag]
+    add(*flags, type=numbers, metavar="W,...", help="minimum node weights (default: 12 from 1 to 5000)")
     add("--smoothing", type=numbers, metavar="S,...", help="smoothing values (default: 8 from 0 to 100)")
     add("--estimators", type=names, metavar="NAME,...", help="such as UniformInf,InfGain (default: UniformInf)")
     arguments.add_options(parser)
@@ -23,7 +25,7 @@ def grid_options(args: argparse.Namespace, function: Any) -> dict[str, Any]:
     if own := [name for name in options if name in function.__kwdefaults__ and name not in _FLAGS]:
         raise OptionError(f"{own[0]} is not an option of the forest; --help lists this command's own flags.")
     for name, flag in _FLAGS.items():
-        if (values := getattr(args, flag.removeprefix("--"))) is not None:
+        if (values := getattr(args, flag.removeprefix("--").replace("-", "_"))) is not None:
             if name in options:
                 raise OptionError(f"{flag} and --option both set {name}; give only one of them.")
             options[name] = values

@@ -1,5 +1,6 @@
 """A caller's table with its classes, in a fitted model's terms."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,9 +8,10 @@ import pandas as pd
 
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.columns import kind_of, labels_seen
-from pycorelearn.data.encode import encode_new
+from pycorelearn.data.encode import encode_new, has_target
 from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.data.labels import match_labels
+from pycorelearn.data.row_roles import RowRoles
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, listing
 
@@ -34,6 +36,20 @@ def labelled_rows(schema: Schema, dataset: Any) -> LabelledRows:
     positions = np.flatnonzero(codes >= 0)
     values, index = encode_new(schema, frame.iloc[positions])
     return LabelledRows(read_only(values), places[codes[positions]], positions, index)
+
+
+def rows_with_roles(
+    schema: Schema, data: Any, groups: Any, weights: Any, usual_weights: Hashable = None
+) -> tuple[LabelledRows, RowRoles]:
+    """The rows that count. Without `weights`, they are weighted by the column `usual_weights`, if they have it."""
+    frame = as_frame(data)
+    require_columns(frame, schema.target.sources())
+    if not (labelled := has_target(schema.target.evaluate(frame))).any():
+        raise DataError(f"The target {schema.target.name!r} is needed, but no row has a class.")
+    if weights is None and usual_weights is not None and usual_weights in frame.columns:
+        weights = usual_weights
+    roles = RowRoles.of(data, labelled, groups, weights)
+    return labelled_rows(schema, frame.iloc[roles.places.positions]), roles
 
 
 def training_rows(schema: Schema, table: Table, dataset: Any) -> LabelledRows:

@@ -48,7 +48,7 @@ class RowRoles:
         weight_column, amounts = _by_row("weights", weights, frame, index)
         positions, sizes = np.flatnonzero(labelled), None
         if amounts is not None and len(positions):
-            sizes = _checked_weights(amounts.iloc[positions])
+            sizes = checked_weights(amounts.iloc[positions])
             counted = (sizes > 0) | keep_weightless
             positions, sizes = positions[counted], read_only(sizes[counted])
         numbers = None if labels is None else _group_numbers(labels.iloc[positions])
@@ -58,6 +58,22 @@ class RowRoles:
     def columns(self) -> tuple[Hashable, ...]:
         """Those that hold groups or weights, and so are no predictors unless a formula names them."""
         return tuple(label for label in (self.group_column, self.weight_column) if label is not None)
+
+    @property
+    def n_groups(self) -> int:
+        return 0 if self.groups is None else int(self.groups.max()) + 1
+
+    def require_several_groups(self) -> None:
+        if self.n_groups == 1:
+            raise DataError("groups puts all rows in one group, which leaves none to hold out.")
+
+    def as_given(self, rows: Ints) -> tuple[Any, Any]:
+        """The groups and the weights of some rows, in the form in which the caller gave them for all."""
+        groups, weights = (
+            name if name is not None or values is None else values[rows]
+            for name, values in ((self.group_column, self.groups), (self.weight_column, self.weights))
+        )
+        return groups, weights
 
     def take(self, rows: Ints) -> Self:
         return replace(
@@ -107,7 +123,7 @@ def _by_row(role: str, given: Any, frame: pd.DataFrame, index: pd.Index | None) 
     return None, values
 
 
-def _checked_weights(column: pd.Series) -> Floats:
+def checked_weights(column: pd.Series) -> Floats:
     _refuse_rows(column.isna().to_numpy(), column, "is missing")
     if (kind := kind_of(column)) not in (Kind.NUMERIC, Kind.LOGICAL):
         raise DataError(f"weights must be numbers, but it holds {kind.value}.")
@@ -130,8 +146,6 @@ def _group_numbers(column: pd.Series) -> Ints:
     except TypeError as error:
         raise DataError(f"groups must hold labels, such as text or numbers: {error}.") from error
     _refuse_rows(numbers < 0, column, "is missing")
-    if len(numbers) and not numbers.any():
-        raise DataError("groups puts all rows in one group, which leaves none to hold out.")
     return numbers
 
 

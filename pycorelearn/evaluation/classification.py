@@ -51,7 +51,7 @@ def brier_score(true: Ints, probabilities: Floats, weights: Floats | None = None
     return float(np.average(np.square(errors).sum(axis=1), weights=weights))
 
 
-def log_loss(true: Ints, probabilities: Floats, weights: Floats | None = None, floor: float = 1e-300) -> float:
+def log_loss(true: Ints, probabilities: Floats, weights: Floats | None = None, floor: float = 1e-15) -> float:
     """A probability below `floor` counts as that, since a single 0 would make the loss infinite."""
     own = np.maximum(probabilities[np.arange(len(true)), true], floor)
     return float(0.0 - np.average(np.log(own), weights=weights))

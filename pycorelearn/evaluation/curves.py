@@ -7,6 +7,12 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats
 
 
+class ClassScores(NamedTuple):
+    positive: Bools  # [row]
+    scores: Floats  # [row]
+    threshold: float | None  # above which a model gives the class
+
+
 class Curve(NamedTuple):
     x: Floats
     y: Floats

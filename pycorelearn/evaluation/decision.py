@@ -58,5 +58,6 @@ def _best_scale(risks: Floats, losses: Floats, target: Ints, sizes: Floats, pred
 
 def threshold_of(rule: Floats, minority: int, majority: int) -> float | None:
     """The minority's probability above which it is predicted, if the rule has that form."""
-    miss, false_alarm = rule[minority, majority], rule[majority, minority]
+    miss = rule[minority, majority] - rule[minority, minority]
+    false_alarm = rule[majority, minority] - rule[majority, majority]
     return float(false_alarm / (false_alarm + miss)) if miss > 0 and false_alarm > 0 else None

@@ -1,8 +1,8 @@
-"""Dealing rows into the folds of a cross-validation, with CORElearn's draws. Folds are numbered from 1."""
+"""Dealing rows into the folds of a cross-validation, as CORElearn does where it can. Folds are numbered from 1."""
 
 import numpy as np
 
-from pycorelearn._jit import Ints
+from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn.random.r_draws import sample_positions
 from pycorelearn.random.r_stream import Stream
 
@@ -19,6 +19,39 @@ def stratified_folds(stream: Stream, classes: Ints, n_folds: int) -> Ints:
     folds = np.empty(len(classes), dtype=np.int64)
     folds[by_class] = np.concatenate([_shuffled(stream, hand) for hand in np.split(dealt, class_starts)])
     return folds
+
+
+def grouped_folds(stream: Stream, groups: Ints, classes: Ints | None, n_folds: int) -> Ints:
+    """Each group goes whole to the fold that has least of what it holds: of each class, if given, and of all rows.
+
+    The groups that hold the largest part of a class go first, and equal ones in random order.
+    """
+    n_groups = int(groups.max()) + 1
+    parts = [np.bincount(groups)] + [
+        np.bincount(groups[classes == label], minlength=n_groups)
+        for label in (() if classes is None else np.unique(classes))
+    ]
+    shares = np.column_stack([each / each.sum() for each in parts])
+    order = sample_positions(stream, n_groups, n_groups)
+    order = order[np.argsort(-shares[order].max(axis=1), kind="stable")]
+    folds = np.empty(n_groups, dtype=np.int64)
+    _fill_evenly(shares, order, np.zeros((n_folds, len(parts))), folds)
+    return folds[groups] + 1
+
+
+@kernel
+def _fill_evenly(shares: Floats, order: Ints, loads: Floats, folds: Ints) -> None:
+    for group in order:
+        best, least = 0, np.inf
+        for fold in range(len(loads)):
+            overlap = 0.0
+            for part in range(shares.shape[1]):
+                overlap += shares[group, part] * loads[fold, part]
+            if overlap < least:
+                best, least = fold, overlap
+        folds[group] = best
+        for part in range(shares.shape[1]):
+            loads[best, part] += shares[group, part]
 
 
 def _shuffled(stream: Stream, folds: Ints) -> Ints:

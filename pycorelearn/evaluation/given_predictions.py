@@ -1,7 +1,7 @@
 """True classes, predicted classes and probabilities from a caller, checked and matched by label."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,10 @@ from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
+from pycorelearn.evaluation.curves import ClassScores
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
+
+_THRESHOLDS = "thresholds"  # a key of `DataFrame.attrs`
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,10 @@ class ClassPredictions:
 
     def positions(self, labels: Sequence[Hashable]) -> Ints:
         return _positions(self.classes, labels)
+
+    def of_rows(self, chosen: Bools) -> "ClassPredictions":
+        predicted = None if self.predicted is None else self.predicted[chosen]
+        return replace(self, true=self.true[chosen], predicted=predicted, probabilities=self.probabilities[chosen])
 
 
 def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted: Any, prob: Any) -> ClassPredictions:
@@ -64,8 +71,17 @@ def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted
     return ClassPredictions(classes, declared, _positions(classes, true_labels)[truth.codes], matched, probabilities)
 
 
-def scores_by_class(correct: Any, prob: Any, positive: Any, class1: Any, label: Any) -> dict[str, tuple[Bools, Floats]]:
-    """For each curve, by its name: which rows are positive, and their scores."""
+def mark_thresholds(probabilities: pd.DataFrame, thresholds: Mapping[Hashable, float]) -> pd.DataFrame:
+    """Note a model's thresholds on its table of probabilities, so that a curve of the table can show them."""
+    if thresholds:
+        probabilities.attrs[_THRESHOLDS] = list(thresholds.items())
+    return probabilities
+
+
+def scores_by_class(
+    correct: Any, prob: Any, positive: Any, class1: Any, label: Any, threshold: float | bool
+) -> dict[str, ClassScores]:
+    """For each curve, by its name. A `threshold` of True stands for those that the probabilities came with."""
     truth = read_classes(correct, "correctClass")
     check_same_rows({"correctClass": correct, "predictedProb": prob if hasattr(prob, "__len__") else [prob]})
     present = np.flatnonzero(truth.counts).tolist()
@@ -79,11 +95,14 @@ def scores_by_class(correct: Any, prob: Any, positive: Any, class1: Any, label: 
     else:
         values = read_numbers(prob, "predictedProb")
         scores = {scored_class(truth, positive, class1, "class1", values, getattr(prob, "name", None)): values}
-    curves = {}
+    curves, pairs = {}, getattr(prob, "attrs", {}).get(_THRESHOLDS, ()) if threshold is True else ()
+    noted = {_spelt_as(truth.labels, [name], "predictedProb")[0]: cut for name, cut in pairs}
     for position, own in scores.items():
         if position not in present:
             raise DataError(f"No row of correctClass has the class {truth.labels[position]!r}.")
-        curves[f"{'' if label is None else f'{label}: '}{truth.labels[position]}"] = truth.codes == position, own
+        cut = noted.get(truth.labels[position]) if isinstance(threshold, bool) else threshold
+        name = f"{'' if label is None else f'{label}: '}{truth.labels[position]}"
+        curves[name] = ClassScores(truth.codes == position, own, cut)
     return curves
 
 

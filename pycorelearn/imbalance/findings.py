@@ -13,7 +13,7 @@ from pycorelearn.checks import refuse
 from pycorelearn.errors import listing
 from pycorelearn.imbalance.design import CLASSES, DEFAULT_SMOOTHING, DEFAULT_WEIGHT
 from pycorelearn.imbalance.generator import LARGEST_ADEQUATE_ERROR
-from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, auc_table, best_position
+from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, WEIGHT, best_position, level_table
 from pycorelearn.imbalance.journal import JournalEntry, file_name
 from pycorelearn.imbalance.prbf import DIRECTIONS
 from pycorelearn.io.disk import FilePath, as_path, replacing
@@ -165,7 +165,7 @@ class Study:
                 refuse(column, wanted, f"one of {listing(known, most=20)}")
             points = points if wanted is None else points[points[column] == wanted]
         estimator, size, name = points[_CELL].iloc[0]
-        return level_plot(*auc_table(points, estimator), "test AUC", f"{name}, {size}, {estimator}", ax)
+        return level_plot(*level_table(points, estimator), "test AUC", f"{name}, {size}, {estimator}", ax)
 
     def save_plots(self, folder: FilePath) -> list[Path]:
         """Write a PNG for each set and estimator, with a level plot for each size. It needs the extra `[plot]`.
@@ -190,7 +190,7 @@ class Study:
         """
         folder, paths = as_path(folder), []
         for (name, estimator), points in self._mean_points.groupby(["set", ESTIMATOR]):
-            panels = {f"{name}, {size}": auc_table(own, estimator) for size, own in points.groupby("size")}
+            panels = {f"{name}, {size}": level_table(own, estimator) for size, own in points.groupby("size")}
             figure = level_panels(panels, "test AUC")
             folder.mkdir(parents=True, exist_ok=True)
             paths.append(folder / f"{file_name(name)}-{file_name(estimator.lower())}.png")

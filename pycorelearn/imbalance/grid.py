@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.errors import OptionError, listing
+from pycorelearn.imbalance.criteria import AUC, merit
 from pycorelearn.models.forest.bags import bag_size
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
 from pycorelearn.options.resolve import build_settings, check_options
@@ -79,18 +80,22 @@ class Grid:
 
 
 def best_position(points: pd.DataFrame, measure: str) -> int:
-    """The row with the highest value. Easy data leave a plateau at 1, whose middle is safer than its edge."""
-    tied = np.flatnonzero(points[measure] == points[measure].max())
+    """The row with the best value. Easy data leave a plateau at 1, whose middle is safer than its edge."""
+    merits = merit(measure, points[measure])
+    tied = np.flatnonzero(merits == merits.max())
     steps = points[[WEIGHT, SMOOTHING]].rank(method="dense").to_numpy()[tied]
     return int(tied[np.square(steps - steps.mean(axis=0)).sum(axis=1).argmin()])
 
 
-def auc_table(points: pd.DataFrame, estimator: str) -> tuple[pd.DataFrame, tuple[int, int]]:
-    """One estimator's AUC by smoothing value and node weight, and the row and column of the best."""
+def level_table(points: pd.DataFrame, estimator: str, measure: str = AUC) -> tuple[pd.DataFrame, tuple[int, int]]:
+    """One estimator's figures by smoothing value and node weight, and the row and column of the best."""
     if estimator not in (searched := points[ESTIMATOR].unique().tolist()):
         raise OptionError(f"The grid has no selectionEstimator {estimator!r}, only {listing(searched)}.")
     points = points[points[ESTIMATOR] == estimator]
-    table, best = points.pivot(index=SMOOTHING, columns=WEIGHT, values="AUC"), points.iloc[best_position(points, "AUC")]
+    table, best = (
+        points.pivot(index=SMOOTHING, columns=WEIGHT, values=measure),
+        points.iloc[best_position(points, measure)],
+    )
     return table, (table.index.get_loc(best[SMOOTHING]), table.columns.get_loc(best[WEIGHT]))
 
 

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from pycorelearn._jobs import Cancellation
 from pycorelearn.data.costs import uniform_costs
+from pycorelearn.imbalance.criteria import Criterion
 from pycorelearn.imbalance.design import Design
 from pycorelearn.imbalance.populations import Population, TrainAndTest
-from pycorelearn.imbalance.scores import held_out_areas, out_of_bag_areas
+from pycorelearn.imbalance.scores import held_out_measures, out_of_bag_measures
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 
@@ -46,6 +47,6 @@ class Run:
             if cancellation.requested:
                 return {}
             forest = Forest.fit(training, grid.forest_settings(*point, threads))
-            held_out += held_out_areas(forest, grid.smoothings, test.values, test.target).tolist()
-            out_of_bag += out_of_bag_areas(forest, grid.smoothings).tolist()
+            held_out += held_out_measures(forest, grid.smoothings, Criterion(), test)[:, 0].tolist()
+            out_of_bag += out_of_bag_measures(forest, grid.smoothings, Criterion())[:, 0].tolist()
         return grid.points(forests).to_dict("list") | {"AUC": held_out, "oob_AUC": out_of_bag}

@@ -1,12 +1,13 @@
-"""One forest's probabilities and AUC under many smoothings, from a single pass of the rows through its trees."""
+"""One forest's measures under many smoothings, from a single pass of the rows through its trees."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jit import Floats, read_only
+from pycorelearn.data.table import Table
 from pycorelearn.errors import OptionError
-from pycorelearn.evaluation.classification import auc
+from pycorelearn.imbalance.criteria import Criterion
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
 from pycorelearn.models.forest.settings import ForestPrediction
@@ -14,25 +15,27 @@ from pycorelearn.trees.flat import read_only_trees
 from pycorelearn.trees.routing import add_leaf_values
 
 
-def out_of_bag_probabilities(forest: Forest, smoothings: Sequence[ForestPrediction]) -> tuple[Ints, Floats]:
-    """The classes of the rows that some tree left out, and their probabilities as [smoothing, row, class]."""
+def out_of_bag_measures(forest: Forest, smoothings: Sequence[ForestPrediction], criterion: Criterion) -> Floats:
+    """[smoothing, measure], on the rows that some tree left out."""
     table, (scored, sums) = forest.table, out_of_bag_sums(forest, _leaf_values(forest, smoothings))
-    target = table.target[scored]
+    target, weights = table.target[scored], None if forest.bags.weights is None else forest.bags.weights[scored]
     if not np.array_equal(np.bincount(target, minlength=table.n_classes) > 0, table.class_counts() > 0):
         raise OptionError(f"With rfNoTrees={forest.n_trees}, one class has no row out of bag. Grow more trees.")
-    return target, _normalised(sums, len(smoothings))
+    return np.array([criterion.measure(target, each, weights) for each in _normalised(sums, len(smoothings))])
 
 
-def out_of_bag_areas(forest: Forest, smoothings: Sequence[ForestPrediction]) -> Floats:
-    return _areas(*out_of_bag_probabilities(forest, smoothings))
-
-
-def held_out_areas(forest: Forest, smoothings: Sequence[ForestPrediction], values: Floats, target: Ints) -> Floats:
-    """The AUC on new rows, given as [attribute, row], under each smoothing."""
+def held_out_measures(
+    forest: Forest,
+    smoothings: Sequence[ForestPrediction],
+    criterion: Criterion,
+    rows: Table,
+    weights: Floats | None = None,
+) -> Floats:
+    """[smoothing, measure], on new rows."""
     leaf_values = _leaf_values(forest, smoothings)
-    sums = np.zeros((len(target), leaf_values.shape[1]))
-    add_leaf_values(read_only_trees(forest.trees), leaf_values, read_only(values), np.arange(len(target)), sums)
-    return _areas(target, _normalised(sums, len(smoothings)))
+    sums = np.zeros((rows.n_rows, leaf_values.shape[1]))
+    add_leaf_values(read_only_trees(forest.trees), leaf_values, rows.values, np.arange(rows.n_rows), sums)
+    return np.array([criterion.measure(rows.target, each, weights) for each in _normalised(sums, len(smoothings))])
 
 
 def _leaf_values(forest: Forest, smoothings: Sequence[ForestPrediction]) -> Floats:
@@ -44,7 +47,3 @@ def _normalised(sums: Floats, n_smoothings: int) -> Floats:
     by_class = np.ascontiguousarray(sums.T).reshape(n_smoothings, -1, len(sums))
     by_class /= by_class.sum(axis=1, keepdims=True)
     return by_class.transpose(0, 2, 1)
-
-
-def _areas(target: Ints, probabilities: Floats) -> Floats:
-    return np.array([auc(target, each) for each in probabilities])

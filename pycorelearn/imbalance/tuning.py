@@ -11,12 +11,16 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.encode import encode_training
-from pycorelearn.data.positive import positive_class
+from pycorelearn.data.frames import as_frame
+from pycorelearn.data.row_roles import RowRoles, encode_with_roles
+from pycorelearn.errors import DataError, listing
+from pycorelearn.evaluation.assessment import HeldOut
 from pycorelearn.evaluation.folds import stratified_folds
+from pycorelearn.evaluation.splits import FoldRows, checked_folds, dealt_folds, given_folds, group_folds
+from pycorelearn.evaluation.thresholds import Goal
 from pycorelearn.imbalance import rows
-from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid, auc_table
-from pycorelearn.imbalance.scores import out_of_bag_probabilities
+from pycorelearn.imbalance.criteria import AUC, LOG_LOSS, Criterion, criterion_named
+from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid, level_table
 from pycorelearn.imbalance.search import search_folds, search_out_of_bag
 from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
@@ -26,9 +30,10 @@ from pycorelearn.options.keywords import TuningOptions
 from pycorelearn.plots.level_plot import level_plot
 from pycorelearn.random.r_stream import Stream, checked_stream, skip
 from pycorelearn.result import Result, TunedRule
-from pycorelearn.trained.decision_rules import HeldOut, best_decision_rule, calibrated, describe_decision_rule
-from pycorelearn.trained.forests import require_forest
+from pycorelearn.trained.decision_rules import calibrated, with_searched_rule
+from pycorelearn.trained.held_out import out_of_bag_rows
 from pycorelearn.trained.model import Description, TrainedModel
+from pycorelearn.trained.operating_point import threshold_on
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 
@@ -39,11 +44,16 @@ class Tuning:
     Attributes
     ----------
     grid : DataFrame
-        One row for each point: `selectionEstimator`, `minNodeWeight`, `smoothingValue` and `AUC`.
+        One row for each point: `selectionEstimator`, `minNodeWeight`, `smoothingValue`, `AUC`, and the measure
+        `scoring` if that is another.
     best : Result
         The chosen options, as `CoreModel` takes them.
     auc : float
-        The chosen point's AUC. It is the highest of many noisy figures, and so optimistic.
+        The chosen point's AUC.
+    scoring : str
+        The measure that chose the point.
+    score : float
+        Its value there. It is the best of many noisy figures, and so optimistic.
     model : CoreModel
         The chosen forest, which predicts with the chosen smoothing, its calibration and the decision rule.
     rule : RuleFigures
@@ -51,7 +61,7 @@ class Tuning:
         of bag and by class: its `recall`, its `precision`, and the share of all rows `flagged` as that class. Also its
         `balanced_accuracy` and `mean_cost`.
     method : str
-        How the AUC was estimated.
+        How the measures were estimated.
     positive : label
         The class with which the summary leads.
     copies : int
@@ -74,9 +84,11 @@ class Tuning:
     method: str
     positive: Hashable
     copies: int
+    scoring: str
+    score: float
 
     def plot(self, selectionEstimator: str | None = None, *, ax: Any = None) -> Any:
-        """Draw the AUC over the node weights (W) and smoothing values (S) that were tried. It needs the extra `[plot]`.
+        """Draw the score over the node weights (W) and smoothing values (S) of the grid. It needs the extra `[plot]`.
 
         Parameters
         ----------
@@ -98,7 +110,13 @@ class Tuning:
         >>> ax = tuning.plot()
         """
         estimator = self.best[ESTIMATOR] if selectionEstimator is None else selectionEstimator
-        return level_plot(*auc_table(self.grid, estimator), f"{self.method} AUC", estimator, ax)
+        return level_plot(
+            *level_table(self.grid, estimator, self.scoring),
+            f"{self.method} {self.scoring}",
+            estimator,
+            ax,
+            is_loss=self.scoring == LOG_LOSS,
+        )
 
     def __repr__(self) -> str:
         labels = sorted(self.rule.recall.index, key=lambda label: label != self.positive)
@@ -106,10 +124,12 @@ class Tuning:
         def by_class(measure: str, style: str) -> str:
             return ", ".join(f"{label} {self.rule[measure].to_dict()[label]:{style}}" for label in labels)
 
+        extreme = "lowest" if self.scoring == LOG_LOSS else "highest"
         cost = "" if self.rule.mean_cost is None else f", mean cost {self.rule.mean_cost:.4g}"
         lines = {
             "best": ", ".join(f"{name}={value!r}" for name, value in self.best.items()),
-            "AUC": f"{self.auc:.4f} (optimistic: the highest of {len(self.grid)})",
+            "AUC": f"{self.auc:.4f}",
+            self.scoring: f"{self.score:.4f} (optimistic: the {extreme} of {len(self.grid)})",
             "classes": "by the least expected cost, with the costs in the rule"
             if self.rule.threshold is None
             else f"{self.rule.minority} when its probability is above {self.rule.threshold:.4g}",
@@ -117,10 +137,14 @@ class Tuning:
             "precision": by_class("precision", ".3f"),
             "recall": f"{by_class('recall', '.3f')} (balanced accuracy {self.rule.balanced_accuracy:.3f}{cost})",
         }
+        trained = self.model.trained
         if self.copies:
             lines["copies"] = f"{self.copies:,} rows are copies of others, and were held out with them"
-        heading = f"Forest tuned by {self.method} AUC on {self.model.n_rows:,} rows"
-        return "\n".join([heading, *(f"  {label + ':':11}{text}" for label, text in lines.items())])
+        heading = (
+            f"Forest tuned by {self.method} {self.scoring} on {trained.n_rows:,}{' weighted' * trained.weighted} rows"
+        )
+        heading += f" in {trained.n_groups:,} groups" * bool(trained.n_groups)
+        return "\n".join([heading, *(f"  {label + ':':10} {text}" for label, text in lines.items())])
 
 
 def tune(
@@ -131,7 +155,10 @@ def tune(
     minNodeWeight: Any = WEIGHTS,
     smoothingValue: Any = SMOOTHING_VALUES,
     selectionEstimator: Any = "UniformInf",
-    cv: int | None = None,
+    scoring: str = "AUC",
+    cv: Any = None,
+    groups: Any = None,
+    weights: Any = None,
     subsample: float | None = None,
     costMatrix: Any = None,
     positive: Hashable | None = None,
@@ -140,7 +167,7 @@ def tune(
 ) -> Tuning:
     """Find the forest that ranks a rare class best, calibrate it, and choose when it should flag a row.
 
-    It searches the least size of a node and the smoothing of the leaves for the highest AUC. Each row is judged by the
+    It searches the least size of a node and the smoothing of the leaves for the best score. Each row is judged by the
     trees that did not see it (out of bag), so no test set is spent.
 
     Parameters
@@ -158,15 +185,23 @@ def tune(
         The strengths of smoothing (S) to search, with `smoothingType=4` unless another is given.
     selectionEstimator : str or list of str
         One split estimator, or several to compare, such as `["UniformInf", "InfGain"]`.
-    cv : int, optional
-        Score by stratified cross-validation with this many folds, not by the out-of-bag rows.
+    scoring : {"AUC", "logloss", "averagePrecision"}
+        The measure that chooses. The log loss is that before calibration. The average precision is that of `positive`,
+        or else the mean over all classes but the largest.
+    cv : int, splitter or iterable, optional
+        Score by cross-validation, not by the out-of-bag rows: a number of stratified folds, a scikit-learn splitter
+        such as `TimeSeriesSplit()`, or pairs of training and test rows by position.
+    groups : column name or array, optional
+        As for `CoreModel`. Whole groups are held out, of the bags and of a number of folds.
+    weights : column name or array, optional
+        As for `CoreModel`. They weigh the rows in the forests, the scores, the calibration and the rule.
     subsample : float, optional
         Keep at most this many rows of each class for every row of the rarest.
     costMatrix : array or DataFrame, optional
         Costs by true class (rows) and predicted class (columns) for the decision rule to minimise. Without them it
         maximises balanced accuracy, the mean of the classes' recalls.
     positive : label, optional
-        The class with which the summary leads, if not the one that `modelEval` would take.
+        The class with which the summary leads and that `with_rule` then looks for. By default it is as in `modelEval`.
     min_class_rows : int
         A class with fewer rows is an error, since the AUC would be mostly noise.
     **options
@@ -187,65 +222,103 @@ def tune(
     >>> flagged = tuning.model.predict(data, type="class") == "relapse"
     """
     grid = Grid.checked(selectionEstimator, minNodeWeight, smoothingValue, options)
-    n_folds = integer(2).optional("cv", cv)
+    folds, measure = None if cv is None else checked_folds("cv", cv), criterion_named(scoring)
     ratio = number(1).optional("subsample", subsample)
     least, stream = integer(1)("min_class_rows", min_class_rows), checked_stream(seed)
-    schema, table = encode_training(formula, data, Forest.column_rules, regression=False)
-    counts, classes = table.class_counts(), schema.classes
-    purpose = "tuning" if n_folds is None else f"tuning with cv={n_folds}"
-    rows.require_classes(counts, classes, max(least, n_folds or 0), purpose)
-    costs = encode_costs(costMatrix, classes)
-    leading = classes[positive_class(classes, counts, schema.classes_declared, positive)]
+    schema, table, roles = encode_with_roles(formula, data, Forest.column_rules, groups, weights, regression=False)
+    whole = Description.of_table("rf", {}, schema, table, roles)
+    least, purpose = (max(least, folds), f"tuning with cv={folds}") if isinstance(folds, int) else (least, "tuning")
+    rows.require_classes(whole.counts, schema.classes, least, purpose)
+    costs, leading = encode_costs(costMatrix, schema.classes), whole.positive_position(positive)
+    asked = None if positive is None else leading
 
     # Every forest starts from the same state, so they share their bags and differ only by their options.
     start = stream.copy()
-    chosen = None if ratio is None else Subsample(float(ratio), start.copy())
-    table = table if chosen is None else table.take(chosen.rows(table.target))
-    training = Training(table, schema, costs, start, groups=copy_groups(table))
-    _require_distinct_rows(training, max(least, n_folds or 0), purpose)
-    if n_folds is None:
-        found, method = search_out_of_bag(training, grid), "out-of-bag"
+    if (chosen := None if ratio is None else Subsample(float(ratio), start.copy())) is not None:
+        kept = chosen.rows(table.target)
+        table, roles = table.take(kept), roles.take(kept)
+    units = copy_groups(table) if roles.groups is None else roles.groups
+    training = Training(table, schema, costs, start, groups=units, weights=roles.weights)
+    _require_units(training, roles, least, purpose)
+    criterion = Criterion.of(measure, whole.counts, whole.totals, asked)
+    if folds is None:
+        found, method = search_out_of_bag(training, grid, criterion), "out-of-bag"
     else:
-        folds = _folds(start.copy(), training, n_folds)
-        found, method = search_folds(training, grid, folds), f"{n_folds}-fold cross-validated"
+        parts = _folds(start.copy(), training, roles, folds, as_frame(data))
+        found, method = search_folds(training, grid, criterion, parts), f"{len(parts)}-fold cross-validated"
     skip(stream, 3 + found.forest.n_trees * found.forest.bags.size)  # what one forest draws
 
     point = found.points.to_dict("records")[found.best]
     best = Result({axis: point[axis] for axis in AXES}, smoothingType=_as_in_r(grid.options["smoothingType"]))
-    forest = replace(found.forest, subsample=chosen)
-    chosen_options = grid.forest_options(best[ESTIMATOR], best[WEIGHT])
-    model = Description.of_table("rf", chosen_options, schema, table).with_fitted(forest)
+    description = Description.of_table("rf", grid.forest_options(best[ESTIMATOR], best[WEIGHT]), schema, table, roles)
+    if chosen is not None:  # new rows will have the odds of the whole table
+        description = replace(description, class_totals=tuple(whole.totals.tolist()))
+    model = description.with_fitted(replace(found.forest, subsample=chosen), roles.places)
+    goal = Goal("balanced") if costMatrix is None else Goal("costs", costs=tuple(map(tuple, costs.tolist())))
     model = model.with_options({SMOOTHING: best[SMOOTHING]})
-    model, rule = _with_decision_rule(model, None if costMatrix is None else costs, counts)
-    n_copies = table.n_rows - forest.bags.n_units
-    return Tuning(found.points, best, point["AUC"], CoreModel.from_trained(model), rule, method, leading, n_copies)
+    model, held_out = calibrated(model, out_of_bag_rows(model))
+    model = with_searched_rule(model, held_out, goal, asked)
+    return Tuning(
+        grid=found.points,
+        best=best,
+        auc=point[AUC],
+        model=CoreModel.from_trained(model),
+        rule=_described_rule(model, held_out, None if costMatrix is None else costs),
+        method=method,
+        positive=schema.classes[leading],
+        copies=held_out.n_copies,
+        scoring=measure,
+        score=point[measure],
+    )
 
 
 def _classes_of_groups(target: Ints, groups: Ints) -> Ints:
     return target[np.unique(groups, return_index=True)[1]]
 
 
-def _require_distinct_rows(training: Training, least: int, purpose: str) -> None:
-    if training.groups is not None:
-        counts = np.bincount(_classes_of_groups(training.table.target, training.groups))
-        rows.require_classes(counts, training.schema.classes, least, f"{purpose}, which counts copies of a row once,")
+def _require_units(training: Training, roles: RowRoles, least: int, purpose: str) -> None:
+    """A class must remain to be learnt from when some of it is held out."""
+    target, classes = training.table.target, training.schema.classes
+    if roles.groups is not None:
+        if lone := [classes[each] for each in np.unique(target) if not np.ptp(roles.groups[target == each])]:
+            raise DataError(f"All rows of the class {listing(lone)} are in one group; {purpose} needs at least two.")
+    elif training.groups is not None:
+        counts = np.bincount(_classes_of_groups(target, training.groups))
+        rows.require_classes(counts, classes, least, f"{purpose}, which counts copies of a row once,")
 
 
-def _folds(stream: Stream, training: Training, n_folds: int) -> Ints:
-    """Each row's fold, from 0."""
-    target, groups = training.table.target, training.groups
-    if groups is None:
-        return stratified_folds(stream, target, n_folds) - 1
-    return stratified_folds(stream, _classes_of_groups(target, groups), n_folds)[groups] - 1
+def _folds(stream: Stream, training: Training, roles: RowRoles, cv: Any, frame: pd.DataFrame) -> list[FoldRows]:
+    target, copies = training.table.target, training.groups
+    if not isinstance(cv, int):
+        return given_folds("cv", cv, frame, target, roles)
+    if roles.groups is not None:
+        return group_folds("cv", stream, roles.groups, target, cv)
+    if copies is None:
+        return dealt_folds(stratified_folds(stream, target, cv))
+    return dealt_folds(stratified_folds(stream, _classes_of_groups(target, copies), cv)[copies])
 
 
 def _as_in_r(smoother: str) -> int | str:
     return BUILT_IN_SMOOTHERS.index(smoother) if smoother in BUILT_IN_SMOOTHERS else smoother
 
 
-def _with_decision_rule(model: TrainedModel, costs: Floats | None, counts: Ints) -> tuple[TrainedModel, TunedRule]:
-    """`counts` are the classes' sizes before any subsampling, since those are the odds that new rows will have."""
-    target, (scores,) = out_of_bag_probabilities(require_forest(model, "tune"), [model.prediction_settings()])
-    model, held_out = calibrated(model, HeldOut(target, scores, counts))
-    rule = best_decision_rule(held_out, costs)
-    return model.with_costs(rule), describe_decision_rule(rule, held_out, costs, model.classes)
+def _described_rule(model: TrainedModel, held_out: HeldOut, costs: Floats | None) -> TunedRule:
+    """The rule, and how it does in the population. `recall`, `precision` and `flagged` are by class."""
+    figures, classes, present = model.rule_figures, model.classes, np.flatnonzero(model.counts)
+    labels = [classes[each] for each in present.tolist()]
+    by_class = {
+        name: pd.Series(np.array(getattr(figures, name))[present], index=labels)
+        for name in ("recall", "precision", "flagged")
+    }
+    minority = int(present[np.lexsort((model.totals[present], model.counts[present]))[0]])
+    chosen = model.choose_classes(held_out.probabilities)
+    return TunedRule(
+        costs=pd.DataFrame(np.array(model.decision_costs), index=classes, columns=classes),
+        minority=classes[minority],
+        threshold=threshold_on(model, minority),
+        **by_class,
+        balanced_accuracy=float(by_class["recall"].mean()),
+        mean_cost=None
+        if costs is None
+        else float(np.average(costs[held_out.target, chosen], weights=held_out.weights)),
+    )

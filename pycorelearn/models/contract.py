@@ -12,9 +12,8 @@ from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import NotSupportedError, require_intact
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.labels import branch_label, model_label
-from pycorelearn.trees.printing import indented_dot, indented_text
-from pycorelearn.trees.view import Node, TreeView
+from pycorelearn.trees.rules import tree_text
+from pycorelearn.trees.view import TreeView
 
 
 @dataclass(frozen=True)
@@ -457,20 +456,7 @@ class TreeModel(Model):
         return "1 leaf" if (n_leaves := self.n_leaves) == 1 else f"{n_leaves:,} leaves"
 
     def display(self, schema: Schema, dot: bool) -> str:
-        view = self.view()
-
-        def branch(node: Node) -> str:
-            return branch_label(view.splits, schema, node.parent, node.branch, rounded=True)
-
-        def leaf(node: Node) -> str:
-            weight, value = f"{view.weight[node.number]:,.10g}", view.value[node.number]
-            if label := model_label(view, schema, node.number):
-                return f"{label} (n = {weight})"
-            chosen = self.choose_classes(value[None])[0]
-            return f"{schema.classes[chosen]} ({value[chosen]:.0%} of {weight})"
-
-        parts = view.splits, schema, branch, leaf
-        return indented_dot(*parts, "Tree") if dot else indented_text(*parts)
+        return tree_text(self.view(), schema, self.choose_classes, dot)
 
 
 def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:

@@ -28,16 +28,16 @@ def plot_model(
         _warn_changed(fitted.title, max_depth=max_depth != MAX_DEPTH, max_leaves=max_leaves != MAX_LEAVES)
         return _plot_forest(model, data, graph_type, clustering, ax)
     _warn_changed(fitted.title, rfGraphType=graph_type != "attrEval", clustering=clustering is not None)
-    return TreePicture(fitted.single_tree(), model.schema, fitted.choose_classes, *limits).draw(ax)
+    return TreePicture(model.single_tree(), model.schema, model.choose_classes, *limits).draw(ax)
 
 
 def inline_svg(model: TrainedModel) -> str | None:
     """What a notebook shows of a model: a single tree's picture, and None for other models or without matplotlib."""
     try:
-        view = model.fitted.single_tree()
+        view = model.single_tree()
     except NotSupportedError:
         return None
-    return TreePicture(view, model.schema, model.fitted.choose_classes).svg() if has_matplotlib() else None
+    return TreePicture(view, model.schema, model.choose_classes).svg() if has_matplotlib() else None
 
 
 def _plot_forest(model: TrainedModel, data: Any, graph_type: str, clustering: Any, ax: Any) -> Any:

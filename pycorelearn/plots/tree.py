@@ -10,7 +10,7 @@ from pycorelearn.plots.canvas import axes_for, literal, require_matplotlib
 from pycorelearn.plots.excerpt import Part, excerpt
 from pycorelearn.plots.tree_layout import BoxSizes, Point, Position, lay_out
 from pycorelearn.trees.labels import model_label, tested_name
-from pycorelearn.trees.rules import ClassChooser
+from pycorelearn.trees.rules import ClassChooser, percent
 from pycorelearn.trees.view import TreeView
 
 MAX_DEPTH, MAX_LEAVES = 8, 40
@@ -147,7 +147,7 @@ def _card(part: Part, view: TreeView, schema: Schema, choose: ClassChooser) -> _
         chosen = choose(part.class_shares[None])[0]
         heading, note = (
             str(schema.classes[chosen]),
-            f"{part.class_shares[chosen]:.0%} of {rows}" if part.weight else note,
+            f"{percent(part.class_shares[chosen])} of {rows}" if part.weight else note,
         )
     return _Card(
         _lines(part.branch, 24, 3), _lines(heading, 30, 4), [note, *_top_notes(part, view)], bool(schema.classes)

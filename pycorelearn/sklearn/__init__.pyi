@@ -125,8 +125,8 @@ class PCTBaggingClassifier(models.PCTBaggingClassifier):
         random_state: Any = None) -> None: ...
 class TunedForestClassifier(tuned.TunedForestClassifier):
     def __init__(self, *, min_node_weight: Any = ..., smoothing_value: Any = ...,
-        selection_estimator: Any = 'UniformInf', smoothing_type: str | int = 'zadrozny-elkan', cv: Any = None,
-        subsample: Any = None, min_class_rows: Any = 1, rf_no_trees: int = 100, rf_no_sel_attr: int = 0,
+        selection_estimator: Any = 'UniformInf', smoothing_type: str | int = 'zadrozny-elkan', scoring: Any = 'AUC',
+        cv: Any = None, subsample: Any = None, min_class_rows: Any = 1, rf_no_trees: int = 100, rf_no_sel_attr: int = 0,
         rf_sample_prop: float = 0.0, attr_evaluation_instances: int = 0, binary_evaluation: bool = False,
         binary_evaluate_numeric_attributes: bool = True, min_node_weight_est: float = 2.0,
         discretization_sample: int = 50, max_values4_exhaustive: int = 7, multiclass_evaluation: int = 1,

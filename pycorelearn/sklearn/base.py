@@ -1,5 +1,6 @@
 """What makes any registered model a scikit-learn estimator."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Hashable, Sequence
@@ -213,7 +214,7 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         Returns
         -------
         ndarray
-            The first of the most probable classes, unless costs or a tuned rule decide.
+            The first of the most probable classes, unless costs or a rule decide.
 
         Examples
         --------
@@ -232,6 +233,72 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         chosen = pd.Index(self._positions).get_indexer(predicted["class"].cat.codes)
         # Heavy smoothing can favour a declared class that has no rows, and so is not in `classes_`.
         return self.classes_[np.where(chosen < 0, likeliest, chosen)]
+
+    def with_rule(self, X: Any = None, y: Any = None, sample_weight: Any = None, **target: Any) -> Self:
+        """A fitted copy whose `predict` works at the operating point that you ask for. Fitting again drops the rule.
+
+        Parameters
+        ----------
+        X, y, sample_weight : optional
+            Rows that the classifier was not fitted on. By default a forest uses its out-of-bag scores.
+        **target
+            As for `CoreModel.with_rule`, with `cost_matrix` in the order of `classes_`.
+
+        Returns
+        -------
+        CoreClassifier
+            It shares the fitted model.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import make_classification
+        >>> from pycorelearn.sklearn import CoreForestClassifier
+        >>> X, y = make_classification(300, weights=[0.9], random_state=0)
+        >>> forest = CoreForestClassifier(random_state=0).fit(X, y).with_rule(recall=0.8)
+        >>> forest.model_.operating_point["recall"] >= 0.8
+        True
+        """
+        rows, weights = self._held_out(X, y, sample_weight)
+        classes = inputs.TargetClasses(self.classes_, self.model_.classes, self._positions)
+        costs = classes.costs(target.pop("cost_matrix", target.pop("costMatrix", None)))
+        return self._holding(self.model_.with_rule(rows, weights=weights, costMatrix=costs, **target))
+
+    def with_calibration(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Self:
+        """A fitted copy whose `predict_proba` is calibrated, as by `CoreModel.with_calibration`.
+
+        Parameters
+        ----------
+        X, y, sample_weight : optional
+            Rows that the classifier was not fitted on. By default a forest uses its out-of-bag scores.
+
+        Returns
+        -------
+        CoreClassifier
+            It shares the fitted model.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import make_classification
+        >>> from pycorelearn.sklearn import C45Classifier
+        >>> X, y = make_classification(400, random_state=0)
+        >>> C45Classifier().fit(X[:200], y[:200]).with_calibration(X[200:], y[200:]).predict_proba(X).shape
+        (400, 2)
+        """
+        rows, weights = self._held_out(X, y, sample_weight)
+        return self._holding(self.model_.with_calibration(rows, weights=weights))
+
+    def _held_out(self, X: Any, y: Any, sample_weight: Any) -> tuple[pd.DataFrame | None, Any]:
+        check_is_fitted(self)
+        weights = inputs.row_roles(sample_weight, None)["weights"]
+        if X is None and y is None:
+            return None, weights
+        name, table = inputs.with_target(self._new_rows(X), inputs.target_values(y, self), y)
+        return table.rename(columns={name: self.model_.schema.target.name}), weights
+
+    def _holding(self, model: CoreModel) -> Self:
+        other = copy.copy(self)
+        other.model_ = model
+        return other
 
     def _of_occurring_classes(self, probabilities: Floats) -> Floats:
         own = probabilities[:, self._positions]

@@ -19,7 +19,10 @@ _SEARCH = (
     Parameter("smoothing_value", SMOOTHING_VALUES, "The smoothing values to search.", "smoothingValue"),
     Parameter("selection_estimator", "UniformInf", "One split estimator, or several to compare.", "selectionEstimator"),
     Parameter("smoothing_type", "zadrozny-elkan", "The smoother that takes those values.", "smoothingType"),
-    Parameter("cv", None, "Score by this many stratified folds, and not by the out-of-bag rows.", "cv"),
+    Parameter("scoring", "AUC", "The measure that chooses: 'AUC', 'logloss' or 'averagePrecision'.", "scoring"),
+    Parameter(
+        "cv", None, "Score by this many stratified folds, or by a splitter's, and not by the out-of-bag rows.", "cv"
+    ),
     Parameter("subsample", None, "Keep at most this many rows of a class for each of the rarest.", "subsample"),
     Parameter("min_class_rows", 1, "A class with fewer rows is an error."),
 )
@@ -27,7 +30,7 @@ _SEARCHED_FIELDS = ("min_forest_node", "smoothing_value", "estimator", "smoother
 
 
 class TunedForestClassifier(CoreClassifier):
-    """The forest whose minimum node weight and smoothing give the highest AUC, as `imbalance.tune` finds it.
+    """The forest whose minimum node weight and smoothing give the best score, as `imbalance.tune` finds it.
 
     `predict_proba` is calibrated. `predict` follows the tuned decision rule, so it need not give the most probable
     class.
@@ -57,14 +60,13 @@ class TunedForestClassifier(CoreClassifier):
     def _fit_model(
         self, target: Hashable, table: pd.DataFrame, costs: Floats | None, roles: dict[str, Any]
     ) -> CoreModel:
-        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self)
-        options |= {name: values for name, values in roles.items() if values is not None}
+        seed, options = parameters.seed_from(self.random_state), parameters.options_set_on(self) | roles
         self.tuning_ = tune(target, table, seed=seed, costMatrix=costs, min_class_rows=self.min_class_rows, **options)
         self.best_params_ = {parameters.snake_case(name): value for name, value in self.tuning_.best.items()}
-        self.best_score_ = self.tuning_.auc
+        self.best_score_ = self.tuning_.score
         return self.tuning_.model
 
 
-declare_fit(TunedForestClassifier, sample_weight=False, groups=False)
+declare_fit(TunedForestClassifier, sample_weight=True, groups=True)
 _FOREST = parameters.parameters_for(ForestSettings, ForestPrediction, without=_SEARCHED_FIELDS)
 parameters.declare(TunedForestClassifier, [*_SEARCH, *_FOREST, COST_MATRIX, RANDOM_STATE])

@@ -1,6 +1,7 @@
 """From a model's name, its options and a caller's table to a trained model."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -68,16 +69,24 @@ def fit_model(
     given: Mapping[str, Any],
     groups: Any = None,
     weights: Any = None,
+    *,
+    groups_for_folds: bool = False,
 ) -> TrainedModel:
-    """The arguments are those of `CoreModel`. All are checked before anything is drawn."""
+    """The arguments are those of `CoreModel`. All are checked before anything is drawn.
+
+    Groups that serve a cross-validation are no error for a model that has no use for them, nor if there is only one.
+    """
     name, model_class = model_named(model)
     options = model_options(model_class, given)
     settings: Any = build_settings(model_class.Settings, options)
     seed = SEED.optional("seed", seed)
     frame = as_frame(data)
-    require_roles(model_class, frame, groups, weights)
+    require_roles(model_class, frame, None if groups_for_folds else groups, weights)
     rules, regression = model_class.column_rules, model_class.regression
     schema, table, roles = encode_with_roles(formula, data, rules, groups, weights, regression=regression)
+    if groups_for_folds and not (model_class.takes_groups and roles.n_groups > 1):
+        roles = replace(roles, groups=None, group_column=None)
+    roles.require_several_groups()
     costs = encode_costs(None if model_class.regression else cost_matrix, schema.classes)
 
     warn_idle_fields(options, model_class.Settings, model_class.idle_fields(settings), model_class.title)
@@ -88,8 +97,7 @@ def fit_model(
     training = Training(table, schema, costs, seed, tuple(frame.columns), frame.attrs, roles.groups, roles.weights)
     fitted = model_class.fit(training, settings)
     warn_idle_fields(options, model_class.PredictionSettings, fitted.idle_prediction_fields(), model_class.title)
-    trained, left_out = (
-        Description.of_table(name, options, schema, table, roles).with_fitted(fitted, roles.places),
-        fitted.out_of_bag_scores(),
-    )
-    return trained if left_out is None else self_calibrated(trained, left_out, None if cost_matrix is None else costs)
+    trained = Description.of_table(name, options, schema, table, roles).with_fitted(fitted, roles.places)
+    if fitted.out_of_bag_scores() is None:
+        return trained
+    return self_calibrated(trained, None if cost_matrix is None else costs)

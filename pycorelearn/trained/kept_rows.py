@@ -1,30 +1,37 @@
 """Taking a forest's training rows out before it leaves the process, and giving them back."""
 
+import contextlib
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pycorelearn.data.encode import has_target
-from pycorelearn.data.frames import as_frame, require_columns
-from pycorelearn.data.labelled_rows import labelled_rows
-from pycorelearn.data.row_roles import RowRoles
+from pycorelearn.data.labelled_rows import rows_with_roles
 from pycorelearn.data.table import Table
-from pycorelearn.errors import DataError, OptionError
+from pycorelearn.errors import NotSupportedError, OptionError
+from pycorelearn.evaluation.assessment import MOST_CLASSES_WITH_THRESHOLDS, Assessment
 from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest import Forest
+from pycorelearn.trained.decision_rules import as_predicted
 from pycorelearn.trained.forests import decision_rule_text, figures_out_of_bag, require_ensemble
+from pycorelearn.trained.held_out import out_of_bag_rows
 from pycorelearn.trained.model import TrainedModel
 
 
 def without_rows(model: TrainedModel) -> TrainedModel:
-    """The model, or a copy of it, with no training rows but those from which it predicts."""
+    """The model, or a copy of it, with no training rows but those from which it predicts.
+
+    What a forest knew only from its rows is summed up first, so that `rfOOB` and `with_rule` work without them.
+    """
     model, forest = replace(model, places=None), model.fitted
     if isinstance(forest, AutoForest):
         return replace(model, fitted=replace(forest, left_out=None))
     if not isinstance(forest, Forest) or forest.rows is None or forest.predicts_from_rows:
         return model
+    if model.assessment is None and 1 < np.count_nonzero(model.counts) <= MOST_CLASSES_WITH_THRESHOLDS:
+        with contextlib.suppress(NotSupportedError, OptionError):  # if some class is never out of bag, there are none
+            model = replace(model, assessment=Assessment.of(as_predicted(model, out_of_bag_rows(model))))
     return replace(model, fitted=forest.without_rows(figures_out_of_bag(model), decision_rule_text(model)))
 
 
@@ -36,13 +43,9 @@ def with_rows(model: TrainedModel, data: Any, groups: Any = None, weights: Any =
         )
     if not isinstance(forest, Forest):
         raise OptionError("A forest from loadRF cannot take its rows back: R's files do not say which each tree saw.")
-    frame = as_frame(data)
-    require_columns(frame, model.schema.target.sources())
-    if not (labelled := has_target(model.schema.target.evaluate(frame))).any():
-        raise DataError("The data must be those that the forest was fitted on, but no row has a class.")
     groups = _as_fitted("groups", groups, bool(model.n_groups), model.group_column)
-    roles = RowRoles.of(data, labelled, groups, _as_fitted("weights", weights, model.weighted, model.weight_column))
-    rows = labelled_rows(model.schema, frame.iloc[roles.places.positions])
+    weights = _as_fitted("weights", weights, model.weighted, model.weight_column)
+    rows, roles = rows_with_roles(model.schema, data, groups, weights)
     target = rows.classes.astype(np.int32)
     table = Table(rows.values, model.schema.n_levels, target, len(model.classes), rows.values[:, :0])
     if forest.subsample is not None:

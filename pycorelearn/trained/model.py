@@ -12,11 +12,13 @@ from pycorelearn.data.positive import positive_class
 from pycorelearn.data.row_roles import RowPlaces, RowRoles
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import PluginError, warn
-from pycorelearn.evaluation.assessment import Assessment
+from pycorelearn.evaluation.assessment import Assessment, RuleFigures
 from pycorelearn.evaluation.log_linear import Calibration
-from pycorelearn.models.contract import Model, cheapest_classes
+from pycorelearn.models.contract import Model, TreeModel, cheapest_classes
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle, warn_idle_fields
 from pycorelearn.options.table import options_of
+from pycorelearn.trees.rules import tree_text
+from pycorelearn.trees.view import TreeView
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Description:
     mean_target: float = 0.0
     decision_costs: tuple[tuple[float, ...], ...] | None = None  # by which classes are chosen
     calibration: Calibration | None = None  # from the fitted part's scores, under `options`, to probabilities
-    assessment: Assessment | None = None  # of the calibrated model, out of bag
+    assessment: Assessment | None = None  # of those probabilities, on rows that the model was not fitted on
     # [class]: its weight among the rows that the training rows stand for, if they were weighted or subsampled
     class_totals: tuple[float, ...] = ()
     weighted: bool = False
@@ -43,7 +45,7 @@ class Description:
     def of_table(
         model: str, options: dict[str, Any], schema: Schema, table: Table, roles: RowRoles | None = None
     ) -> "Description":
-        groups, weights = (None, None) if roles is None else (roles.groups, roles.weights)
+        weights = None if roles is None else roles.weights
         if schema.classes:
             totals = () if weights is None else tuple(np.bincount(table.target, weights, table.n_classes).tolist())
             counts = tuple(table.class_counts().tolist())
@@ -54,7 +56,7 @@ class Description:
         return replace(
             plain,
             weighted=weights is not None,
-            n_groups=0 if groups is None else int(groups.max()) + 1,
+            n_groups=0 if roles is None else roles.n_groups,
             group_column=roles and roles.group_column,
             weight_column=roles and roles.weight_column,
         )
@@ -106,6 +108,12 @@ class Description:
         """Whether costs or a calibration stand between the fitted part's scores and the classes."""
         return self.decision_costs is not None or self.calibration is not None
 
+    @property
+    def rule_figures(self) -> RuleFigures | None:
+        """What the decision rule does, if it is still the one that was assessed."""
+        rule = self.assessment.rule if self.assessment else None
+        return rule if rule is not None and rule.costs == self.decision_costs else None
+
     def positive_position(self, positive: Any = None) -> int:
         """Where among `classes` the label `positive` is, or by default the positive class of the training rows."""
         return positive_class(self.schema.classes, self.counts, self.schema.classes_declared, positive)
@@ -140,6 +148,19 @@ class TrainedModel(Description):
         costs = self.costs
         return self.fitted.choose_classes(probabilities) if costs is None else cheapest_classes(probabilities, costs)
 
+    def single_tree(self) -> TreeView:
+        """For a picture or a text: the tree as it was grown, or under a decision rule, with its probabilities."""
+        if not self.has_decision_rule:
+            return self.fitted.single_tree()
+        view = self.fitted.single_tree(self.prediction_settings())
+        return replace(view, value=self.calibrated(view.value))
+
+    def display(self, dot: bool) -> str:
+        """The references' own texts name each leaf's commonest class, which a decision rule may not give."""
+        if self.has_decision_rule and isinstance(self.fitted, TreeModel):
+            return tree_text(self.single_tree(), self.schema, self.choose_classes, dot)
+        return self.fitted.display(self.schema, dot)
+
     def prediction_settings(self) -> Any:
         """The options as the fitted part's `PredictionSettings`."""
         settings_type, options = self.fitted.PredictionSettings, self.options
@@ -156,20 +177,24 @@ class TrainedModel(Description):
         return self.with_options_replaced(self.options | checked)
 
     def with_options_replaced(self, options: dict[str, Any]) -> Self:
-        """A copy with these checked options alone. If they change the scores, it loses its calibration."""
-        changed = [
+        """A copy with these checked options alone. If they change the scores, it loses calibration and figures."""
+        changed = " and ".join(
             name
             for name, option in options_of(self.fitted.PredictionSettings).items()
-            if self.calibration is not None
+            if (self.calibration or self.assessment)
             and name != "maxThreads"
             and len({option.check(name, each.get(name, option.default)) for each in (options, self.options)}) > 1
-        ]
-        if changed:
+        )
+        if not changed:
+            return replace(self, options=options)
+        if self.calibration is not None:
             warn(
-                f"The model was calibrated with another {' and '.join(changed)}. With this one its probabilities are "
+                f"The model was calibrated with another {changed}. With this one its probabilities are "
                 f"not calibrated, and its decision rule may not suit them."
             )
-        return replace(self, options=options, calibration=None if changed else self.calibration)
+        elif self.rule_figures is not None:
+            warn(f"The decision rule was chosen with another {changed}, and may not suit this one. Choose it again.")
+        return replace(self, options=options, calibration=None, assessment=None)
 
     def with_costs(self, given: Any) -> Self:
         """A copy that chooses classes by a caller's cost matrix, if one is given."""

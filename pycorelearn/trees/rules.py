@@ -1,7 +1,7 @@
-"""Any single tree as tables: its rules, and the path behind one prediction."""
+"""Any single tree as text and as tables: its rules, and the path behind one prediction."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,44 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import DataError
 from pycorelearn.trees.labels import branch_label, model_label, tested_name, tested_value
+from pycorelearn.trees.printing import indented_dot, indented_text
 from pycorelearn.trees.view import Node, TreeView
 
 # From probabilities as [row, class] to each row's class.
 ClassChooser = Callable[[Floats], Ints]
 
 
-def rule_table(view: TreeView, schema: Schema, choose_classes: ClassChooser) -> pd.DataFrame:
+class Decider(Protocol):
+    """The steps of a prediction that follow the tree."""
+
+    def calibrated(self, scores: Floats) -> Floats: ...
+
+    def choose_classes(self, probabilities: Floats) -> Ints: ...
+
+
+def percent(share: float) -> str:
+    """Under a decision rule a leaf may give a class whose probability is far below 1%."""
+    return f"{share:.0%}" if share >= 0.0995 else f"{100 * share:.2g}%"
+
+
+def tree_text(view: TreeView, schema: Schema, choose_classes: ClassChooser, dot: bool) -> str:
+    """A classifier's tree, indented or in Graphviz's language."""
+
+    def branch(node: Node) -> str:
+        return branch_label(view.splits, schema, node.parent, node.branch, rounded=True)
+
+    def leaf(node: Node) -> str:
+        weight, value = f"{view.weight[node.number]:,.10g}", view.value[node.number]
+        if label := model_label(view, schema, node.number):
+            return f"{label} (n = {weight})"
+        chosen = choose_classes(value[None])[0]
+        return f"{schema.classes[chosen]} ({percent(value[chosen])} of {weight})"
+
+    parts = view.splits, schema, branch, leaf
+    return indented_dot(*parts, "Tree") if dot else indented_text(*parts)
+
+
+def rule_table(view: TreeView, schema: Schema, decider: Decider) -> pd.DataFrame:
     """A row for each leaf, from left to right."""
     conditions, rules, leaves = list[str](), [], []
     for node in view.splits.walk():
@@ -27,7 +58,7 @@ def rule_table(view: TreeView, schema: Schema, choose_classes: ClassChooser) -> 
             rules.append(" and ".join(conditions[: node.depth]) or "always")
             leaves.append(node)
     numbers = [leaf.number for leaf in leaves]
-    outcomes = _outcomes(view, schema, numbers, view.value[numbers], choose_classes)
+    outcomes = _outcomes(view, schema, numbers, view.value[numbers], decider)
     table = pd.DataFrame({"rule": rules, "depth": [leaf.depth for leaf in leaves], **outcomes})
     table = table.assign(**_notes(view, leaves))
     if view.models is None:
@@ -35,7 +66,7 @@ def rule_table(view: TreeView, schema: Schema, choose_classes: ClassChooser) -> 
     return table.rename(columns={"prediction": "mean"}).assign(model=[model_label(view, schema, i) for i in numbers])
 
 
-def path_table(view: TreeView, schema: Schema, choose_classes: ClassChooser, values: Floats) -> pd.DataFrame:
+def path_table(view: TreeView, schema: Schema, decider: Decider, values: Floats) -> pd.DataFrame:
     """A row for each branch that one encoded row takes. `values` is [attribute, row]."""
     if values.shape[1] != 1:
         raise DataError(f"explain takes one row, but was given {values.shape[1]:,}.")
@@ -53,7 +84,7 @@ def path_table(view: TreeView, schema: Schema, choose_classes: ClassChooser, val
             "condition": [_condition(view, schema, node) if node.depth else "always" for node in nodes],
             "share": shares,
             "rule": pd.array([rule_numbers.get(node.number) for node in nodes], dtype="Int64"),
-            **_outcomes(view, schema, [node.number for node in nodes], np.array(predicted), choose_classes),
+            **_outcomes(view, schema, [node.number for node in nodes], np.array(predicted), decider),
             **_notes(view, nodes),
         }
     )
@@ -81,12 +112,11 @@ def _condition(view: TreeView, schema: Schema, node: Node) -> str:
     )
 
 
-def _outcomes(
-    view: TreeView, schema: Schema, nodes: list[int], predicted: Floats, choose_classes: ClassChooser
-) -> dict[str, Any]:
+def _outcomes(view: TreeView, schema: Schema, nodes: list[int], predicted: Floats, decider: Decider) -> dict[str, Any]:
     if view.class_weights is None:
         return {"prediction": predicted, "weight": view.weight[nodes]}
-    weights, chosen = view.class_weights[nodes], choose_classes(predicted)
+    predicted = decider.calibrated(predicted)
+    weights, chosen = view.class_weights[nodes], decider.choose_classes(predicted)
     return {
         "class": pd.Categorical.from_codes(chosen, list(schema.classes)),
         "weight": weights.sum(axis=1),

@@ -21,6 +21,7 @@ _FIGURE = "{:.4f}".format
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_data(parser)
     arguments.add_target(parser)
+    arguments.add_row_roles(parser)
     arguments.add_model(parser)
     parser.add_argument("--folds", type=int, default=10, metavar="K", help="the number of folds (default: 10)")
     parser.add_argument("--no-stratify", action="store_true", help="deal the folds without regard to the classes")
@@ -41,6 +42,7 @@ def run(args: argparse.Namespace) -> None:
         args, folds="--folds", stratified="--no-stratify", positive="--positive", returnModel=""
     )
     options |= {"folds": args.folds, "stratified": not args.no_stratify, "positive": args.positive, "seed": args.seed}
+    options |= arguments.row_roles(args)
     data = arguments.read_data(args)
     result = cvCoreModel(
         args.formula, data, args.model, arguments.training_costs(args, data), returnModel=False, **options
