@@ -202,7 +202,9 @@ def test_the_command_line(train, valid, tmp_path, monkeypatch, capsys):
     assert main(f"fit {common} --recall 0.8 -o fit.pcl".split()) == 0
     assert main(f"tune {common} --weights 5,20 --scoring logloss --flagged 0.05 -o tune.pcl".split()) == 0
     assert main(f"cv {common} --folds 2".split()) == 0
-    goals = {"fit": "a recall of at least 0.8", "tune": "flagging at most 5% of the rows"}
+    by_cost = "--calibrate --best cost --cost-matrix 0,12;1,0"
+    assert main(f"rule fit.pcl --held-out valid.csv {by_cost} -o rule.pcl".split()) == 0
+    goals = {"fit": "a recall of at least 0.8", "tune": "flagging at most 5% of the rows", "rule": "the least cost"}
     for name, goal in goals.items():
         model = cl.load(f"{name}.pcl")
         assert (model.operating_point.goal, model.predictors) == (goal, ["a", "b", "c"])
