@@ -20,6 +20,7 @@ import numpy as np
 
 import pycorelearn as cl
 from parity_tests.weka.live import BAGGING
+from pycorelearn.data.frames import ROW_WEIGHTS
 
 _MODELS = {"J48": "c45", "J48Consolidated": "ctc", BAGGING: "pctb"}
 _WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
@@ -39,7 +40,7 @@ def read_data(folder, name):
 
 
 def target_of(run, data):
-    return data.columns.drop("(weights)", errors="ignore")[run.get("class_index", -1)]
+    return data.columns.drop(ROW_WEIGHTS, errors="ignore")[run.get("class_index", -1)]
 
 
 def fit(run, data):

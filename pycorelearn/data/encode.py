@@ -43,6 +43,7 @@ WEKA_RULES = ColumnRules(
     drop_empty=False,
     drop_constant=False,
     keep_unlabelled=True,
+    keep_weightless=True,
     nominal_first=False,
     nominal_kinds=(Kind.NOMINAL, Kind.ORDERED, Kind.LOGICAL),
     date_units_per_day=1000 * SECONDS_PER_DAY,

@@ -18,6 +18,7 @@ MAX_SPARSE_CELLS = 100_000_000
 SPARSE, DATE_PATTERNS = "arff_sparse", "arff_date_patterns"
 # The column in which a table brings the weights that its file gave the rows.
 ROW_WEIGHTS = "(weights)"
+WEIGHTED = "arff_weighted"  # a key of `attrs`, which outlasts a selection of columns that leaves ROW_WEIGHTS behind
 
 
 def as_frame(data: Any) -> pd.DataFrame:

@@ -33,6 +33,7 @@ class WekaTree(TreeModel):
 
     PredictionSettings = C45Prediction
     column_rules = WEKA_RULES
+    takes_weights = True
     exposed: ClassVar[tuple[str, ...]] = (*TreeModel.exposed, "weka_options")
 
     tests: Tests

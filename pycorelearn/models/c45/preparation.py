@@ -37,7 +37,7 @@ class Sampled(NamedTuple):
 
 def prepare(training: Training, settings: C45Settings) -> Prepared:
     table, seed = training.table, _seed(training, settings)
-    weights = np.ones(table.n_rows) if (given := getattr(training, "weights", None)) is None else given
+    weights = np.ones(table.n_rows) if training.weights is None else training.weights
     if weights.sum() > _MOST_WEIGHT:
         raise DataError(f"The weights add up to more than {_MOST_WEIGHT:g}. Each counts as so many rows; divide them.")
     if np.float32(settings.confidence) > 0.5:
@@ -56,7 +56,7 @@ def sample(training: Training, prepared: Prepared, sampling: Sampling, min_leaf:
     else:
         table, samples, coverage = sample_by_plugin(table, weights, roles.growing, classes, sampling, seed)
         description = f"{text.sample_count_text(sampling, len(samples.ends))} Sampler={sampler_name(sampling.sampler)}"
-    if getattr(training, "weights", None) is not None:
+    if training.weights is not None:
         total = samples.summed_weights(table.n_rows).sum()
         check_weight(total / len(samples.ends), len(samples.rows) / len(samples.ends), min_leaf)
     return Sampled(table, samples, float(coverage), description)

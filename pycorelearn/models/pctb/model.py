@@ -45,6 +45,7 @@ class PCTBagging(Model):
     Settings = PCTBaggingSettings
     PredictionSettings = C45Prediction
     column_rules = WEKA_RULES
+    takes_weights = True
     exposed = (*ConsolidatedTree.exposed, "n_tests", "explanation_length", "weighted_explanation_length")
 
     top: ConsolidatedTree

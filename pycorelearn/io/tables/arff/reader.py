@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pycorelearn.data.frames import DATE_PATTERNS, SPARSE
-from pycorelearn.errors import NotSupportedError
+from pycorelearn.data.frames import DATE_PATTERNS, ROW_WEIGHTS, SPARSE, WEIGHTED
+from pycorelearn.errors import DataError, NotSupportedError
 from pycorelearn.io.tables.arff.columns import ArffColumn, Dates, Numbers, declared_column
 from pycorelearn.io.tables.arff.tokens import Brace, Token, malformed, shown, text_of, token_lines
 from pycorelearn.io.tables.guards import MAX_CELLS, require_cells
@@ -20,7 +20,10 @@ Line = tuple[int, list[Token]]
 
 
 def parse_arff(text: str) -> pd.DataFrame:
-    """Nominal attributes become categoricals with all their declared values, in the declared order."""
+    """Nominal attributes become categoricals with all their declared values, in the declared order.
+
+    If any row has a weight other than 1, the weights come first, in the column ROW_WEIGHTS.
+    """
     lines = token_lines(text)
     columns, first_row = _read_header(lines)
     if len(columns) * text.count("{") > MAX_CELLS:  # a small sparse file can stand for a huge table
@@ -31,8 +34,12 @@ def parse_arff(text: str) -> pd.DataFrame:
 def table_of(columns: dict[str, ArffColumn], rows: Iterator[Line]) -> pd.DataFrame:
     zeros: list[Token] = [column.zero for column in columns.values()]
     blocks = [[column.convert([])] for column in columns.values()]
-    n_rows, n_sparse = 0, 0
+    n_rows, n_sparse, weights = 0, 0, dict[int, float]()
     while block := list(itertools.islice(rows, 1 + _CELLS_PER_BLOCK // len(columns))):
+        for row, (number, tokens) in enumerate(block, n_rows):
+            if tokens[-1] is Brace.CLOSE and len(tokens) > 3 and tokens[-3] is Brace.OPEN:
+                weights[row] = _weight(tokens[-2], number, "row")
+                del tokens[-3:]
         n_rows += len(block)
         n_sparse += sum(tokens[0] is Brace.OPEN for _, tokens in block)
         by_column = zip(*(_row_values(tokens, zeros, number) for number, tokens in block), strict=True)
@@ -50,7 +57,18 @@ def table_of(columns: dict[str, ArffColumn], rows: Iterator[Line]) -> pd.DataFra
         frame[frame.select_dtypes(float).columns] += 0.0
     if patterns := {name: column.pattern.description for name, column in columns.items() if isinstance(column, Dates)}:
         frame.attrs[DATE_PATTERNS] = patterns
-    return frame
+    return _with_weights(frame, weights) if any(weight != 1 for weight in weights.values()) else frame
+
+
+def _with_weights(frame: pd.DataFrame, by_row: dict[int, float]) -> pd.DataFrame:
+    """As a column they stay with their rows, whatever is done to the table. It is first, since the class is last."""
+    if ROW_WEIGHTS in frame.columns:
+        raise DataError(f"The file has row weights, and also an attribute named {ROW_WEIGHTS!r}. Rename the attribute.")
+    weights = np.ones(len(frame))
+    weights[list(by_row)] = list(by_row.values())
+    weighted = pd.concat([pd.Series(weights, name=ROW_WEIGHTS), frame], axis=1)
+    weighted.attrs = frame.attrs | {WEIGHTED: True}
+    return weighted
 
 
 def _read_header(lines: Iterator[Line]) -> tuple[dict[str, ArffColumn], list[Line]]:
@@ -69,15 +87,16 @@ def _read_header(lines: Iterator[Line]) -> tuple[dict[str, ArffColumn], list[Lin
         if text_of(rest[0]) in columns:
             raise malformed(number, f"the attribute {shown(rest[0])} is declared twice")
         columns[text_of(rest[0])] = declared_column(rest[1:], number)
-        if len(rest) > 4 and rest[-3] is Brace.OPEN and rest[-1] is Brace.CLOSE:
-            _require_unit_weight(rest[-2], number, "attribute")
+        is_weighted = len(rest) > 4 and rest[-3] is Brace.OPEN and rest[-1] is Brace.CLOSE
+        if is_weighted and (weight := _weight(rest[-2], number, "attribute")) != 1:
+            raise NotSupportedError(
+                f"ARFF line {number}: the attribute has the weight {weight:g}, and attribute weights are not "
+                f"supported. Remove the weights."
+            )
     raise malformed(number, "the file ends before @data")
 
 
 def _row_values(tokens: list[Token], zeros: list[Token], line: int) -> list[Token]:
-    if len(tokens) > 3 and tokens[-3] is Brace.OPEN and tokens[-1] is Brace.CLOSE:
-        _require_unit_weight(tokens[-2], line, "row")
-        tokens = tokens[:-3]
     sparse = tokens[0] is Brace.OPEN and tokens[-1] is Brace.CLOSE
     values = tokens[1:-1] if sparse else tokens
     if Brace in map(type, values):
@@ -89,16 +108,14 @@ def _row_values(tokens: list[Token], zeros: list[Token], line: int) -> list[Toke
     return values
 
 
-def _require_unit_weight(token: Token, line: int, owner: str) -> None:
+def _weight(token: Token, line: int, owner: str) -> float:
     try:
-        weight = Numbers().convert([text_of(token)])[0]
+        weight = float(Numbers().convert([text_of(token)])[0])
     except ValueError:
         raise malformed(line, f"the {owner} weight {shown(token)} is not a number") from None
-    if weight != 1:
-        raise NotSupportedError(
-            f"ARFF line {line}: the {owner} has the weight {weight:g}, and {owner} weights are not supported. "
-            f"Remove the weights{', or repeat the rows' if owner == 'row' else ''}."
-        )
+    if not 0 <= weight < np.inf:
+        raise malformed(line, f"the {owner} weight {shown(token)} is not a finite number of 0 or more")
+    return weight
 
 
 def _spread(pairs: list[Token], zeros: list[Token], line: int) -> list[Token]:
