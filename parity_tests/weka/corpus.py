@@ -24,6 +24,7 @@ from pycorelearn.data.frames import ROW_WEIGHTS
 
 _MODELS = {"J48": "c45", "J48Consolidated": "ctc", BAGGING: "pctb"}
 _WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
+_FIGURE = re.compile(r"\d+\.\d+")
 _UNPRINTABLE = "Can't print classification tree."  # J48Consolidated's answer to -L with -S
 _COVERAGE = re.compile(r"(?<=True coverage achieved: ).*\n-+")
 
@@ -109,16 +110,17 @@ def _text_difference(ours, theirs):
     for our_line, their_line in itertools.zip_longest(
         *(_COVERAGE.sub("", text).split("\n") for text in (ours, theirs)), fillvalue=""
     ):
-        if _WEIGHTS.sub("", our_line) != _WEIGHTS.sub("", their_line) or not np.allclose(
-            _weights(our_line), _weights(their_line), rtol=0, atol=0.010001
-        ):
+        (our_words, our_weights), (their_words, their_weights) = map(_words_and_weights, (our_line, their_line))
+        if our_words != their_words or not np.allclose(our_weights, their_weights, rtol=0, atol=0.010001):
             return f"we print {our_line!r}, Weka {their_line!r}"
     return None
 
 
-def _weights(line):
+def _words_and_weights(line):
+    if line.startswith(("WeightedExplanationLength", "Average length of Branches weighted")):  # sums of weights too
+        return _FIGURE.sub("", line), [float(number) for number in _FIGURE.findall(line)]
     found = _WEIGHTS.search(line)
-    return [float(number) for number in found.groups("0")] if found else [0, 0]
+    return _WEIGHTS.sub("", line), [float(number) for number in found.groups("0")] if found else [0, 0]
 
 
 def _number_difference(model, run, data):

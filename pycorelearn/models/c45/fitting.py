@@ -81,6 +81,7 @@ def prune(
     settings: C45Settings,
     lost: Ints | None = None,
     fixed: Bools | None = None,
+    additive: bool = False,
 ) -> Raised:
     """Collapse and prune in place, as far as the settings say. `weights` are those of the rows that raising counts."""
     fixed = np.zeros(len(tests.kind), dtype=np.bool_) if fixed is None else fixed
@@ -89,7 +90,7 @@ def prune(
     if settings.unpruned:
         return Raised.nothing(len(fixed))
     walk = start_walk(tests, table.values, table.target, weights * settings.subtree_raising, lost)
-    return prune_by_estimate(tests, counts, walk, settings.confidence, settings.subtree_raising, fixed)
+    return prune_by_estimate(tests, counts, walk, settings.confidence, settings.subtree_raising, fixed, additive)
 
 
 def _finished(

@@ -48,6 +48,7 @@ class _Pruning(NamedTuple):
     trial: Counts  # of a subtree that might be raised
     fixed: Bools
     raised: Raised
+    additive: bool
 
 
 @kernel
@@ -83,17 +84,18 @@ def prune_by_held_out(tests: Tests, counts: Counts, held_out: Counts) -> None:
 
 
 def prune_by_estimate(
-    tests: Tests, counts: Counts, walk: Walk, confidence: float, raising: bool, fixed: Bools
+    tests: Tests, counts: Counts, walk: Walk, confidence: float, raising: bool, fixed: Bools, additive: bool
 ) -> Raised:
     """From the leaves up, replace a node by a leaf or by its heaviest branch unless that is expected to err more.
 
     `walk` holds the training rows on which a branch is tried in its parent's place. `fixed` nodes are never replaced.
+    It is `additive` if the tree was counted on these same rows, and none lacks a value.
     """
     level = np.float32(confidence)  # Weka keeps it, and subtracts it from 1, in 32 bits
     z = NormalDist().inv_cdf(float(np.float32(1) - level))
     trial = Counts(*map(np.zeros_like, counts))
     raised = Raised.nothing(len(fixed))
-    pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(fixed)), trial, fixed, raised)
+    pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(fixed)), trial, fixed, raised, additive)
     node, descending = 0, True
     while node != _FINISHED:  # Python sees Ctrl-C between the calls
         node, descending = _prune_further(tests, counts, walk, pruning, node, descending)
@@ -121,8 +123,7 @@ def _prune_further(
         elif not pruning.fixed[node]:
             heaviest, if_raised = heaviest_child(tests, counts, node), np.inf
             if pruning.raising:
-                walk.spans[heaviest]["first"], walk.spans[heaviest]["end"] = span["first"], span["end"]
-                count_subtree(tests, walk, heaviest, int(SHARE_BY_ROWS), counts, pruning.trial)
+                _count_trial(tests, counts, walk, node, heaviest, pruning)
                 if_raised = _estimate_trial(tests, walk, heaviest, pruning)
             if _keep_or_prune(tests, counts, node, pruning, if_raised):
                 _raise_subtree(tests, counts, walk, node, heaviest, pruning)
@@ -135,6 +136,26 @@ def _prune_further(
         if descending:
             enter(walk, node)
     return node, descending
+
+
+@routine
+def _count_trial(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, pruning: _Pruning) -> None:
+    """Count the node's rows in the child's subtree. Where counts add up, its own rows need not go down again."""
+    span, own, rows, trial = walk.spans[node], walk.spans[child], walk.rows, pruning.trial
+    end = span["end"]
+    if pruning.additive:
+        n_after = end - own["first_known"] - own["n_known"]
+        for i in range(min(own["n_known"], n_after)):
+            rows[own["first_known"] + i], rows[end - 1 - i] = rows[end - 1 - i], rows[own["first_known"] + i]
+        end -= own["n_known"]
+    own["first"], own["end"] = span["first"], end
+    count_subtree(tests, walk, child, int(SHARE_BY_ROWS), counts, trial)
+    below = child if pruning.additive else _FINISHED
+    while below != _FINISHED:
+        for label in range(counts.own.shape[1]):
+            trial.own[below, label] += counts.own[below, label]
+            trial.branch[below, label] = trial.own[below, label]
+        below = _next_below(tests, walk, below, child)
 
 
 @routine

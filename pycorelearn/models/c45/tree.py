@@ -6,10 +6,12 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.data.table import Schema
-from pycorelearn.errors import require_intact
+from pycorelearn.errors import DataError, require_intact
 
 # Weka counts two weights or gains as equal if they are closer than this.
 SMALL = 1e-6
+
+MAX_TREE_CELLS = 100_000_000  # nodes times classes
 
 # Kinds of node: `<= cut` against `> cut`; a branch for each level; the level `cut` against the others.
 LEAF, THRESHOLD, EACH_LEVEL, ONE_LEVEL = range(4)
@@ -36,6 +38,18 @@ class Counts(NamedTuple):
 
     branch: Floats  # the rows that the parent sends to the node; this is printed
     own: Floats  # the rows that the node passes on, or keeps as a leaf; this predicts
+
+
+def leaves_only(n_nodes: int) -> Tests:
+    return Tests._make(np.zeros(n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields)
+
+
+def require_room(n_nodes: int, n_classes: int) -> None:
+    if n_nodes * n_classes > MAX_TREE_CELLS:
+        raise DataError(
+            f"The tree has grown to {n_nodes:,} nodes of {n_classes:,} classes, past the limit of "
+            f"{MAX_TREE_CELLS:,} cells. Raise minNumObj, or set binarySplits=True if a column has many levels."
+        )
 
 
 @inlined

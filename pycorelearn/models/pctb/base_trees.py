@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Ints
+from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.c45.fitting import lower_thresholds, prune
-from pycorelearn.models.c45.growth.batch import RootRows, root_parent
+from pycorelearn.models.c45.growth.batch import RootRows
 from pycorelearn.models.c45.growth.grower import Grower
 from pycorelearn.models.c45.prediction import empty_leaves
 from pycorelearn.models.c45.sampling.samples import Samples
@@ -55,22 +55,29 @@ class _BaseTreeFitter:
         counts = count_rows(tests, walk, table.n_classes, DROP_LOST)
 
         empty, fixed = empty_leaves(tests, counts), np.zeros(len(tests.kind), dtype=np.bool_)
-        empty[:n_top] = self._empty_in_top(sample) & ~(top.recounted_leaf & (counts.own[:n_top, TOTAL] >= SMALL))
+        empty[:n_top] = self._empty_in_top(weights, counts) & ~(
+            top.recounted_leaf & (counts.own[:n_top, TOTAL] >= SMALL)
+        )
         fixed[:n_top] = (top.tests.kind != LEAF) & self.keep_top
         was_leaf = tests.kind == LEAF
-        recounted = prune(tests, counts, table, weights, self.settings, top.lost, fixed).recounted_leaf
+        recounted = prune(
+            tests, counts, table, weights, self.settings, top.lost, fixed, self.grower.is_complete
+        ).recounted_leaf
         # What grew from a leaf of the top is counted anew when it is put there: pruned if the top is kept, else whole.
         recounted[:n_top] |= (tests.kind == LEAF if self.keep_top else was_leaf)[:n_top]
         empty &= ~(recounted & (counts.own[:, TOTAL] >= SMALL))
         empty[0] = False
         return BaseTree(*compacted(tests, counts), empty[reachable(tests)])
 
-    def _empty_in_top(self, sample: Samples) -> Bools:
+    def _empty_in_top(self, weights: Floats, counts: Counts) -> Bools:
         """A test of the top is empty if this sample had no rows there, but a leaf only if no sample had."""
-        table, grown = self.grower.table, self.top.grown
-        walk = start_walk(grown.tests, table.values, table.target, sample.summed_weights(table.n_rows), grown.lost)
-        totals = count_rows(grown.tests, walk, table.n_classes, DROP_LOST).own[:, TOTAL]
-        return np.where(grown.tests.kind == LEAF, grown.empty, totals < SMALL)[self.top.places]
+        table, grown, places = self.grower.table, self.top.grown, self.top.places
+        if self.top.was_raised:  # raising has sent the rows other ways since
+            walk = start_walk(grown.tests, table.values, table.target, weights, grown.lost)
+            totals = count_rows(grown.tests, walk, table.n_classes, DROP_LOST).own[places, TOTAL]
+        else:
+            totals = counts.own[: len(places), TOTAL]
+        return np.where(grown.tests.kind[places] == LEAF, grown.empty[places], totals < SMALL)
 
     def _grown(self, sample: Samples, is_first: bool) -> Tests:
         """Weka lets go of the training table once it has grown the first leaf of the first tree.
@@ -78,20 +85,19 @@ class _BaseTreeFitter:
         Everywhere else thresholds stay halfway between two values, and all attributes count towards the mean gain.
         """
         table, tests = self.grower.table, self.top.tests
-        everything, copies = root_parent(sample, table.n_rows, table.n_classes), sample.multiplicity(table.n_rows)
-        weights = sample.summed_weights(table.n_rows)
+        copies, weights = sample.multiplicity(table.n_rows), sample.summed_weights(table.n_rows)
         walk = start_walk(tests, table.values, table.target, weights, self.top.lost, np.flatnonzero(copies))
         leaves, rows, weights, ends = rows_at_leaves(tests, walk)
         weights /= copies[rows]
         if is_first:
             end = ends[0]
-            below = self.grower.grow(everything, RootRows(rows[:end], weights[:end], ends[:1]), share_missing=True)
+            below = self.grower.grow_on(sample, RootRows(rows[:end], weights[:end], ends[:1]))
             if not self.settings.midpoint_thresholds:
                 lower_thresholds(below, table)
             tests = _grafted(tests, leaves[:1], below)
             leaves, rows, weights, ends = leaves[1:], rows[end:], weights[end:], ends[1:] - end
         grower = replace(self.grower, averaged=np.ones_like(self.grower.averaged))
-        return _grafted(tests, leaves, grower.grow(everything, RootRows(rows, weights, ends), share_missing=True))
+        return _grafted(tests, leaves, grower.grow_on(sample, RootRows(rows, weights, ends)))
 
 
 def _grafted(tests: Tests, leaves: Ints, below: Tests) -> Tests:

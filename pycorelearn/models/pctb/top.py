@@ -38,6 +38,7 @@ class Top(NamedTuple):
     grown: GrownTop
     places: Ints  # [node]: its number in `grown`
     recounted_leaf: Bools  # see `Raised`
+    was_raised: bool  # whether any branch has replaced its parent
 
 
 class _PrunedTop(NamedTuple):
@@ -77,7 +78,8 @@ def fit_top(grower: Grower, samples: Samples, weights: Floats, tree: C45Settings
         lower_thresholds(tests, table)
     lost = np.where(chosen.raised.moved[:, None], NOTHING_LOST, chosen.grown.lost)[places]
     turns = None if turns is None else turns[places]
-    return Top(tests, counts, lost, turns, limit, chosen.grown, places, chosen.raised.recounted_leaf[places])
+    moved, recounted_leaf = chosen.raised
+    return Top(tests, counts, lost, turns, limit, chosen.grown, places, recounted_leaf[places], bool(moved.any()))
 
 
 def _share_of(whole: Tests, top: TopSettings) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn._jobs import thread_count
 from pycorelearn.data.table import Table
-from pycorelearn.errors import DataError
+from pycorelearn.models.c45.growth import whole_rows
 from pycorelearn.models.c45.growth.batch import NONE, NodeBatch, RootRows, inherit_order, link_by_row, root_parent
 from pycorelearn.models.c45.growth.children import Division, capacity_for, divide, divide_among_roots, make_batch
 from pycorelearn.models.c45.growth.column import PROPOSAL, SearchRules
@@ -20,10 +20,8 @@ from pycorelearn.models.c45.growth.search import SearchInput, propose
 from pycorelearn.models.c45.growth.votes import averaged_attributes, count_votes
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import C45Settings
-from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, Tests
+from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, Tests, leaves_only, require_room
 from pycorelearn.models.c45.units import least_gap
-
-MAX_TREE_CELLS = 100_000_000  # nodes times classes
 
 _BATCH_BYTES = 2**25
 # Work is counted in visits to one row of one sample for one attribute, a few nanoseconds each.
@@ -59,6 +57,7 @@ class Grower:
     averaged: Bools  # [attribute]: whether its gain counts towards the mean gain
     threads: int
     sorted_rows: Ints | None = None  # [attribute, position]
+    is_complete: bool = False  # whether the table is known to have no missing values
 
     @classmethod
     def of(cls, table: Table, shifts: Sequence[int], samples: Samples, settings: C45Settings, n_real: int) -> Self:
@@ -75,13 +74,20 @@ class Grower:
         sorted_rows = np.empty(self.table.values.shape, dtype=np.uint32)
         for order, column in zip(sorted_rows, self.table.values, strict=True):
             order[:] = np.argsort(column)
-        return replace(self, threads=1, sorted_rows=sorted_rows)
+        return replace(self, threads=1, sorted_rows=sorted_rows, is_complete=not np.isnan(self.table.values).any())
 
     def grow(self, everything: NodeBatch, roots: RootRows | None, share_missing: bool) -> Tests:
         """A tree from each root, or one from all rows. The roots are the first nodes."""
         # A pool of its own, since a tree needs hundreds of short rounds and joblib takes 10 ms to finish each.
         with ThreadPoolExecutor(self.threads) as pool:
             return _BatchGrower(self, pool).grow(everything, roots, share_missing)
+
+    def grow_on(self, sample: Samples, roots: RootRows) -> Tests:
+        """Plain C4.5 from each root, on one sample."""
+        table, copies = self.table, sample.multiplicity(self.table.n_rows)
+        if self.sorted_rows is not None and self.is_complete and whole_rows.suits(table, self.search, roots, copies):
+            return whole_rows.grow_whole_rows(table, self.search, self.averaged, self.sorted_rows, roots, copies)
+        return self.grow(root_parent(sample, table.n_rows, table.n_classes), roots, share_missing=True)
 
     def choose_tests(self, everything: NodeBatch, roots: RootRows) -> tuple[Tests, Floats]:
         """Each root's test alone, and the gain that its first voter sees in it."""
@@ -157,11 +163,7 @@ class _BatchGrower:
         n_children = np.where(kinds == EACH_LEVEL, n_levels, 2 * (kinds != LEAF))
         first_child = self.n_nodes + np.cumsum(n_children) - n_children
         self.n_nodes += int(n_children.sum())
-        if self.n_nodes * self.table.n_classes > MAX_TREE_CELLS:
-            raise DataError(
-                f"The tree has grown to {self.n_nodes:,} nodes of {self.table.n_classes:,} classes, past the limit "
-                f"of {MAX_TREE_CELLS:,} cells. Raise minNumObj, or set binarySplits=True if a column has many levels."
-            )
+        require_room(self.n_nodes, self.table.n_classes)
         return Tests(kinds, np.maximum(attributes, 0), cuts, first_child, n_children)
 
     def _in_portions(self, waiting: _PendingChildren) -> list[_PendingChildren]:
@@ -187,7 +189,7 @@ def _sort_roots(values: Floats, batch: NodeBatch, attributes: tuple[int, int]) -
 
 def _gathered(decided: list[tuple[Ints, Tests]], n_nodes: int) -> Tests:
     """The tests of these nodes in their places, with leaves everywhere else."""
-    tree = Tests._make(np.zeros(n_nodes, dtype=np.float64 if name == "cut" else np.int64) for name in Tests._fields)
+    tree = leaves_only(n_nodes)
     for numbers, tests in decided:
         for whole, part in zip(tree, tests, strict=True):
             whole[numbers] = part

@@ -3,7 +3,7 @@
 Only the cells that a level's rows touch are visited: a full table of levels by cells may be huge and nearly empty.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -29,6 +29,11 @@ class LevelScratch(NamedTuple):
     touched_cells: Ints
     their_voters: Ints
     touched_voters: Ints
+
+    @classmethod
+    def of(cls, n_voters: int, n_cells: int) -> Self:
+        lists = (np.empty(size + 1, dtype=np.uint32) for size in (n_cells, n_cells, n_voters))
+        return cls(np.empty(n_voters, dtype=TALLY), np.zeros(n_cells), *lists)
 
 
 @routine

@@ -12,6 +12,8 @@ from pycorelearn.models.c45.units import WEKA_GAP
 
 _LARGEST_MIN_SIDE = 25.0
 _NUDGE = 1e-9
+_BLOCK = 24  # rows that are passed over together if no cut among them can win
+_ROUNDING = 1e-7  # far more than a drop can be off
 
 # The state of one voter's pass over the sorted values.
 SWEEP = np.dtype(
@@ -60,6 +62,80 @@ def sweep_counts(column: SortedColumn, rules: SearchRules, steps: Floats, sweeps
             sweep["drop"] = drop + ((steps[left] - steps[right]) + (steps[n_right] - steps[n_left]))
             sides[place], sides[place + np.uint64(1)] = left + 1, right
             sweep["previous"], sweep["n_left"], sweep["n_right"] = value, n_left + 1, n_right
+
+
+@routine
+def sweep_copies(
+    rows: np.ndarray, column: SortedColumn, rules: SearchRules, logs: Floats, sweep: np.void, counts: Ints
+) -> None:
+    """For one voter, whose sorted `rows` each have a value, a label and a whole number of copies."""
+    total, lefts, rights = column.total[0], counts[0], counts[1]
+    _start(sweep, total)
+    for label in range(len(lefts)):
+        lefts[label], rights[label] = 0, column.known_cells[label]
+    sweep["n_left"], sweep["n_right"] = 0, total
+    sweep["min_side"] = max(1, math.ceil(_min_side(total, rules) - SMALL))
+    sweep["drop"] = logs[sweep["n_right"]]  # here without the terms of the two sides' totals
+    size = _BLOCK if len(lefts) == 2 else len(rows)
+    for first in range(0, len(rows), size):
+        block = rows[first : first + size]
+        if not (first and _pass_over(block, column.least_gap, logs, sweep, lefts, rights)):
+            _try_each_cut(block, column.least_gap, logs, sweep, lefts, rights)
+
+
+@inlined
+def _try_each_cut(rows: np.ndarray, least_gap: float, logs: Floats, sweep: np.void, lefts: Ints, rights: Ints) -> None:
+    n_left, n_right, n_cuts = np.uint64(sweep["n_left"]), np.uint64(sweep["n_right"]), np.uint64(sweep["n_cuts"])
+    previous, by_cells, to_beat = sweep["previous"], sweep["drop"], sweep["best"] + sweep["margin"]
+    min_side = np.uint64(sweep["min_side"])
+    for row in rows:
+        value, label, copies = row["value"], row["label"], np.uint64(row["copies"])
+        is_cut = (previous + least_gap < value) & (min(n_left, n_right) >= min_side)
+        drop = by_cells - (logs[n_left] + logs[n_right])
+        n_cuts += np.uint64(is_cut)
+        if drop > to_beat and is_cut:
+            sweep["previous"], to_beat = previous, drop + sweep["margin"]
+            _note_best(sweep, drop, value, float(n_left))
+        left, right = np.uint64(lefts[label]), np.uint64(rights[label])
+        by_cells += (logs[left + copies] - logs[left]) + (logs[right - copies] - logs[right])
+        lefts[label], rights[label] = left + copies, right - copies
+        previous, n_left, n_right = value, n_left + copies, n_right - copies
+    sweep["previous"], sweep["drop"], sweep["n_cuts"] = previous, by_cells, n_cuts
+    sweep["n_left"], sweep["n_right"] = n_left, n_right
+
+
+@inlined
+def _pass_over(rows: np.ndarray, least_gap: float, logs: Floats, sweep: np.void, lefts: Ints, rights: Ints) -> bool:
+    """Move rows of two classes to the left at once, unless a cut among them might be the best so far.
+
+    The drop is convex in the two counts on the left, so among these rows it is highest at a corner of their ranges.
+    """
+    previous, n_moved, n_second, n_cuts = sweep["previous"], np.uint64(0), np.uint64(0), np.uint64(0)
+    for row in rows:
+        n_cuts += np.uint64(previous + least_gap < row["value"])
+        n_moved += np.uint64(row["copies"])
+        n_second += np.uint64(row["copies"]) * np.uint64(row["label"])
+        previous = row["value"]
+    n_left, n_right, n_first = np.uint64(sweep["n_left"]), np.uint64(sweep["n_right"]), n_moved - n_second
+    if min(n_left, n_right - n_moved) < sweep["min_side"]:
+        return False
+    first, second = _moved(logs, lefts[0], rights[0], n_first), _moved(logs, lefts[1], rights[1], n_second)
+    rise = max(first - _moved(logs, n_left, n_right, n_first), second - _moved(logs, n_left, n_right, n_second))
+    rise = max(max(rise, first + second - _moved(logs, n_left, n_right, n_moved)), 0.0)
+    if sweep["drop"] - (logs[n_left] + logs[n_right]) + rise + _ROUNDING > sweep["best"] + sweep["margin"]:
+        return False
+    lefts[0], rights[0] = lefts[0] + n_first, rights[0] - n_first
+    lefts[1], rights[1] = lefts[1] + n_second, rights[1] - n_second
+    sweep["n_left"], sweep["n_right"], sweep["previous"] = n_left + n_moved, n_right - n_moved, previous
+    sweep["drop"] += first + second
+    sweep["n_cuts"] += n_cuts
+    return True
+
+
+@inlined
+def _moved(logs: Floats, left: np.uint64, right: np.uint64, n_rows: np.uint64) -> float:
+    """What x ln x of two counts gains when so many rows go from right to left."""
+    return (logs[left + n_rows] - logs[left]) + (logs[right - n_rows] - logs[right])
 
 
 @routine

@@ -7,7 +7,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn.models.c45.growth.batch import NodeBatch
 from pycorelearn.models.c45.growth.column import ITEM, SearchRules, SortedColumn, gather_sorted, weigh_known
-from pycorelearn.models.c45.growth.nominal import TALLY, LevelScratch, propose_levels
+from pycorelearn.models.c45.growth.nominal import LevelScratch, propose_levels
 from pycorelearn.models.c45.growth.numeric import SWEEP, WEIGHED_SIDES, propose_thresholds, sweep_counts, sweep_weights
 
 
@@ -36,7 +36,6 @@ def propose(search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], 
     """Fill in `proposals[attribute, voter]` for this range of attributes."""
     nodes = batch.nodes
     n_voters, n_cells = nodes["n_voters"].max(), (nodes["n_voters"] * nodes["n_classes"]).max()
-    lists = (np.empty(size + 1, dtype=np.uint32) for size in (n_cells, n_cells, n_voters))
     scratch = _SearchScratch(
         np.empty((nodes["end"] - nodes["first"]).max(), dtype=ITEM),
         np.empty((2, n_cells)),
@@ -44,7 +43,7 @@ def propose(search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], 
         np.empty(n_voters, dtype=SWEEP),
         np.empty(2 * n_cells, dtype=np.uint32),
         np.empty(n_voters, dtype=WEIGHED_SIDES),
-        LevelScratch(np.empty(n_voters, dtype=TALLY), np.zeros(n_cells), *lists),
+        LevelScratch.of(n_voters, n_cells),
     )
     _propose(search, batch, attributes, scratch, proposals)
 

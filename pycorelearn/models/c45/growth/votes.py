@@ -21,7 +21,7 @@ def count_votes(nodes: np.ndarray, proposals: np.ndarray, averaged: Bools, n_lev
 
     The cut is the lower median of the winners' thresholds, or the level that most of them name.
     """
-    choices = _choose_attributes(proposals, averaged)
+    choices = choose_attributes(proposals, averaged)
     voters = np.flatnonzero(choices != NONE)
     node_of, choices = np.repeat(np.arange(len(nodes)), nodes["n_voters"])[voters], choices[voters]
     attributes, cuts = np.full(len(nodes), NONE), np.zeros(len(nodes))
@@ -45,7 +45,7 @@ def _fill_with_modes(modes: np.ndarray, node_of: Ints, votes: Ints) -> None:
 
 
 @kernel
-def _choose_attributes(proposals: np.ndarray, averaged: Bools) -> Ints:
+def choose_attributes(proposals: np.ndarray, averaged: Bools) -> Ints:
     """For each voter, the best gain ratio among the attributes whose gain is not below the mean."""
     n_attributes, n_voters = proposals.shape
     summed, n_valid, best = np.zeros(n_voters), np.zeros(n_voters), np.zeros(n_voters)

@@ -31,6 +31,8 @@ class Samples(NamedTuple):
 
     def multiplicity(self, n_rows: int) -> Ints:
         """How often each row occurs, over all samples."""
+        if len(self.ends) == 1:
+            return np.bincount(self.rows, minlength=n_rows)
         counts = np.zeros(n_rows, dtype=np.int64)
         for block in np.array_split(self.rows, 1 + len(self.rows) // max(n_rows, 2**16)):  # bincount widens its input
             counts += np.bincount(block, minlength=n_rows)
