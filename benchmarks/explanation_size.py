@@ -22,11 +22,12 @@ import pycorelearn as cl
 from benchmarks.timing import print_row
 
 TOP_SIZES = (3, 10, 30)
-SAMPLINGS = {"PCTBagging": {}, "PCTBagging, balanced": {"classDistribution": "balanced"}}
+BALANCED = {"model": "pctb", "classDistribution": "balanced"}
 METHODS: dict[tuple[str, int], dict[str, Any]] = {
     ("C4.5", 0): {"model": "c45"},
     ("CTC", 0): {"model": "ctc"},
-    **{(name, n): {"model": "pctb", "topSize": n, **options} for name, options in SAMPLINGS.items() for n in TOP_SIZES},
+    ("PCTBagging", 3): {"model": "pctb"},
+    **{("PCTBagging, balanced", n): BALANCED | {"topSize": n} for n in TOP_SIZES},
     ("rfAuto", 0): {"model": "rfAuto"},
 }
 

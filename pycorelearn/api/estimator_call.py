@@ -13,6 +13,7 @@ from pycorelearn.binding import FromOption
 from pycorelearn.checks import TEXT
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.data.encode import ColumnRules, encode_training, target_of
+from pycorelearn.data.frames import refuse_row_weights
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, suggestion
 from pycorelearn.estimators import regression
@@ -93,6 +94,7 @@ class EstimatorCall:
     def encode(self, formula: Hashable, frame: pd.DataFrame, rules: ColumnRules) -> tuple[Schema, Table]:
         if not self.is_regression:
             self._refuse_continuous(target_of(formula, frame))
+        refuse_row_weights(frame, "An attribute estimator")
         return encode_training(formula, frame, rules, regression=self.is_regression)
 
     def _refuse_continuous(self, target: pd.Series) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.data.collation import sort_text
-from pycorelearn.errors import DataError, listing, suggestion
+from pycorelearn.errors import DataError, NotSupportedError, listing, suggestion
 
 MAX_SPARSE_CELLS = 100_000_000
 
@@ -81,6 +81,13 @@ def dense(matrix: Any) -> np.ndarray:
             f"full; the limit is {MAX_SPARSE_CELLS:,} cells. Select columns first, or predict fewer rows at a time."
         )
     return matrix.toarray()
+
+
+def refuse_row_weights(frame: pd.DataFrame, subject: str) -> None:
+    if ROW_WEIGHTS in frame.columns:
+        raise NotSupportedError(
+            f"{subject} cannot weigh rows, and the table has weights in its column {ROW_WEIGHTS!r}. Drop it to go on."
+        )
 
 
 def require_columns(frame: pd.DataFrame, labels: Iterable[Hashable]) -> None:

@@ -11,6 +11,7 @@ from pycorelearn._jit import Floats
 from pycorelearn.checks import integer, is_number, refuse
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
+from pycorelearn.data.frames import as_frame, refuse_row_weights
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.values import SECONDS_PER_DAY
 from pycorelearn.errors import OptionError, listing, suggestion
@@ -173,7 +174,8 @@ class PRBF:
 
 def encode_whole(formula: Hashable, data: Any) -> tuple[Schema, Table]:
     """As for a forest, but with the constant columns, which generated rows should have too."""
-    schema, table = encode_training(formula, data, _KEEP_CONSTANTS, regression=False)
+    refuse_row_weights(frame := as_frame(data), "The generator")
+    schema, table = encode_training(formula, frame, _KEEP_CONSTANTS, regression=False)
     if not table.n_attributes:
         raise OptionError("No column has any value to learn from.")
     return schema, replace(table, unlabelled=table.unlabelled[:, :0])

@@ -39,7 +39,10 @@ def test_threads_do_not_matter(mixed_table):
 @pytest.mark.parametrize(
     ("options", "flags"),
     [
-        ({}, "-RM-N 50.0 -RM-R -RM-B 100 -RM-D -1.0 -PCTB-C 3.0 -PCTB-PC 5 -PCTB-HC -PCTB-CU -PCTB-WP -PCTB-V 1 -PCTB-P"),
+        (
+            {},
+            "-RM-N 50.0 -RM-R -RM-B 100 -RM-D -1.0 -PCTB-C 3.0 -PCTB-PC 5 -PCTB-HC -PCTB-CU -PCTB-WP -PCTB-V 1",
+        ),
         ({"classDistribution": "balanced", "coverage": 0.9}, "-RM-C -RM-N 90.0 -RM-B -2 -RM-D 50.0 -PCTB-C 3.0"),
         ({"topCriterion": "original", "topShare": 0.5, "noSamples": 4}, "-PCTB-C 50.0 -PCTB-BP -PCTB-PC 0 -PCTB-CC"),
         ({"unpruned": True, "pruneTop": True, "confidenceFactor": 0.1, "noSamples": 4}, "-U -C 0.1"),

@@ -89,10 +89,17 @@ def test_a_malformed_file_is_refused_with_its_line(text, message):
         parse_arff(text)
 
 
-@pytest.mark.parametrize("row", ["1,a,{2}", "{0 1}, {0.5}"])
-def test_row_weights_are_refused(row):
-    with pytest.raises(NotSupportedError, match=r"line 6.*weight"):
-        parse_arff(HEADER + "1,a\n" + row)
+@pytest.mark.parametrize(("row", "weight"), [("1,a,{2}", 2), ("{0 1}, {0.5}", 0.5), ("1,a {0}", 0)])
+def test_row_weights_are_the_first_column(row, weight):
+    table = parse_arff(HEADER + "1,a\n" + row)
+    assert table.iloc[:, 0].to_dict() == table["(weights)"].to_dict() == {0: 1, 1: weight}
+    assert table.iloc[:, 1:].equals(parse_arff(HEADER + "1,a\n1,a,{1}"))
+
+
+@pytest.mark.parametrize("weight", ["-1", "NaN", "Infinity"])
+def test_a_weight_that_no_row_can_have_is_refused(weight):
+    with pytest.raises(DataError, match=r"line 5: the row weight .* 0 or more"):
+        parse_arff(f"{HEADER}1,a,{{{weight}}}")
 
 
 def test_a_sparse_file_cannot_stand_for_a_huge_table():
