@@ -9,7 +9,7 @@ import pandas as pd
 from pycorelearn import plugins
 from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.frames import ROW_WEIGHTS, as_frame
+from pycorelearn.data.frames import ROW_WEIGHTS, WEIGHTED, as_frame
 from pycorelearn.data.row_roles import encode_with_roles
 from pycorelearn.errors import NotSupportedError, PluginError, listing, warn
 from pycorelearn.models.contract import Model, Training
@@ -82,6 +82,8 @@ def fit_model(
     seed = SEED.optional("seed", seed)
     frame = as_frame(data)
     require_roles(model_class, frame, None if groups_for_folds else groups, weights)
+    if frame.attrs.get(WEIGHTED) and weights is None and ROW_WEIGHTS not in frame.columns:
+        warn(f"The table's file had row weights, but their column {ROW_WEIGHTS!r} is gone, so all rows count the same.")
     rules, regression = model_class.column_rules, model_class.regression
     schema, table, roles = encode_with_roles(formula, data, rules, groups, weights, regression=regression)
     if groups_for_folds and not (model_class.takes_groups and roles.n_groups > 1):

@@ -62,7 +62,7 @@ def test_a_selection_of_columns_that_loses_them_is_noticed(weighted):
         lambda data: cl.CoreModel("y", data, "bayes"),
         lambda data: cl.attrEval("y", data, "InfGain"),
         lambda data: cl.discretize("y", data, "greedy", estimator="InfGain"),
-        lambda data: imbalance.PRBF.fit("y", data),
+        lambda data: imbalance.PRBF("y", data),
     ],
 )
 def test_what_cannot_weigh_rows_refuses_them(weighted, call):

@@ -89,7 +89,7 @@ def test_a_malformed_file_is_refused_with_its_line(text, message):
         parse_arff(text)
 
 
-@pytest.mark.parametrize(("row", "weight"), [("1,a,{2}", 2), ("{0 1}, {0.5}", 0.5), ("1,a {0}", 0)])
+@pytest.mark.parametrize(("row", "weight"), [("1,a,{2}", 2), ("{0 1, 1 a}, {0.5}", 0.5), ("1,a {0}", 0)])
 def test_row_weights_are_the_first_column(row, weight):
     table = parse_arff(HEADER + "1,a\n" + row)
     assert table.iloc[:, 0].to_dict() == table["(weights)"].to_dict() == {0: 1, 1: weight}
