@@ -1,6 +1,5 @@
 """Why a model predicts what it does: for each row, and over a table."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from pycorelearn.checks import integer
 from pycorelearn.data.encode import encode_new, new_frame
 from pycorelearn.data.records import record_cells
-from pycorelearn.errors import CoreLearnError, CoreLearnWarning, DataError, OptionError
+from pycorelearn.errors import CoreLearnError, DataError, OptionError
 from pycorelearn.plots.contributions import draw_dots, draw_steps
 from pycorelearn.result import Result
 from pycorelearn.trained.contributions import explainer_of
@@ -148,15 +147,14 @@ def contributions_of(model: TrainedModel, newdata: Any, positive: Any) -> Contri
 
 def _as_given(players: Players, newdata: Any, index: pd.Index) -> pd.DataFrame:
     sources = list(dict.fromkeys(label for term in players.terms for label in term.sources()))
-    with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):  # encoding the rows has given them
-        if records := record_cells(newdata, sources):
-            frame = pd.DataFrame(records[0], index=index)
-        else:
-            frame = new_frame(newdata, sources)
-            frame = frame.take([frame.columns.get_loc(label) for label in sources], axis=1)
-        if not any(term.arguments for term in players.terms):
-            return frame
-        return pd.concat([term.evaluate(frame) for term in players.terms], axis=1).set_axis(players.names, axis=1)
+    if records := record_cells(newdata, sources):
+        frame = pd.DataFrame(records[0], index=index)
+    else:
+        frame = new_frame(newdata, sources)
+        frame = frame.take([frame.columns.get_loc(label) for label in sources], axis=1)
+    if not any(term.arguments for term in players.terms):
+        return frame
+    return pd.concat([term.evaluate(frame) for term in players.terms], axis=1).set_axis(players.names, axis=1)
 
 
 def _as_numbers(column: pd.Series) -> Any:

@@ -96,6 +96,11 @@ def _classification_trees() -> None:
         _use("y", model)
 
 
+def _constructs() -> None:
+    for target, model in (("y", "tree"), ("amount", "regTree")):
+        _use(target, model, constructionDepth=1, beamSize=2)
+
+
 def _attribute_estimators() -> None:
     rows = _table()
     for target, family in (("kind", "attrEval"), ("amount", "attrEvalReg")):
@@ -114,6 +119,7 @@ def _tools() -> None:
         cl.sample(300, 9, replace, seed=1)
         cl.sample(300, 9, replace, prob=np.ones(300), seed=1)
     cl.runif(3, seed=1)
+    cl.cvCoreModel(_formula("y"), rows, "bayes", folds=2, groups=np.arange(len(rows)) // 2, seed=1)
 
 
 # The longest come first, so that the processes end together.
@@ -124,6 +130,7 @@ USES = (
     _self_tuning_forests,
     _attribute_estimators,
     _classification_trees,
+    _constructs,
     _tools,
 )
 

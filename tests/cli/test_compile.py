@@ -52,6 +52,7 @@ def ordinary_use():
             if not regression:
                 cl.CoreModel(target, rows.head(40), rfNoTrees=1, selectionEstimator=estimator)
     rows = cl.example_data()
+    cl.CoreModel("outcome", rows.head(300), model="tree", constructionDepth=2).predict(rows)
     cl.cvCoreModel("outcome", rows, folds=2, rfNoTrees=5)
     forest = cl.imbalance.tune("outcome", rows, rfNoTrees=20, subsample=2, cv=2, minNodeWeight=[5]).model
     cl.importance(forest), cl.rfAttrEval(forest), cl.getRFsizes(forest), cl.classPrototypes(forest, rows)
