@@ -59,5 +59,8 @@ def _as_fitted(role: str, given: Any, fitted_with: bool, column: Hashable) -> An
     if given is not None and not fitted_with:
         raise OptionError(f"The forest was fitted without {role}.")
     if given is None and fitted_with and column is None:
-        raise OptionError(f"The forest was fitted with {role}, which no file holds. Give them again, as {role}=.")
+        raise OptionError(
+            f"The forest was fitted with {role}, which no file holds. Give them again, as in "
+            f"model.with_training_rows(data, {role}=...)."
+        )
     return column if given is None else given

@@ -91,7 +91,7 @@ def test_a_saved_forest_has_neither_and_takes_them_back(rows, tmp_path):
     assert loaded.fitted.bags.groups is None
     assert loaded.fitted.bags.weights is None
     assert cl.rfOOB(loaded) == cl.rfOOB(model)
-    with pytest.raises(ValueError, match="Give them again, as weights="):
+    with pytest.raises(ValueError, match=r"with_training_rows\(data, weights="):
         loaded.with_training_rows(rows)
     with pytest.raises(DataError, match="the groups or the weights differ"):
         loaded.with_training_rows(rows, weights=rows.w + 1)
