@@ -12,8 +12,10 @@ import random
 import shlex
 import tempfile
 import warnings
+from collections import Counter
 from pathlib import Path
 
+from parity_tests.weka import last_bits
 from parity_tests.weka.live import BAGGING, ask_weka
 from parity_tests.weka.record import DATA, write_lines
 from pycorelearn.cli import main
@@ -184,7 +186,7 @@ def comparable(answer):
     return [line for lines in texts for line in lines if line and not line.startswith("Time taken")]
 
 
-def differences(recorded):
+def differences(recorded, exact=True):
     """Pairs of our line and Weka's. A line of CSV may differ by the quotes and apostrophes that keep its cells text."""
     answer = our_answer(recorded["command"])
     if "error" in answer or "error" in recorded:
@@ -192,8 +194,19 @@ def differences(recorded):
     ours, theirs = comparable(answer), comparable(recorded)
     if any(".CSV" in word for word in recorded["command"]):
         ours = [",".join(cell[cell.startswith(("'=", "'-")) :] for cell in cells) for cells in csv.reader(ours)]
+    if not exact:
+        ours, theirs = last_bits.settled(ours), last_bits.settled(theirs)
     lengths = [(len(ours), len(theirs))] if len(ours) != len(theirs) else []
-    return lengths + [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    return lengths + [pair for pair in pairs if exact or not last_bits.same_but_for_areas(*pair)]
+
+
+def last_bits_explain(recorded):
+    for label in (None, *range(6)):
+        with last_bits.raised(label):
+            if not differences(recorded, exact=False):
+                return True
+    return False
 
 
 def record(class_paths):
@@ -209,7 +222,7 @@ def record(class_paths):
 
 
 def sweep(class_paths, count):
-    n_runs, n_refused, n_differing = 0, 0, 0
+    outcomes = Counter()
     for seed, table in enumerate(TABLES, start=2):
         files = files_of(table, seed)
         commands = list(random_commands(table, random.Random(seed), count // len(TABLES)))
@@ -218,10 +231,14 @@ def sweep(class_paths, count):
             write_files(files, folder)
             for answer in answers:
                 found = differences(answer)
-                n_runs, n_refused, n_differing = n_runs + 1, n_refused + ("error" in answer), n_differing + bool(found)
-                if found:
+                if not found:
+                    outcomes["refused by both" if "error" in answer else "equal"] += 1
+                elif last_bits_explain(answer):
+                    outcomes["equal but for the last bits"] += 1
+                else:
+                    outcomes["different"] += 1
                     print(table, shlex.join(answer["command"]), *found[:2], sep="\n  ")
-    print(f"{n_differing} of {n_runs} commands differ. Weka refused {n_refused}.")
+    print(*(f"{count} {outcome}" for outcome, count in outcomes.items()), sep=", ")
 
 
 if __name__ == "__main__":
