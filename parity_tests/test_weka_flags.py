@@ -82,7 +82,7 @@ def test_cells_of_csv_stay_whole_and_stay_text():
 
 def test_a_matrix_of_small_weights_keeps_its_letters():
     ours, theirs = both_answers("small weights")
-    assert "a    b    c" in ours["text"] or " a b c" in ours["text"]
+    assert " a    b    c    d    e " in ours["text"]
     assert "NegativeArraySize" in theirs["error"]
 
 

@@ -94,7 +94,7 @@ def files_of(table, seed=1):
         "train": [row for i, row in enumerate(rows) if i % 3],
         "test": test,
         "new": [_without_class(row) for row in bare[:12]],
-        "light": [f"{row},{{0.001}}" for row in bare],
+        "light": [f"{row},{{0.01}}" for row in bare],
         "weightless": [f"{row},{{{int(i < 3)}}}" for i, row in enumerate(bare)],
     }
     draw = random.Random(seed)
