@@ -13,6 +13,7 @@ from pycorelearn.data.expression import COLUMN, Expression
 from pycorelearn.data.false_categories import KNOWN_IDS, holds_ids, refuse_amounts, with_known_ids
 from pycorelearn.data.formula import resolve_formula
 from pycorelearn.data.frames import as_frame, dense, is_sparse, require_columns
+from pycorelearn.data.positive import has_chosen_order
 from pycorelearn.data.reading import Reading
 from pycorelearn.data.records import encode_plain_cells, record_cells
 from pycorelearn.data.table import Attribute, Schema, Table
@@ -84,8 +85,8 @@ def encode_training(
         for i in np.flatnonzero(np.isnan(values).all(axis=1)).tolist():
             attributes[i] = replace(attributes[i], kind=Kind.EMPTY)
     used = (label for term in (terms.target, *(each.term for each in attributes)) for label in term.sources())
-    categorical = isinstance(target_column.dtype, pd.CategoricalDtype)
-    schema = Schema(tuple(attributes), terms.target, classes, categorical, Reading.of(frame).about(used))
+    declared = has_chosen_order(target_column)
+    schema = Schema(tuple(attributes), terms.target, classes, declared, Reading.of(frame).about(used))
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 

@@ -22,7 +22,7 @@ _THRESHOLDS = "thresholds"  # a key of `DataFrame.attrs`
 @dataclass(frozen=True, eq=False)
 class ClassPredictions:
     classes: list[Hashable]
-    declared: list[Hashable]  # the levels of the true classes, if those are a categorical
+    declared: list[Hashable]  # the levels of the true classes, if somebody chose their order
     true: Ints
     predicted: Ints | None
     probabilities: Floats  # [row, class]; 0 and 1 if only classes were predicted
@@ -67,7 +67,7 @@ def match_predictions(model_classes: Sequence[Hashable], correct: Any, predicted
         if matrix.shape[1] != len(columns):
             raise DataError(f"predictedProb has {matrix.shape[1]} columns, for the classes {listing(columns)}.")
         probabilities[:, _positions(classes, columns)] = matrix
-    declared = true_labels if truth.categorical else []
+    declared = true_labels if truth.declared else []
     return ClassPredictions(classes, declared, _positions(classes, true_labels)[truth.codes], matched, probabilities)
 
 

@@ -139,3 +139,20 @@ def test_what_a_saved_tree_cannot_do(saved, capsys, command, cause):
     Path("weka.model").write_bytes(b"\xac\xed\x00\x05sr")
     assert main(command.split()) == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("like", ["Weka", "none"])
+def test_the_order_of_appearance_chooses_no_positive_class(saved, like):
+    assert main(shlex.split(f"j48 -t train.csv -c 1 -no-cv -d tree.pcl --like {like}")) == 0
+    tree = cl.load("tree.pcl")
+    assert tree.classes == ["ok", "fraud"]
+    for test in (cl.read_table("train.csv"), cl.read_table("train.csv", like=tree).iloc[3:]):
+        predicted = tree.predict(test, type="class")
+        assert [cl.modelEval(each, test.y, predicted)["positive"] for each in (tree, None)] == ["fraud", "fraud"]
+
+
+def test_an_order_given_after_reading_like_weka_counts(saved):
+    data = cl.read_table("train.csv", like="Weka")
+    for formula, positive in (("y", "fraud"), ("factor(y) ~ .", "ok")):
+        tree = cl.CoreModel(formula, data, model="c45")
+        assert tree.classes[tree.trained.positive_position()] == positive
