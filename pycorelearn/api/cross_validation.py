@@ -197,7 +197,7 @@ class _Experiment:
             positive = schema.classes[whole.positive_position(positive)]
         if costs is not None:
             costs = pd.DataFrame(encode_costs(costs, schema.classes), schema.classes, schema.classes)
-        counted = rows_for_folds(formula, frame.iloc[roles.places.positions])
+        counted = rows_for_folds(formula, frame.iloc[roles.places.positions], roles.columns)
         return cls(formula, counted, roles, whole, truth, positive, costs, threads)
 
     def fit(self, data: Any, groups: Any, weights: Any, kind: type[CoreModel] = CoreModel) -> CoreModel:

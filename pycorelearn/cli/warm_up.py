@@ -64,6 +64,7 @@ def _forests() -> None:
     tuned = cl.imbalance.tune(_formula("y"), rows, seed=1, rfNoTrees=20, minNodeWeight=[2]).model
     cl.importance(tuned, repeats=1, seed=1)
     tuned.tree(0).predict(rows)
+    cl.cvCoreModel(_formula("y"), rows, folds=2, groups=np.arange(120) // 2, rfNoTrees=2, seed=1)
 
 
 def _self_tuning_forests() -> None:

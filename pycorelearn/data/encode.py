@@ -96,9 +96,9 @@ def target_of(formula: object, frame: pd.DataFrame) -> pd.Series:
     return term.evaluate(frame).rename(term.name)
 
 
-def rows_for_folds(formula: object, frame: pd.DataFrame) -> pd.DataFrame:
+def rows_for_folds(formula: object, frame: pd.DataFrame, aside: Sequence[Hashable] = ()) -> pd.DataFrame:
     """The rows with a target, marked so that `encode_training` takes each fold as it took the whole table."""
-    terms = resolve_formula(formula, frame.columns.tolist())
+    terms = resolve_formula(formula, frame.columns.tolist(), aside)
     labelled = has_target(terms.target.evaluate(frame))
     rows = frame[labelled]
     return with_known_ids(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
