@@ -18,22 +18,22 @@ from pycorelearn.models.c45.walk import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_
 from pycorelearn.random.java import JavaRandom
 
 
-class RowRoles(NamedTuple):
+class GrowAndPrune(NamedTuple):
     growing: Ints
     held_out: Ints  # for reduced-error pruning
 
 
-def assign_roles(table: Table, settings: C45Settings, seed: int) -> RowRoles:
+def assign_roles(table: Table, settings: C45Settings, seed: int) -> GrowAndPrune:
     if not settings.reduced_error:
-        return RowRoles(np.arange(table.n_rows), np.arange(0))
+        return GrowAndPrune(np.arange(table.n_rows), np.arange(0))
     if settings.pruning_folds > table.n_rows:
         raise OptionError(f"reducedErrorPruning needs at least numFolds={settings.pruning_folds:,} rows.")
     *others, last = stratified_folds(table.target, settings.pruning_folds)
-    return RowRoles(JavaRandom(seed).shuffled(np.concatenate(others)), last)
+    return GrowAndPrune(JavaRandom(seed).shuffled(np.concatenate(others)), last)
 
 
 def fit_c45(
-    table: Table, weights: Floats, shifts: Sequence[int], roles: RowRoles, settings: C45Settings
+    table: Table, weights: Floats, shifts: Sequence[int], roles: GrowAndPrune, settings: C45Settings
 ) -> tuple[Tests, Counts]:
     everything = Samples.of([roles.growing], weights)
     tests = grow(table, shifts, everything, settings, n_real=table.n_rows, share_missing=True)
@@ -43,7 +43,7 @@ def fit_c45(
 
 
 def fit_consolidated(
-    table: Table, weights: Floats, shifts: Sequence[int], roles: RowRoles, samples: Samples, settings: C45Settings
+    table: Table, weights: Floats, shifts: Sequence[int], roles: GrowAndPrune, samples: Samples, settings: C45Settings
 ) -> tuple[Tests, Counts]:
     """`table` ends in the rows that a sampler made, if any; `weights` and `roles` have only the user's rows."""
     tests = grow(table, shifts, samples, settings, n_real=len(weights), share_missing=False)
@@ -64,7 +64,7 @@ def with_made_rows(weights: Floats, mean_drawn: Floats) -> Floats:
     return np.append(weights, mean_drawn[len(weights) :])
 
 
-def _held_out_weights(table: Table, weights: Floats, roles: RowRoles, mean_drawn: Floats) -> Floats:
+def _held_out_weights(table: Table, weights: Floats, roles: GrowAndPrune, mean_drawn: Floats) -> Floats:
     """Each class counts as it does in the samples; otherwise pruning would undo their balance."""
     in_samples = np.bincount(table.target, mean_drawn, table.n_classes)
     in_growing = np.bincount(table.target[roles.growing], weights[roles.growing], table.n_classes)

@@ -8,7 +8,7 @@ from pycorelearn._jit import Floats
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError, OptionError, warn
 from pycorelearn.models.c45 import text
-from pycorelearn.models.c45.fitting import RowRoles, assign_roles
+from pycorelearn.models.c45.fitting import GrowAndPrune, assign_roles
 from pycorelearn.models.c45.samplers import sample_by_plugin, sampler_name
 from pycorelearn.models.c45.sampling.drawing import draw_samples
 from pycorelearn.models.c45.sampling.plan import plan_samples
@@ -25,7 +25,7 @@ class Prepared(NamedTuple):
     seed: int
     shifts: tuple[int, ...]
     weights: Floats  # [row]
-    roles: RowRoles
+    roles: GrowAndPrune
 
 
 class Sampled(NamedTuple):
