@@ -18,6 +18,7 @@ NOT_AS_REPEATS = {
     f"check_sample_weight_equivalence_on_{kind}_data": "a bootstrap of repeated rows is another random sample"
     for kind in ("dense", "sparse")
 }
+NOT_AS_REPEATS_IN_WEKA = dict.fromkeys(NOT_AS_REPEATS, "Weka's quotas and thresholds count rows, whatever they weigh")
 
 
 def small(cls):
@@ -30,6 +31,7 @@ def small(cls):
 @pytest.mark.parametrize("estimator", [*map(small, CLASSES), AttrEvalSelector("MSEofMean", k=2)], ids=repr)
 def test_scikit_learns_checks(estimator):
     expected = NOT_AS_REPEATS if hasattr(estimator, "rf_no_trees") else {}
+    expected = NOT_AS_REPEATS_IN_WEKA if hasattr(estimator, "weka") else expected
     results = estimator_checks.check_estimator(estimator, expected_failed_checks=expected, on_fail=None, on_skip=None)
     assert len(results) > 40
     assert {each["check_name"]: each["exception"] for each in results if each["status"] == "failed"} == {}

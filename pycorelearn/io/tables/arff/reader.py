@@ -36,10 +36,10 @@ def table_of(columns: dict[str, ArffColumn], rows: Iterator[Line]) -> pd.DataFra
     blocks = [[column.convert([])] for column in columns.values()]
     n_rows, n_sparse, weights = 0, 0, dict[int, float]()
     while block := list(itertools.islice(rows, 1 + _CELLS_PER_BLOCK // len(columns))):
-        for row, (number, tokens) in enumerate(block, n_rows):
-            if tokens[-1] is Brace.CLOSE and len(tokens) > 3 and tokens[-3] is Brace.OPEN:
-                weights[row] = _weight(tokens[-2], number, "row")
-                del tokens[-3:]
+        for row, (number, words) in enumerate(block, n_rows):
+            if words[-1] is Brace.CLOSE and len(words) > 3 and words[-3] is Brace.OPEN:
+                weights[row] = _weight(words[-2], number, "row")
+                del words[-3:]
         n_rows += len(block)
         n_sparse += sum(tokens[0] is Brace.OPEN for _, tokens in block)
         by_column = zip(*(_row_values(tokens, zeros, number) for number, tokens in block), strict=True)
