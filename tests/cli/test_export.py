@@ -26,7 +26,8 @@ def test_the_query_gives_what_predict_writes(model, mixed_table, tmp_path, capsy
     expected = pd.read_csv(io.StringIO(capsys.readouterr().out))
     sql = ["export", "m.pcl", "--table", "new", "--schema", "main", "--dialect", "sqlite", *flags]
     assert main(sql) == main([*sql, "-o", "m.sql"]) == 0
-    assert (query := capsys.readouterr().out) == (tmp_path / "m.sql").read_text()
+    query = capsys.readouterr().out
+    assert query == (tmp_path / "m.sql").read_text()
     mixed_table.to_sql("new", database := sqlite3.connect(":memory:"))
     pd.testing.assert_frame_equal(pd.read_sql(query, database), expected, atol=1e-9, rtol=0)
     database.close()

@@ -42,7 +42,12 @@ def test_trees_over_a_thousand_levels_deep(engine, name):
 
 
 def test_a_default_forest(engine):
-    assert_agrees(engine, *forest(2000))
+    model, rows = forest(2000)
+    assert_agrees(engine, model, rows)
+    if engine.name == "postgresql":  # which would compile a query that seems costly to machine code, for minutes
+        engine.connection.execute("INSERT INTO new SELECT new.* FROM new, generate_series(1, 300); ANALYZE new")
+        [plan] = engine.run(f"EXPLAIN (FORMAT JSON) {model.to_sql('new', engine.name)}").iloc[0, 0]
+        assert plan["Plan"]["Total Cost"] < float(engine.run("SHOW jit_above_cost").iloc[0, 0])
 
 
 def test_more_trees_than_a_select_has_columns(engine):

@@ -10,6 +10,7 @@ from pycorelearn.io.export.backend import ColumnForm
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _TOO_LARGE_TO_COMPILE = 30_000  # characters
+_EMPTY_LIMITS = 9
 _CASES_IN_A_ROW = 32
 _TRUTH = "WHEN 'true' THEN 1 WHEN 't' THEN 1 WHEN 'false' THEN 0 WHEN 'f' THEN 0"
 
@@ -35,9 +36,9 @@ class SqlDialect(ABC):
         pieces = ["'" + piece.replace("'", "''") + "'" for piece in text.split("\r")]
         return pieces[0] if len(pieces) == 1 else "(" + f" || {self.function('chr')}(13) || ".join(pieces) + ")"
 
-    def barrier(self, query_size: int) -> str:
-        """What ends a step, to keep the planner from pasting its expressions into every place that uses them."""
-        return ""
+    def step(self, select: str, *, first: bool, query_size: int) -> str:
+        """A step, written so that the planner does not paste its expressions into every place that uses them."""
+        return f"(\n{select}\n)"
 
     def function(self, name: str) -> str:
         return self.functions.get(name, name)
@@ -97,10 +98,14 @@ class PostgreSqlDialect(SqlDialect):
     title, double, most_columns, most_steps = "PostgreSQL", "FLOAT8", 1600, 500
     longest_name = 63
 
-    def barrier(self, query_size: int) -> str:
+    def step(self, select: str, *, first: bool, query_size: int) -> str:
+        if query_size <= _TOO_LARGE_TO_COMPILE:
+            return f"(\n{select} OFFSET 0\n)"
         # The server compiles a query that it expects to cost much to machine code, which for a large model takes far
-        # longer than any run. It expects a limit that it cannot foresee, though there is none, to cut the cost tenfold.
-        return " LIMIT (SELECT NULL::BIGINT)" if query_size > _TOO_LARGE_TO_COMPILE else " OFFSET 0"
+        # longer than any run. It expects a limit that it cannot foresee, though there is none, to cut the rows tenfold.
+        for _ in range(_EMPTY_LIMITS * first):
+            select = f"SELECT * FROM ({select} LIMIT (SELECT NULL::BIGINT)) AS whole"
+        return f"MATERIALIZED (\n{select}\n)"  # or else the planner would copy all earlier steps for each one
 
     def _known_number(self, value: float) -> str:
         return f"'{value!r}'::FLOAT8".replace("inf", "Infinity")
@@ -127,8 +132,8 @@ class SqliteDialect(SqlDialect):
     title, double, most_columns, most_steps = "SQLite", "REAL", 2000, 500
     functions: ClassVar[dict[str, str]] = {"least": "min", "greatest": "max", "chr": "char"}
 
-    def barrier(self, query_size: int) -> str:
-        return " LIMIT -1 OFFSET 0"
+    def step(self, select: str, *, first: bool, query_size: int) -> str:
+        return f"(\n{select} LIMIT -1 OFFSET 0\n)"
 
     def _known_number(self, value: float) -> str:
         """A whole number and powers of two, since SQLite may be off in the last digit when it reads a decimal."""

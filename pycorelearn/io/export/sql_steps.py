@@ -52,11 +52,11 @@ class QuerySteps:
             selects.append([*passed_on, *(f"{each.text} AS v{number}" for number, each in new.items())] or ["0 AS v"])
             needed.update(*(each.uses for each in new.values()))
         self._check_limits(len(selects), widest)
-        barrier = dialect.barrier(sum(len(column) for columns in selects for column in columns))
+        size = sum(len(column) for columns in selects for column in columns)
         parts, source = [], f"{table} AS {SOURCE}"
         for number, columns in enumerate(reversed(selects)):
             name = f"{prefix}{number}"
-            parts.append(f"{name} AS (\n{_select(columns, source)}{barrier}\n)")
+            parts.append(f"{name} AS {dialect.step(_select(columns, source), first=not number, query_size=size)}")
             source = name
         return f"WITH {', '.join(parts)}\n" + _select([f"{each.text} AS {name}" for each, name in results], source)
 
