@@ -103,8 +103,14 @@ from pycorelearn import caller
 from pycorelearn._jit.ahead import compile_ahead, folder_to_fill
 list(compile_ahead(folder_to_fill(), [caller.report] * {}, 2, portable={}))
 """
-# Root may write anywhere, so it becomes a user whom the system does not know.
-AS_A_STRANGER = "import os, numba; os.environ.pop('HOME', 0); os.getuid() or os.setuid(54321); "
+# Root may write anywhere, so it becomes a user whom the system does not know. That user may not be let into
+# root's own Python, so the compiler is loaded first.
+AS_A_STRANGER = """
+import os, uuid, numba, platformdirs
+numba.njit(lambda: 1)()
+os.environ.pop("HOME", None)
+os.getuid() or os.setuid(54321)
+"""
 
 
 def make_read_only(package):
