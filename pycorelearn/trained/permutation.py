@@ -30,7 +30,7 @@ _FOR_CLASSES, _FOR_NUMBERS = ("logloss", "auc", "average_precision"), ("mse", "m
 Loss = Callable[[Floats], float]  # of the predictions; lower is better
 
 
-class _Trial(NamedTuple):
+class _JudgedRows(NamedTuple):
     values: Floats  # [attribute, row]
     predict: Callable[[Floats], Floats]  # for the rows that are judged
     target: Floats | Ints  # of those
@@ -60,7 +60,7 @@ def permutation_importances(
     return pd.DataFrame({"mean": by_repeat.mean(axis=1), "sd": by_repeat.std(axis=1)})
 
 
-def _held_out(model: TrainedModel, data: Any, weights: Any) -> _Trial:
+def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
     frame, term = as_frame(data), model.schema.target
     require_columns(frame, term.sources())
     column = term.evaluate(frame).rename(term.name)
@@ -70,10 +70,10 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _Trial:
         values, target = encode_new(model.schema, rows)[0], encode_response(column.iloc[roles.places.positions])[0]
     else:
         values, target, _, _ = labelled_rows(model.schema, rows)
-    return _Trial(values, model.predict, target, np.ones(len(target)) if roles.weights is None else roles.weights)
+    return _JudgedRows(values, model.predict, target, np.ones(len(target)) if roles.weights is None else roles.weights)
 
 
-def _out_of_bag(model: TrainedModel) -> _Trial:
+def _out_of_bag(model: TrainedModel) -> _JudgedRows:
     """Each row is judged by the trees that left it out. Rows of a class that was thinned out stand for all of it."""
     forest = model.fitted
     if not isinstance(forest, Forest) or forest.predicts_from_rows or forest.rows is None:
@@ -89,10 +89,10 @@ def _out_of_bag(model: TrainedModel) -> _Trial:
     if not len(target := table.target[scored]):
         raise OptionError("No tree of this forest left a row out, so importance needs data.")
     weights = 1 if forest.bags.weights is None else forest.bags.weights[scored]
-    return _Trial(table.values, predict, target, weights * model.counts[target] / table.class_counts()[target])
+    return _JudgedRows(table.values, predict, target, weights * model.counts[target] / table.class_counts()[target])
 
 
-def _loss(model: TrainedModel, trial: _Trial, scoring: str, positive: Any) -> Loss:
+def _loss(model: TrainedModel, trial: _JudgedRows, scoring: str, positive: Any) -> Loss:
     _, _, target, weights = trial
     if positive is not None and scoring not in ("auc", "average_precision"):
         warn(f"positive has no effect with scoring={scoring!r}.")
