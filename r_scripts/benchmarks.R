@@ -29,9 +29,9 @@ time_attr_eval <- function(data, estimator) {
   list(seconds = cpu_seconds(scores <- attrEval(y ~ ., data, estimator, maxThreads = 1)), scores = scores)
 }
 
-time_single_model <- function(data, newdata, model) {
+time_single_model <- function(data, newdata, model, options = list()) {
   set.seed(1)
-  fit <- cpu_seconds(fitted <- CoreModel(y ~ ., data, model = model, maxThreads = 1))
+  fit <- cpu_seconds(fitted <- do.call(CoreModel, c(list(y ~ ., data, model = model, maxThreads = 1), options)))
   on.exit(destroyModels(fitted))
   predict <- cpu_seconds(predicted <- predict(fitted, newdata, type = "probability", maxThreads = 1))
   capture.output(text <- display(fitted))

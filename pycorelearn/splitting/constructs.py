@@ -64,8 +64,8 @@ class ConstructColumns:
     def values(self, part: slice = slice(None)) -> Floats:
         """[construct, row]"""
         values = np.empty((len(self.members[part]), self.attributes.shape[1]))
-        inputs = self.attributes, np.array(self.terms, float).reshape(-1, 3), self.members[part], self.operators[part]
-        _evaluate(*map(read_only, inputs), values)
+        terms, members = np.array(self.terms, float).reshape(-1, 3), read_only(self.members[part])
+        _evaluate(read_only(self.attributes), terms, members, read_only(self.operators[part]), values)
         return values
 
     def __iter__(self) -> Iterator[ColumnBatch]:
