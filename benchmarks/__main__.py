@@ -9,7 +9,7 @@ our results equal the references'.
 
 import argparse
 
-from benchmarks import consolidated, contributions, forest, relief, single_models, start_up, threads
+from benchmarks import consolidated, constructs, contributions, forest, relief, single_models, start_up, threads
 from benchmarks.timing import print_row
 
 
@@ -22,6 +22,7 @@ def main() -> None:
         "pctb": lambda: consolidated.bagging_against_weka(args.pctb),
         "ctc": consolidated.against_one_tree,
         "single": single_models.against_corelearn,
+        "constructs": constructs.against_corelearn,
         "shap": contributions.against_shap,
         "threads": threads.two_against_one,
         "start": start_up.first_and_later_runs,

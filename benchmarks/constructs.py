@@ -15,7 +15,7 @@ from parity_tests.regression_tables import named_for_r
 from parity_tests.tables import CLASSIFICATION, REGRESSION
 from parity_tests.test_tree import named
 
-TARGET, REPEATS, N_SPLITS = 5, 3, 5
+TARGET, REPEATS, N_FITS = 5, 3, 60
 RELIEF = {"selectionEstimator": "ReliefFexpRank", "constructionEstimator": "ReliefFexpRank"}
 BY_ERROR = {"selectionEstimatorReg": "MSEofMean", "constructionEstimatorReg": "MSEofMean", "modelTypeReg": 1}
 # With a cache, CORElearn's classification trees crash.
@@ -24,13 +24,13 @@ UNCACHED = {"noCachedInNode": 0}
 
 def against_corelearn() -> Iterator[Comparison]:
     classes, numbers = generated(1_000, 1_000, 10), friedman(2_000, 10)
-    for work, kind, data, options in (
+    for work, kind, data, own in (
         ("Constructs, tree, MDL, no conjunctions", "tree", classes, UNCACHED | {"constructionMode": 13}),
         ("Constructs, tree, ReliefF", "tree", classes[::4], UNCACHED | RELIEF),
         ("Constructs, regTree", "regTree", numbers[:1_000], {}),
         ("Constructs, regTree, MSEofMean, no conjunctions", "regTree", numbers, BY_ERROR | {"constructionMode": 13}),
     ):
-        options = options | {"constructionDepth": 2}  # noqa: PLW2901
+        options = own | {"constructionDepth": 2}
         fit = functools.partial(cl.CoreModel, "y", data, kind, maxThreads=1, seed=1, **options)
         ours, model = cpu_seconds(fit, REPEATS)
         r = r_session().call("time_single_model", data=data, newdata=data[:2], model=kind, options=options)
@@ -62,7 +62,9 @@ def main() -> None:
         ("tree", {}, [*map(named, CLASSIFICATION), generated_classes]),
         ("regTree", BY_ERROR, [*(named_for_r(name).dropna(subset="y") for name in REGRESSION), generated_numbers]),
     ):
-        errors = np.array([held_out_errors(data, kind, options, seed) for data in tables for seed in range(N_SPLITS)])
+        errors = np.array(
+            [held_out_errors(data, kind, options, seed) for data in tables for seed in range(N_FITS // len(tables))]
+        )
         spread = np.std(errors[:, 0] - errors[:, 1], ddof=1) / np.sqrt(len(errors))
         print_row([kind, len(tables), *errors.mean(axis=0).tolist(), float(spread)])
 

@@ -32,7 +32,7 @@ _RULES = ColumnRules(
 )
 _TWO_OR_MORE = integer(2, MAX_BINS)
 _LIMIT = Check(f"0 or {_TWO_OR_MORE.describe}", lambda value: 0 if value == 0 else _TWO_OR_MORE.convert(value))
-_NOT_FOR_GREEDY_CUTS = {"min_side", "binary_evaluation", "binary_numeric"}
+_NOT_FOR_GREEDY_CUTS = {"min_side", "binary_numeric"}
 
 
 def discretize(
@@ -92,7 +92,9 @@ def discretize(
     n_sampled = OPTIONS["discretizationSample"].check("discretizationSample", discretizationSample)
     limits, sizes = _bin_counts("maxBins", maxBins, _LIMIT), _bin_counts("equalDiscBins", equalDiscBins, _TWO_OR_MORE)
     if method == "greedy":
-        call.warn_about(call.idle_fields() | _NOT_FOR_GREEDY_CUTS, f"discretizing by {call.estimator}")
+        # In regression, binary evaluation scores each discretization by its two-way splits.
+        idle = _NOT_FOR_GREEDY_CUTS | (set() if call.is_regression else {"binary_evaluation"})
+        call.warn_about(call.idle_fields() | idle, f"discretizing by {call.estimator}")
         changed = {"equalDiscBins": sizes != [4]}
     else:
         warn_idle([name for name in call.options if name not in ("attrEvaluationInstances", "maxThreads")], method)

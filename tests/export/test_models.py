@@ -72,6 +72,25 @@ def test_neighbours_are_refused(name, n_classes, options, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("mode", [2, 4, 8])
+@pytest.mark.parametrize(("name", "n_classes"), [("tree", 3), ("regTree", 0)])
+def test_constructs(engine, name, n_classes, mode):
+    table = random_table(mode, n_classes=n_classes)
+    model = cl.CoreModel("y", table, name, seed=1, constructionDepth=3, constructionMode=mode, minReliefEstimate=-1)
+    assert {construct.operator for construct in model.fitted.constructs} == {mode}
+    assert_agrees(engine, model, hard_rows(model, table))
+
+
+@pytest.mark.parametrize("formula", ["y ~ a + b", "y ~ log(a) + sqrt(b)"])
+def test_rows_on_the_bounds_of_a_conjunction(engine, formula):
+    table = pd.DataFrame(np.random.default_rng(1).choice([1.0, 9, 25, 49], (200, 2)), columns=["a", "b"])
+    model = cl.CoreModel(formula, table.assign(y=(table.a > 9) & (table.b < 25)), "tree", seed=1, constructionDepth=1)
+    assert [len(construct.terms) for construct in model.fitted.constructs] == [2]
+    bounds = np.array([15.0, 16, 17])
+    near = np.concatenate([bounds, np.nextafter(bounds, 0), np.nextafter(bounds, 99), [1, 49, np.nan]])
+    assert_agrees(engine, model, pd.DataFrame([(a, b) for a in near for b in near], columns=["a", "b"]))
+
+
 def test_ties_fall_as_in_predict(engine):
     model, rows = fitted(1)
     votes = np.sort(model.predict(rows, type="probability"))

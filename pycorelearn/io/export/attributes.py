@@ -1,18 +1,20 @@
 """From the user's columns to the encoded attributes, as `data/values.py` makes them, and to what splits test."""
 
+import functools
 import math
 from collections.abc import Hashable, Iterator
 
 import numpy as np
 
+from pycorelearn._jit import Floats
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.expression import COLUMN
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY
-from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Value, as_text
 from pycorelearn.io.export.terms import bare, calculated, portable_cuts
+from pycorelearn.splitting.constructs import Construct, Operator
 from pycorelearn.trees.view import SplitKind, Splits
 
 _MIDNIGHT = " 00:00:00"
@@ -71,20 +73,42 @@ class TestedValues:
     """The attributes of a row, and each node's test of them. A split on a derived value gets that value here."""
 
     def __init__(self, out: Backend, schema: Schema, splits: Splits) -> None:
-        if (splits.attribute[splits.n_children > 0] >= len(schema.attributes)).any():
-            raise NotSupportedError("A tree that splits on constructs cannot be exported.")
-        self._splits, self.n_levels = splits, schema.n_levels
+        self._out, self._schema, self._splits, self.n_levels = out, schema, splits, schema.n_levels
         in_formula_order = sorted(enumerate(schema.attributes), key=lambda pair: pair[1].position)
         self.attributes = {place: encoded(out, attribute) for place, attribute in in_formula_order}
         self._compared, self._cuts = dict(self.attributes), splits.cut.copy()
-        for place, attribute in in_formula_order:
-            if attribute.kind is not Kind.NUMERIC or attribute.term.operation == COLUMN:
-                continue
+        for place in filter(self._is_calculated, self.attributes):
             nodes = (splits.kind == SplitKind.THRESHOLD) & (splits.attribute == place)
-            part, self._cuts[nodes] = portable_cuts(attribute.term, splits.cut[nodes])
-            if part is not bare(attribute.term):
-                undefined = out.apply("missing", self.attributes[place])
-                self._compared[place] = out.shared(out.cases([(undefined, math.nan)], calculated(out, part)))
+            self._compared[place], self._cuts[nodes] = self._portable(place, splits.cut[nodes])
+        for place, construct in enumerate(splits.constructs, start=len(schema.attributes)):
+            self._compared[place] = out.shared(self._constructed(construct))
+
+    def _is_calculated(self, place: int) -> bool:
+        attribute = self._schema.attributes[place]
+        return attribute.kind is Kind.NUMERIC and attribute.term.operation != COLUMN
+
+    def _portable(self, place: int, cuts: Floats) -> tuple[Value, Floats]:
+        """A value and cuts that part the rows as these cuts of the attribute do, whatever an engine's rounding."""
+        out, term, value = self._out, self._schema.attributes[place].term, self.attributes[place]
+        if not self._is_calculated(place):
+            return value, cuts
+        part, cuts = portable_cuts(term, cuts)
+        if part is not bare(term):
+            value = out.shared(out.cases([(out.apply("missing", value), math.nan)], calculated(out, part)))
+        return value, cuts
+
+    def _constructed(self, construct: Construct) -> Value:
+        out, values = self._out, [self.attributes[term.attribute] for term in construct.terms]
+        if construct.operator is not Operator.CONJUNCTION:
+            sign = "+" if construct.operator is Operator.SUM else "*"
+            return out.apply("defined", functools.reduce(functools.partial(out.apply, sign), values))
+        cases = [(out.apply("missing", value), math.nan) for value in values]
+        for term in construct.terms:
+            for fails_if, bound in (("<=", term.above), (">", term.up_to)):
+                if math.isfinite(bound):
+                    value, cuts = self._portable(term.attribute, np.array([bound]))
+                    cases.append((out.apply(fails_if, value, float(cuts[0])), 1.0))
+        return out.cases(cases, 0.0)
 
     def value_at(self, node: int) -> Value:
         return self._compared[int(self._splits.attribute[node])]
@@ -92,9 +116,9 @@ class TestedValues:
     def test_at(self, node: int) -> BinaryTest:
         """For a node with two branches."""
         splits, value, cut = self._splits, self.value_at(node), float(self._cuts[node])
-        kind, n_levels = int(splits.kind[node]), int(self.n_levels[splits.attribute[node]])
-        if kind == SplitKind.THRESHOLD:
+        if (kind := int(splits.kind[node])) == SplitKind.THRESHOLD:
             return BinaryTest(value, cut)
+        n_levels = int(self.n_levels[splits.attribute[node]])
         if kind == SplitKind.LEVEL_SET:
             return BinaryTest(value, cut, splits.level_set(node, n_levels))
         return BinaryTest(value, cut, np.arange(n_levels) == (cut if kind == SplitKind.ONE_LEVEL else 0))
