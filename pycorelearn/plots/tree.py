@@ -1,6 +1,7 @@
 """A picture of any single tree, from its view."""
 
 import io
+import re
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -150,7 +151,7 @@ def _card(part: Part, view: TreeView, schema: Schema, choose: ClassChooser) -> _
             f"{percent(part.class_shares[chosen])} of {rows}" if part.weight else note,
         )
     return _Card(
-        _lines(part.branch, 24, 3), _lines(heading, 30, 4), [note, *_top_notes(part, view)], bool(schema.classes)
+        _lines(part.branch, 24, 3), _heading_lines(heading), [note, *_top_notes(part, view)], bool(schema.classes)
     )
 
 
@@ -169,6 +170,11 @@ def _caption(view: TreeView) -> list[str]:
         return []
     plain, weighted = view.explanation_lengths()
     return ["The top of an ensemble", f"{plain:.2f} tests to a leaf, {weighted:.2f} by weight"]
+
+
+def _heading_lines(heading: str) -> list[str]:
+    """Each condition of a conjunction starts a line."""
+    return [line for piece in re.split(r"(?<=\) &) (?=\()", heading) for line in _lines(piece, 30, 4)]
 
 
 def _lines(text: str, width: int, most: int) -> list[str]:

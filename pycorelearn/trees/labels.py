@@ -37,7 +37,7 @@ def branch_label(splits: Splits, schema: Schema, node: int, branch: int, *, roun
     """Such as `<= 2.45`, `= red` or `in {red, green}`, with `or missing` on the one branch that takes the gaps."""
     if construct := splits.construct_at(node, len(schema.attributes)):
         if construct.operator is Operator.CONJUNCTION:
-            return "is false" if branch else "is true"
+            return "false" if branch else "true"
         return f"{'>' if branch else '<='} {_limit(float(splits.cut[node]), rounded)}"
     attribute, kind, cut = schema.attributes[splits.attribute[node]], int(splits.kind[node]), float(splits.cut[node])
     if kind == SplitKind.THRESHOLD and abs(cut) > BEYOND_NUMBERS and splits.missing_branch[node] == (cut > 0):

@@ -9,6 +9,7 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import DataError
+from pycorelearn.splitting.constructs import Operator
 from pycorelearn.trees.labels import branch_label, model_label, tested_name, tested_value
 from pycorelearn.trees.printing import indented_dot, indented_text
 from pycorelearn.trees.view import Node, TreeView
@@ -107,9 +108,13 @@ def _tested(view: TreeView, schema: Schema, node: int) -> Hashable:
 
 
 def _condition(view: TreeView, schema: Schema, node: Node) -> str:
-    return (
-        f"{tested_name(view.splits, schema, node.parent)} {branch_label(view.splits, schema, node.parent, node.branch)}"
+    name, construct = (
+        tested_name(view.splits, schema, node.parent),
+        view.splits.construct_at(node.parent, len(schema.attributes)),
     )
+    if construct and construct.operator is Operator.CONJUNCTION:
+        return f"not ({name})" if node.branch else name
+    return f"{name} {branch_label(view.splits, schema, node.parent, node.branch)}"
 
 
 def _outcomes(view: TreeView, schema: Schema, nodes: list[int], predicted: Floats, decider: Decider) -> dict[str, Any]:

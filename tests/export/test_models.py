@@ -76,7 +76,9 @@ def test_neighbours_are_refused(name, n_classes, options, tmp_path):
 @pytest.mark.parametrize(("name", "n_classes"), [("tree", 3), ("regTree", 0)])
 def test_constructs(engine, name, n_classes, mode):
     table = random_table(mode, n_classes=n_classes)
-    model = cl.CoreModel("y", table, name, seed=1, constructionDepth=3, constructionMode=mode, minReliefEstimate=-1)
+    options = {} if n_classes else {"selectionEstimatorReg": "MSEofMean", "constructionEstimatorReg": "MSEofMean"}
+    options |= {} if n_classes else {"selectedPrunerReg": 0, "minNodeWeightTree": 15}  # or a single line is left
+    model = cl.CoreModel("y", table, name, seed=1, constructionDepth=3, constructionMode=mode, **options)
     assert {construct.operator for construct in model.fitted.constructs} == {mode}
     assert_agrees(engine, model, hard_rows(model, table))
 

@@ -70,8 +70,8 @@ def test_rules_and_explanations_name_a_conjunction():
     name = fitted.explain(data[:1])["attribute"][0]
     assert sorted(name.split(" & ")) == ["(p = on)", "(q = on)", "(r = off)"]
     assert fitted.rules()[["rule", "class"]].to_numpy().tolist() == [
-        [f"{name} is true", "yes"],
-        [f"{name} is false", "no"],
+        [name, "yes"],
+        [f"not ({name})", "no"],
     ]
     assert fitted.explain(data[data.y == "yes"][:1])["value"].tolist() == [True]
     shared = fitted.explain(data[:1].assign(q=None))
@@ -83,11 +83,7 @@ def test_rules_and_explanations_name_a_conjunction():
 def test_the_rules_pick_the_rows_of_their_leaves(name):
     data = planted(name)
     for rule, weight in fit(data).rules()[["rule", "weight"]].itertuples(index=False):
-        tests = (
-            f"not ({test.removesuffix(' is false')})" if test.endswith("false") else test.removesuffix(" is true")
-            for test in rule.split(" and ")
-        )
-        assert len(data.query(" and ".join(tests))) == weight
+        assert len(data.query(rule)) == weight
 
 
 @pytest.mark.parametrize(("model", "options"), [("tree", {}), ("regTree", {"constructionMode": 4})], ids=str)
@@ -164,3 +160,10 @@ def test_idle_and_unfit_options_are_named():
         fit(planted("sum", "regTree"), "regTree", constructionEstimatorReg="Gini")
     with pytest.raises(OptionError, match="for regression"):
         fit(planted("sum"), constructionEstimator="MSEofMean")
+
+
+def test_discretize_calls_binary_evaluation_idle_only_for_classes():
+    with warnings.catch_warnings(action="error"):
+        cl.discretize("y", planted("sum", "regTree", 40), binaryEvaluation=True)
+    with pytest.warns(cl.CoreLearnWarning, match="binaryEvaluation has no effect"):
+        cl.discretize("y", planted("sum", "tree", 40), binaryEvaluation=True)
