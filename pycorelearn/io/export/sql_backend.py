@@ -79,8 +79,8 @@ class SqlBackend(Backend):
 
     def among(self, code: Value, levels: Bools) -> Value:
         if len(levels) <= _BITS:
-            mask = sum(1 << level for level in np.flatnonzero(levels).tolist())
-            return self.compose(lambda text: f"(((CAST({mask} AS BIGINT) >> {text}) & 1) = 1)", [(code, _IN_CASE)])
+            mask = self.dialect.bits(sum(1 << level for level in np.flatnonzero(levels).tolist()))
+            return self.compose(lambda text: f"((({mask} >> {text}) & 1) = 1)", [(code, _IN_CASE)])
         negated = 2 * levels.sum() > len(levels)
         codes = np.flatnonzero(levels != negated).tolist() or [-1]
         return self.compose(

@@ -31,6 +31,9 @@ class SqlDialect(ABC):
     @abstractmethod
     def _known_number(self, value: float) -> str: ...
 
+    def bits(self, mask: int) -> str:
+        return f"CAST({mask} AS BIGINT)"
+
     def text(self, text: str) -> str:
         # Tools that read a query from a file drop its carriage returns.
         pieces = ["'" + piece.replace("'", "''") + "'" for piece in text.split("\r")]
@@ -140,13 +143,19 @@ class SqliteDialect(SqlDialect):
         if math.isinf(value):
             return "9e999" if value > 0 else "-9e999"
         if value.is_integer() and abs(value) < 2**53:
-            return f"{value:.1f}"
+            return f"{value:.1f}" if abs(value) < 10 else self._apart(f"{value:.1f}")
         numerator, denominator = value.as_integer_ratio()
         shift = (denominator if denominator > 1 else numerator & -numerator).bit_length() - 1
         sign, digits = (" / ", numerator) if denominator > 1 else (" * ", numerator >> shift)
         powers = [1 << 62] * (shift // 62) + [1 << shift % 62]
-        # SQLite compares each constant with all before it, which takes minutes in a forest, unless it holds a call.
-        return f"ifnull({digits}.0{sign}{sign.join(map(str, powers))}, 0)"
+        return self._apart(f"{digits}.0{sign}{sign.join(map(str, powers))}")
+
+    def bits(self, mask: int) -> str:
+        return self._apart(str(mask))
+
+    def _apart(self, constant: str) -> str:
+        """SQLite lists the constants that hold no call, and searches that list for every constant that follows."""
+        return f"ifnull({constant}, 0)"
 
     def as_text(self, column: str) -> str:
         return f"CAST({column} AS TEXT) COLLATE BINARY"
