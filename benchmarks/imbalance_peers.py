@@ -3,7 +3,7 @@
     pycorelearn study two-class --target y -o study
     python -m benchmarks.imbalance_peers two-class study
 
-The study must have its default settings. Every forest has 100 trees, and all fits use one thread.
+The study must have its default settings. Every forest but rfAuto has 100 trees, and all fits use one thread.
 """
 
 import argparse
@@ -41,6 +41,7 @@ def methods(seed: int, chosen: dict[str, Any]) -> dict[str, Callable[[pd.DataFra
 
     return {
         "Tuned": lambda train: imbalance.tune("y", train, **ours, **chosen).model,
+        "rfAuto": functools.partial(cl.CoreModel, "y", model="rfAuto", **ours),
         "Default": functools.partial(cl.CoreModel, "y", selectionEstimator="UniformInf", minNodeWeight=1, **ours),
         "Class-weighted forest": peer(RandomForestClassifier(class_weight="balanced", random_state=seed)),
         "BalancedRandomForest": peer(BalancedRandomForestClassifier(random_state=seed)),

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, SchedulerPlugin
 
-from pycorelearn import imbalance
+from pycorelearn import CoreModel, imbalance
 
 GRID = {"rfNoTrees": 12, "minNodeWeight": [1, 2, 5, 10, 20, 50], "seed": 1}
 
@@ -65,6 +65,15 @@ def test_tuning_on_the_cluster_equals_tuning_here(blobs, witness, options, n_job
     pd.testing.assert_frame_equal(there.grid, here.grid, check_exact=True)
     assert there.model.predict(data).prob.equals(here.model.predict(data).prob)
     assert there.rule.costs.equals(here.rule.costs)
+
+
+def test_rfauto_on_the_cluster_equals_rfauto_here(mixed_table, witness):
+    with joblib.parallel_config(backend="dask"):
+        there = CoreModel("y", mixed_table, "rfAuto", rfNoTrees=24, seed=1)
+    here = CoreModel("y", mixed_table, "rfAuto", rfNoTrees=24, seed=1, maxThreads=1)
+    assert witness.finished >= 4
+    assert there.predict(mixed_table).prob.equals(here.predict(mixed_table).prob)
+    assert there.trained.assessment == here.trained.assessment
 
 
 def test_a_study_survives_the_death_of_a_worker(blobs, witness, tmp_path):

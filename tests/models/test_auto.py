@@ -149,6 +149,15 @@ def test_many_classes_some_of_them_tiny_or_empty():
     assert "too few rows for these figures to be reliable: 0 (1), 1 (2)" in repr(model)
 
 
+def test_many_classes_make_leaves_larger_not_the_model_endless(monkeypatch):
+    monkeypatch.setattr(members, "_MOST_CELLS", 2000)
+    rng = np.random.default_rng(6)
+    label = rng.integers(40, size=3000)
+    model = fit(pd.DataFrame({"x": label + rng.normal(size=3000), "y": label}), rfNoTrees=8)
+    assert model.fitted.leaf_counts.size < 8 * 2 * 2000
+    assert model.trained.assessment.auc > 0.9
+
+
 @pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 @pytest.mark.parametrize("n_trees", [1, 40])
 @pytest.mark.parametrize(("n_rare", "n_usual"), [(1, 0), (3, 0), (1, 1), (2, 2), (1, 50), (2, 50), (5, 50)])

@@ -53,10 +53,8 @@ class GaplessColumns:
         for own, each in zip(values, by_rank, strict=True):
             own[: len(each)] = each
         identity = np.tile(np.arange(values.shape[1], dtype=np.int32), (len(values), 1))
-        has_gaps, nominal = (
-            np.array([np.isnan(each).any() for each in table.values], bool),
-            np.flatnonzero(table.n_levels),
-        )
+        has_gaps = np.array([np.isnan(each).any() for each in table.values], dtype=np.bool_)
+        nominal = np.flatnonzero(table.n_levels)
         levels = Levels.of([table.values[each] for each in nominal], table.n_levels[nominal], table.n_rows)
         return cls(ranks, top_rank, values, identity, has_gaps, nominal, levels)
 
@@ -67,11 +65,7 @@ class GaplessColumns:
             ranks[attribute, ranks[attribute] == _LOWEST_RANK] = self.top_rank[attribute]
         level_ranks = np.zeros(0, dtype=np.int32)
         if len(self.nominal):
-            counts = np.bincount(target)
-            present = np.flatnonzero(counts)
-            leading = rng.choice(
-                present if len(present) > 2 else present[[counts[present].argmin()]], len(self.nominal)
-            )
+            leading = rng.choice(_ordering_classes(target), len(self.nominal))
             folds = rng.integers(N_FOLDS, size=units.max() + 1, dtype=np.int8)[units]
             ranks[self.nominal], level_ranks = self.levels.order(rows, draws, target == leading[:, None], folds)
         no_levels, no_sums = np.zeros(len(ranks), dtype=np.int64), np.zeros((len(ranks), 0, 2))
@@ -96,6 +90,13 @@ class GaplessColumns:
             bits.append(sets.ravel())
             n_bytes += sets.size
         return tree._replace(level_bits=np.concatenate(bits))
+
+
+def _ordering_classes(target: Ints) -> Ints:
+    """Those by whose odds a column's levels may be ordered: the rarer of two, or any of more."""
+    counts = np.bincount(target)
+    present = np.flatnonzero(counts)
+    return present if len(present) > 2 else present[[counts[present].argmin()]]
 
 
 def _distinct_values(column: Floats) -> Floats:

@@ -28,7 +28,7 @@ from pycorelearn.trees.stopping import StopRules
 MAX_CLASS_ROWS = 30_000
 _AMPLE_ROWS, _AMPLE_RATIO = 5_000, 100  # of the largest class, and of that to the next
 _MOST_TRIED = 64  # attributes in a node, unless the square root of their number is more
-_STOP_WHEN_PURE = StopRules(1.0, 0.0, 1.0, 1.0, 0.0)
+_MOST_CELLS = 250_000  # about as many leaves times classes in a tree, or many classes would fill the memory
 _ANY_CUT = DivisionRules(0.5, 0, 0)
 
 
@@ -93,13 +93,18 @@ class MemberJob:
         seen = self.columns.for_tree(rows, draws, target, rows if groups is None else groups[rows], rng)
         search = SplitSearch(seen.ranked, self.quick, _ANY_CUT, skip_empty_levels=False)
         n_tried = self.recipe.attributes_per_node(n_attributes)
-        rules = GrowthRules(search, _STOP_WHEN_PURE, n_tried, self.recipe.random_cuts)
+        rules = GrowthRules(search, _stop_rules(int(draws.sum()), self.table.n_classes), n_tried, self.recipe.random_cuts)
         generator, unused_stream = np.empty(mrg32k5a.WORDS, dtype=np.int64), self.bags.streams[number].copy()
         mrg32k5a.seed_generator(generator, np.array([number, *self.seeds]))
         grower = CompiledGrower(rules, self.scoring, target, self.table.n_classes)
         tree, leaf_counts = grower.grow(draws, even_bounds(n_attributes), generator, unused_stream, self.cancellation)
         node_rows = node_counts(tree, np.einsum("lc->l", leaf_counts)[:, None])[:, 0]
         return GrownTree(read_only_trees(self.columns.in_own_terms(tree, seen, node_rows)), leaf_counts)
+
+
+def _stop_rules(n_rows: int, n_classes: int) -> StopRules:
+    """A node is split until it is pure, unless it is below the share of the rows that keeps the leaves few enough."""
+    return StopRules(1.0, 2 * n_classes / _MOST_CELLS, float(n_rows), 1.0, 0.0)
 
 
 def _most_rows(target: Ints) -> int:
