@@ -30,7 +30,7 @@ class AutoPrediction:
 
 @dataclass(frozen=True)
 class AutoSettings(AutoPrediction):
-    n_trees: Annotated[int, FromOption("rfNoTrees")] = 400
+    n_trees: Annotated[int, FromOption("rfNoTrees")] = 320
 
 
 @plugins.model("rfAuto")
