@@ -123,8 +123,7 @@ def test_weights_act_as_the_rows_that_they_stand_for():
     data, new = table(12_000), table(5000, seed=1)
     kept = data[(data.y == "rare") | (np.arange(len(data)) % 5 == 0)]
     model = fit(kept, weights=np.where(kept.y == "rare", 1, 5))
-    scores = model.trained.scores(encode_new(model.schema, new)[0])
-    assert scores[:, 0].mean() == pytest.approx((data.y == "rare").mean(), rel=0.2)
+    assert chances(model, new).mean() == pytest.approx((data.y == "rare").mean(), rel=0.1)
     assert held_out_auc(model, new) > 0.83
 
 
