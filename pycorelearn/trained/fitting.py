@@ -11,12 +11,13 @@ from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.frames import ROW_WEIGHTS, WEIGHTED, as_frame
 from pycorelearn.data.row_roles import encode_with_roles
-from pycorelearn.errors import NotSupportedError, PluginError, listing, warn
+from pycorelearn.errors import NotSupportedError, OptionError, PluginError, listing, warn
 from pycorelearn.models.contract import Model, Training
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle_fields
 from pycorelearn.options.table import options_of
 from pycorelearn.trained.decision_rules import self_calibrated
 from pycorelearn.trained.model import Description, TrainedModel
+from pycorelearn.trees.smoothing import HIERARCHICAL
 
 
 def model_named(name: Any) -> tuple[str, type[Model]]:
@@ -31,7 +32,11 @@ def model_named(name: Any) -> tuple[str, type[Model]]:
 
 def model_options(model_class: type[Model], given: Mapping[str, Any]) -> dict[str, Any]:
     """The options for fitting and predicting, checked."""
-    return check_options(given, model_class.Settings, model_class.PredictionSettings, subject=f"a {model_class.title}")
+    subject = f"a {model_class.title}"
+    options = check_options(given, model_class.Settings, model_class.PredictionSettings, subject=subject)
+    if options.get("smoothingType") == HIERARCHICAL and not model_class.is_forest:
+        raise OptionError(f"smoothingType={HIERARCHICAL!r} is for forests, not for {subject}.")
+    return options
 
 
 def fit_weighs_costs(model: str, options: Mapping[str, Any]) -> bool:

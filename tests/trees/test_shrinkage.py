@@ -56,4 +56,6 @@ def test_out_of_bag_figures_and_tuning_follow_it(mixed_table):
 @pytest.mark.parametrize("kind", ["tree", "bayes"])
 def test_other_models_refuse_it(kind, mixed_table):
     with pytest.raises(OptionError, match="for forests"):
-        cl.CoreModel("y", mixed_table, kind, **hierarchical(5)).predict(mixed_table)
+        cl.CoreModel("y", mixed_table, kind, **hierarchical(5))
+    with pytest.raises(OptionError, match="for forests"):
+        cl.CoreModel("y", mixed_table, kind).predict(mixed_table, **hierarchical(5))

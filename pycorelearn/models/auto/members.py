@@ -93,7 +93,9 @@ class MemberJob:
         seen = self.columns.for_tree(rows, draws, target, rows if groups is None else groups[rows], rng)
         search = SplitSearch(seen.ranked, self.quick, _ANY_CUT, skip_empty_levels=False)
         n_tried = self.recipe.attributes_per_node(n_attributes)
-        rules = GrowthRules(search, _stop_rules(int(draws.sum()), self.table.n_classes), n_tried, self.recipe.random_cuts)
+        rules = GrowthRules(
+            search, _stop_rules(int(draws.sum()), self.table.n_classes), n_tried, self.recipe.random_cuts
+        )
         generator, unused_stream = np.empty(mrg32k5a.WORDS, dtype=np.int64), self.bags.streams[number].copy()
         mrg32k5a.seed_generator(generator, np.array([number, *self.seeds]))
         grower = CompiledGrower(rules, self.scoring, target, self.table.n_classes)
