@@ -17,7 +17,7 @@ class AttrEvalSelector(selector.AttrEvalSelector):
         nn_kernel_width: float = 2.0, mdl_model_precision: float = 0.1, mdl_error_precision: float = 0.01,
         n_jobs: int | None = None, cost_matrix: Any = None, random_state: Any = None) -> None: ...
 class AutoForestClassifier(models.AutoForestClassifier):
-    def __init__(self, *, rf_no_trees: int = 400, n_jobs: int | None = None, cost_matrix: Any = None,
+    def __init__(self, *, rf_no_trees: int = 320, n_jobs: int | None = None, cost_matrix: Any = None,
         random_state: Any = None) -> None: ...
 class C45Classifier(models.C45Classifier):
     def __init__(self, *, confidence_factor: float = 0.25, min_num_obj: int = 2, unpruned: bool = False,
