@@ -9,6 +9,7 @@ from parity_tests.checks import assert_same_model
 from parity_tests.regression_tables import named_for_r, regression_table
 from parity_tests.tables import Dice
 from parity_tests.test_tree import named
+from pycorelearn.parity.differences import listed_for_model
 from pycorelearn.parity.model_run import ModelRun
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -124,3 +125,14 @@ def test_conjunctions_are_found_by_estimators_other_than_relief(ask_r):
     ours = cl.CoreModel("y", data, "tree", constructionDepth=1)
     assert ours.n_leaves == 2
     assert all(f"({name} = on)" in cl.display(ours) for name in "abc")
+    assert any("conjunctions" in note for note in listed_for_model(ours, data))
+
+
+@pytest.mark.parametrize("model", ["tree", "regTree"])
+def test_the_tree_stays_corelearns_until_such_a_conjunction_wins(ask_r, model):
+    dice = Dice(6)
+    data = pd.DataFrame({name: dice.units(200) for name in "abc"})
+    score, by_error = data["a"] + data["b"], {"selectionEstimatorReg": "MSEofMean", "modelTypeReg": 1}
+    options = {"noCachedInNode": 0} if model == "tree" else by_error | {"constructionEstimatorReg": "MSEofMean"}
+    data["y"] = pd.Categorical(score > 1) if model == "tree" else score
+    assert_same_model(ask_r, ModelRun("y", data, data[:9], model, 1, options | {"constructionDepth": 1}), TOLERANCE)

@@ -9,6 +9,8 @@ import pandas as pd
 from pycorelearn._jit import Bools
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.encode import encode_new
+from pycorelearn.estimators.regression.lookup import estimator_named
+from pycorelearn.options.resolve import build_settings
 from pycorelearn.trees.printing import in_small_units
 
 _BAYES = (
@@ -21,6 +23,7 @@ _NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the t
 _LINEAR = "linear leaves stay right on columns with a large offset or scale"
 _SEARCHED = "the lines of modelTypeReg=4 come from another search, which on average finds shorter descriptions"
 _PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
+_CONJUNCTIONS = "conjunctions are made under every selection estimator, whereas CORElearn makes them only under Relief"
 _ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
 _OFFSET = "MSEofMean stays right on a target with a large offset"
 _UNUSED_CLASS = "a class level without rows does not spoil the estimator"
@@ -48,6 +51,8 @@ def _listed_for_options(model: CoreModel) -> Iterator[str]:
         yield _SEARCHED
     if options.get("selectedPrunerReg") in (3, 4):
         yield _PRUNER
+    if options.get("constructionDepth") and options.get("constructionMode", 15) & 2 and not _selects_by_relief(model):
+        yield _CONJUNCTIONS
     if options.get("kInNN") == 0 and model.model != "regTree":
         yield _ALL_NEIGHBOURS
     if not model.class_counts.all() and _spoilt_by_unused_class(options.get("selectionEstimator", "")):
@@ -74,6 +79,13 @@ def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
     view, shared = model.fitted.view(), np.asarray(np.isnan(rows).any(axis=1))
     shared[shared] = [sum(not node.children for node, _ in view.path(row)) > 1 for row in rows[shared]]
     return shared
+
+
+def _selects_by_relief(model: CoreModel) -> bool:
+    settings: Any = build_settings(model.fitted.Settings, model.options)
+    if model.fitted.regression:
+        return estimator_named(settings.regression_estimator).is_relief
+    return bool(settings.estimation.heeds_min_relief_estimate())
 
 
 def _spoilt_by_unused_class(estimator: str) -> bool:
