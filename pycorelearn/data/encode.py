@@ -26,7 +26,28 @@ MAX_LEVELS, MAX_LEVELS_BY_CLASSES = 100_000, 50_000_000
 
 @dataclass(frozen=True)
 class ColumnRules:
-    """How a reference reads a table. These choices shape its models, so each model names its own."""
+    """How a model reads a table. These choices shape a model, so each names its own as `column_rules`.
+
+    Parameters
+    ----------
+    drop_empty, drop_constant, drop_ids : bool
+        Leave out columns that have no value, that have one value, and that only identify rows.
+    keep_unlabelled : bool
+        Keep the rows without a target, as `Table.unlabelled`.
+    keep_weightless : bool
+        Keep the rows of weight 0.
+    nominal_first : bool
+        Put the nominal attributes before the numeric ones, as CORElearn does.
+    nominal_kinds : tuple
+        The kinds of column that are encoded as levels, and not as numbers.
+    date_units_per_day : float, optional
+        The scale of dates. None follows R, which counts a plain date in days and a time in seconds.
+
+    Examples
+    --------
+    >>> from pycorelearn.extending import ColumnRules
+    >>> column_rules = ColumnRules(drop_constant=False, nominal_first=False)
+    """
 
     drop_empty: bool = True
     drop_constant: bool = True

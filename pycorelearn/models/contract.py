@@ -41,6 +41,8 @@ class Training:
         What a file's reader noted about that table.
     groups : ndarray or None
         A number for each row, from 0 and with none unused. A forest holds each group out as a whole.
+    weights : ndarray or None
+        Each row's weight as the user gave it: above 0, unless the column rules keep such rows.
 
     Examples
     --------
@@ -60,7 +62,19 @@ class Training:
     weights: Floats | None = None  # [row]: as the user gave them; above 0, unless the column rules keep such rows
 
     def class_totals(self) -> Floats | Ints:
-        """[class]: its rows, or with weights its part of as many rows."""
+        """How much each class counts, as for priors.
+
+        Returns
+        -------
+        ndarray
+            Each class's rows, or with weights its part of as many rows.
+
+        Examples
+        --------
+        >>> from pycorelearn.extending import Training
+        >>> def priors(training: Training):
+        ...     return training.class_totals() / training.table.n_rows
+        """
         table, weights = self.table, self.weights
         if weights is None or not np.ptp(weights):
             return table.class_counts()
@@ -95,6 +109,8 @@ class Model(ABC):
         Frozen dataclasses. Their fields, and those of dataclasses nested in them, are the model's options.
     regression, is_forest : bool
         Whether it predicts a number, and whether the functions for forests apply.
+    takes_weights, takes_groups : bool
+        Whether its fit heeds `Training.weights` and `Training.groups`. If not, they are refused.
     column_rules : ColumnRules
         How it reads a table.
     exposed : tuple of str
@@ -204,7 +220,20 @@ class Model(ABC):
         return cheapest_classes(probabilities, 1.0 - np.eye(probabilities.shape[1]))
 
     def out_of_bag_scores(self) -> OutOfBagScores | None:
-        """A model that has these when it has been fitted gets a calibration and a decision rule from them."""
+        """The training rows' scores, from which a new model gets a calibration and a decision rule.
+
+        Returns
+        -------
+        OutOfBagScores or None
+            Each row's `target`, and its `scores` by the part of the model that did not see it. None by default.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> tree.fitted.out_of_bag_scores() is None
+        True
+        """
         return None
 
     def summary(self) -> str:

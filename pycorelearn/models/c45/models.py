@@ -59,7 +59,26 @@ class WekaTree(TreeModel):
         return indented_dot(*parts, "J48Tree") if dot else self.heading + indented_text(*parts)
 
     def printed_parts(self, schema: Schema) -> tuple[Splits, Schema, Callable[[Node], str], Callable[[Node], str]]:
-        """The arguments of `indented_text`."""
+        """What the printers of trees need, to write this one as Weka does.
+
+        Parameters
+        ----------
+        schema : Schema
+            The model's predictors and classes.
+
+        Returns
+        -------
+        tuple
+            The arguments of `indented_text`: the splits, the schema, and the functions that label a branch and a leaf.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+        >>> splits, schema, branch, leaf = tree.fitted.printed_parts(tree.schema)
+        >>> [leaf(node) for node in splits.walk() if not node.children][0]
+        'remission (3569.0/377.0)'
+        """
         splits = self.view().splits
         branch = partial(text.branch_text, splits, schema, self.binary_splits, self.shifts)
         return splits, schema, branch, partial(text.leaf_text, self.counts, schema)
@@ -73,7 +92,28 @@ class WekaTree(TreeModel):
 @plugins.model("c45")
 @dataclass(frozen=True, eq=False)
 class C45Tree(WekaTree):
-    """Quinlan's C4.5, as Weka's J48 grows it."""
+    """Quinlan's C4.5, as Weka's J48 grows it: the `fitted` part of `CoreModel(..., model="c45")`.
+
+    Attributes
+    ----------
+    tests, counts
+        Each node's test, and its training rows by class. `view` is the way to read them.
+    binary_splits : bool
+        Whether a category is tested one level at a time.
+    heading : str
+        What `display` prints above the tree.
+    weka_options : str or None
+        The options as Weka's flags; None if those cannot express them.
+    shifts : tuple of int
+        For each attribute, the power of ten by which very small numbers were scaled; empty for none.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
+    >>> tree.weka_options
+    '-C 0.25 -M 100'
+    """
 
     title = "C4.5 tree"
     Settings = C45Settings
@@ -94,7 +134,26 @@ class C45Tree(WekaTree):
 @plugins.model("ctc")
 @dataclass(frozen=True, eq=False)
 class ConsolidatedTree(WekaTree):
-    """One tree, on each of whose tests many samples have voted, as Weka's J48Consolidated grows it."""
+    """One tree on whose tests many samples have voted: the `fitted` part of `CoreModel(..., model="ctc")`.
+
+    It is grown as by Weka's J48Consolidated. The samples are balanced by default, so a rare class gets its own leaves.
+
+    Attributes
+    ----------
+    tests, counts, binary_splits, heading, weka_options, shifts
+        As in `C45Tree`.
+    n_samples : int
+        The number of samples.
+    true_coverage : float
+        The expected share of the rows that are in at least one sample.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> data = cl.example_data()
+    >>> cl.CoreModel("outcome ~ .", data, model="ctc").n_samples
+    26
+    """
 
     title = "consolidated tree"
     Settings = ConsolidationSettings

@@ -39,7 +39,32 @@ from pycorelearn.trees.view import Combination, TopNotes, TreeView
 @plugins.model("pctb")
 @dataclass(frozen=True, eq=False)
 class PCTBagging(Model):
-    """A small consolidated tree, and under it a C4.5 tree for each sample, as J48PartiallyConsolidated grows them."""
+    """A small consolidated tree with C4.5 trees under it: the `fitted` part of `CoreModel(..., model="pctb")`.
+
+    It is grown as by Weka's J48PartiallyConsolidated. The base trees, one for each sample, predict; the top explains.
+
+    Attributes
+    ----------
+    top : ConsolidatedTree
+        The tests that all samples share.
+    turns : ndarray or None
+        When each node of the top was taken up; None under the original criterion.
+    agreement : ndarray or None
+        The share of the base trees that kept each test of the top; None if they had to keep it.
+    base_trees : tuple
+        A tree for each sample.
+    unpruned : bool
+        Whether the base trees are unpruned.
+    n_shown_trees, shows_measures
+        How many base trees `display` prints, and whether it sums up their sizes.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+    >>> model.fitted.summary()
+    'a top of 3 tests over 3 base trees'
+    """
 
     title = "partially consolidated ensemble"
     Settings = PCTBaggingSettings
@@ -139,34 +164,146 @@ class PCTBagging(Model):
 
     @property
     def n_nodes(self) -> int:
+        """The size of the top.
+
+        Returns
+        -------
+        int
+            Its tests and its leaves.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> model.n_nodes
+        7
+        """
         return self.top.n_nodes
 
     @property
     def n_leaves(self) -> int:
+        """The number of the top's rules.
+
+        Returns
+        -------
+        int
+            Its leaves.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> model.n_leaves
+        4
+        """
         return self.top.n_leaves
 
     @property
     def n_tests(self) -> int:
+        """The number of the top's tests.
+
+        Returns
+        -------
+        int
+            Its inner nodes.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> model.n_tests
+        3
+        """
         return self.n_nodes - self.n_leaves
 
     @property
     def n_samples(self) -> int:
+        """The number of samples.
+
+        Returns
+        -------
+        int
+            There is a base tree for each.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> model.n_samples
+        3
+        """
         return self.top.n_samples
 
     @property
     def true_coverage(self) -> float:
+        """How much of the data the samples hold.
+
+        Returns
+        -------
+        float
+            The expected share of the rows that are in at least one sample.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> round(model.true_coverage, 2)
+        0.95
+        """
         return self.top.true_coverage
 
     @property
     def weka_options(self) -> str | None:
+        """The options as Weka's flags.
+
+        Returns
+        -------
+        str or None
+            None if those cannot express them.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> model.weka_options.split()[:4]
+        ['-C', '0.25', '-M', '2']
+        """
         return self.top.weka_options
 
     @property
     def explanation_length(self) -> float:
+        """How long the top's rules are.
+
+        Returns
+        -------
+        float
+            The mean number of tests on the way to a leaf.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> round(model.explanation_length, 2)
+        2.25
+        """
         return TreeMeasures.of(self.top).explanation_length
 
     @property
     def weighted_explanation_length(self) -> float:
+        """How long the top's rule is for a typical row.
+
+        Returns
+        -------
+        float
+            The mean number of tests on the way to a leaf, by the leaves' weights.
+
+        Examples
+        --------
+        >>> import pycorelearn as cl
+        >>> model = cl.CoreModel("outcome ~ .", cl.example_data(), model="pctb", noSamples=3)
+        >>> round(model.weighted_explanation_length, 2)
+        1.22
+        """
         return TreeMeasures.of(self.top).weighted_explanation_length
 
     def _printable(self, tree: BaseTree) -> C45Tree:
