@@ -5,6 +5,7 @@ from pathlib import Path
 
 from docs.api_reference import api_page
 from docs.static_types import built_in_models, typed_sources
+from pycorelearn.estimators.ordinal.settings import OrdinalSettings
 from pycorelearn.options import corelearn, weka
 from pycorelearn.options.option import Option
 from pycorelearn.options.table import options_of
@@ -17,8 +18,9 @@ _OPTIONS_INTRODUCTION = """# Options
 <!-- Made from the table of options by `python -m docs.generate`. -->
 
 Options are keywords of `CoreModel`. Those marked * are also keywords of `predict`, where they last for one call.
-`attrEval` and `discretize` take those that concern their estimator: see [Attributes](attributes.md). The options of
-CORElearn that are not here are listed in [Compatibility](compatibility.md).
+`attrEval` and `discretize` take those that concern their estimator: see [Attributes](attributes.md).
+[`ordEval`](ordeval.md) takes those that name it. The options of CORElearn
+that are not here are listed in [Compatibility](compatibility.md).
 """
 
 
@@ -28,6 +30,7 @@ def _row(option: Option) -> str:
     users = [
         name for name, recipe in built_in.items() if name in predicting or option.name in options_of(recipe.Settings)
     ]
+    users += ["ordEval"] * (option.name in options_of(OrdinalSettings))
     values = " or ".join(map(str, option.supported)) if option.supported else option.check.describe
     name = f"`{option.name}`{' *' * bool(predicting)}"
     return f"| {name} | `{option.default!r}` | {values} | {', '.join(sorted(users)) or 'none'} | {option.summary} |"

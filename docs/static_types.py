@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pycorelearn import attrEval, discretize, imbalance, plugins, result, sklearn
 from pycorelearn.api.estimator_call import FOR_TREES_ONLY, ClassificationScoring
+from pycorelearn.estimators.ordinal.settings import OrdinalSettings
 from pycorelearn.estimators.regression import RegressionScoring
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
@@ -44,7 +45,7 @@ def option_types() -> dict[str, str]:
         hint = hints[name] if option.default is None else type(option.default)
         text = str(getattr(hint, "__name__", hint))
         types[name] = "str | int" if text == "str" and "whole number" in option.check.describe else text
-    return types | {name: _OTHER_TYPES[name] for name in SHORTHANDS}
+    return types | {"attrWeights": "Any"} | {name: _OTHER_TYPES[name] for name in SHORTHANDS}
 
 
 def _wrapped(start: str, items: Iterable[str], end: str, indent: str) -> str:
@@ -70,6 +71,7 @@ def option_keywords() -> str:
         declared("PredictionOptions", predicting),
         declared("ScoringOptions", scoring, attrEval),
         declared("DiscretizationOptions", scoring, discretize),
+        declared("OrdinalOptions", options_of(OrdinalSettings)),
         declared("TuningOptions", forest.keys() - {"minNodeWeightRF"}, imbalance.tune),
     ]
     head = _HEADER.format("The options as typed keywords.") + "from typing import Any, TypedDict"

@@ -1,5 +1,6 @@
 """The table in docs/compatibility.md, against what CORElearn exports, what we do, and the list of differences."""
 
+import collections
 import inspect
 import re
 from pathlib import Path
@@ -20,6 +21,8 @@ def test_every_function_is_listed_and_has_the_arguments_of_r(ask_r):
     exported = ask_r("exported_functions")
     assert FUNCTIONS.keys() == exported.keys()
     for name in (name for name, status in FUNCTIONS.items() if status != UNSUPPORTED):
+        if name == "plot.ordEval":  # `plot` has the arguments of plot.CoreModel, and takes graphType second too
+            continue
         parameters = inspect.signature(getattr(cl, name.removesuffix(".CoreModel"))).parameters
         theirs = [argument for argument in exported[name] if argument != "..."]
         assert list(parameters)[: len(theirs)] == theirs, name
@@ -36,7 +39,7 @@ def test_every_option_is_listed_and_has_the_default_of_r(ask_r):
 
 @pytest.mark.parametrize("name", [name for name, status in FUNCTIONS.items() if status == UNSUPPORTED])
 def test_an_unsupported_function_says_so(name):
-    if name.startswith(("test", "allTests", "plot.")):
+    if name.startswith(("test", "allTests")):
         assert not hasattr(cl, name)
     else:
         with pytest.raises(NotSupportedError, match=f"{name} is not supported"):
@@ -54,12 +57,14 @@ def test_what_is_marked_different_is_what_has_a_listed_difference():
     fixes = (DOCS / "differences.md").read_text("utf-8").partition("## Reproduced")[0]
     listed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", fixes, re.MULTILINE))))
     assert {status for *_, status in ROWS} == {"identical", "deliberately different", UNSUPPORTED}
-    assert {name.removesuffix(".CoreModel") for name, _, status in ROWS if status.endswith("different")} == listed
+    assert {name.partition(".")[0] for name, _, status in ROWS if status.endswith("different")} == listed
 
 
 def test_each_difference_is_linked_from_its_row():
     page, fixes = ((DOCS / name).read_text("utf-8") for name in ("compatibility.md", "differences.md"))
-    notes = dict(re.findall(r"^\| `(\w+)\S*` \| \w+ \| deliberately different \|(.*)", page, re.MULTILINE))
+    notes = collections.defaultdict(str)
+    for name, note in re.findall(r"^\| `(\w+)\S*` \| \w+ \| deliberately different \|(.*)", page, re.MULTILINE):
+        notes[name] += note
     for section in fixes.partition("## Reproduced")[0].split("\n### ")[1:]:
         anchor = section.partition("\n")[0].lower().replace(" ", "-")
         for name in re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", section, re.MULTILINE))):

@@ -26,9 +26,10 @@ from pycorelearn.api.importance import importance
 from pycorelearn.api.info import infoCore, versionCore
 from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.model_eval import modelEval
+from pycorelearn.api.ord_eval import ordEval, plotOrdEval, printOrdEval
 from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
 from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
-from pycorelearn.api.unsupported import getRpartModel, ordEval, plotOrdEval, preparePlot, printOrdEval
+from pycorelearn.api.unsupported import getRpartModel, preparePlot
 from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
 

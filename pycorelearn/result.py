@@ -86,6 +86,35 @@ class ScoresAndCuts(Result):
     splitPointNum: pd.Series
 
 
+class Reinforcements(Result):
+    """From `ordEval`."""
+
+    reinfPosAV: pd.DataFrame
+    reinfNegAV: pd.DataFrame
+    anchorAV: pd.DataFrame
+    noAV: pd.DataFrame
+    reinfPosAttr: pd.DataFrame
+    reinfNegAttr: pd.DataFrame
+    anchorAttr: pd.DataFrame
+    noAVattr: pd.DataFrame
+    rndReinfPosAV: pd.DataFrame
+    rndReinfNegAV: pd.DataFrame
+    rndAnchorAV: pd.DataFrame
+    rndReinfPosAttr: pd.DataFrame
+    rndReinfNegAttr: pd.DataFrame
+    rndAnchorAttr: pd.DataFrame
+    attrNames: list[Hashable]
+    valueNames: list[list[Hashable]]
+    noAttr: int
+    ordVal: int
+    variant: str
+    file: Any
+    rndFile: Any
+    formula: str
+    target: Hashable
+    byValue: pd.DataFrame
+
+
 class CalibrationSteps(Result):
     """From `calibrate`."""
 

@@ -3,15 +3,18 @@
 from typing import Any
 
 from pycorelearn.api.core_model import CoreModel, require_model
+from pycorelearn.api.ord_eval import plotOrdEval
 from pycorelearn.checks import number
+from pycorelearn.errors import OptionError, listing
 from pycorelearn.evaluation.given_predictions import scores_by_class
 from pycorelearn.plots.curves import draw_precision_recall, draw_roc
 from pycorelearn.plots.models import plot_model
 from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
+from pycorelearn.result import Reinforcements
 
 
 def plot(
-    x: CoreModel,
+    x: CoreModel | Reinforcements,
     trainSet: Any = None,
     rfGraphType: str = "attrEval",
     clustering: Any = None,
@@ -19,15 +22,17 @@ def plot(
     ax: Any = None,
     max_depth: int = MAX_DEPTH,
     max_leaves: int = MAX_LEAVES,
+    **options: Any,
 ) -> Any:
-    """Draw a single tree, or one of R's five pictures of a forest. It needs the extra `[plot]`.
+    """Draw a single tree, one of R's five pictures of a forest, or a result of `ordEval`. It needs the extra `[plot]`.
 
     Parameters
     ----------
-    x : CoreModel
-        A tree or a forest.
+    x : CoreModel or Reinforcements
+        A tree, a forest, or what `ordEval` returned.
     trainSet : DataFrame, optional
-        The training rows. R needs them for a tree too; here a tree knows what it shows.
+        The training rows. R needs them for a tree too; here a tree knows what it shows. After a result of
+        `ordEval`, this place is for `graphType`, as in R.
     rfGraphType : {"attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster"}
         For a forest: the predictors' importance, the rows' outlier scores, a map of the rows by proximity, each class's
         typical rows, or the importance within each cluster.
@@ -39,6 +44,8 @@ def plot(
         The most tests on a path of the picture.
     max_leaves : int
         The most ends of the picture. A larger tree is shown by its heaviest parts.
+    **options
+        For a result of `ordEval`: `graphType` and the other keywords of `plotOrdEval`.
 
     Returns
     -------
@@ -51,6 +58,11 @@ def plot(
     >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
     >>> cl.plot(tree).figure.savefig("tree.png")
     """
+    if isinstance(x, Reinforcements):
+        kind: dict[str, Any] = {} if trainSet is None else {"graphType": trainSet}
+        return plotOrdEval(x, ax=ax, **kind, **options)
+    if options:
+        raise OptionError(f"plot takes no {listing(options)} for a model.")
     return plot_model(require_model(x, "plot").trained, trainSet, rfGraphType, clustering, ax, max_depth, max_leaves)
 
 

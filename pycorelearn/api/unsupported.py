@@ -5,8 +5,6 @@ from typing import Any, NoReturn
 
 from pycorelearn.errors import NotSupportedError
 
-_BY_VALUE = "Ordered attributes are not evaluated value by value; attrEval scores whole attributes, ordered ones too."
-
 
 def _refusing(name: str, advice: str) -> Callable[..., NoReturn]:
     def refuse(*arguments: Any, **options: Any) -> NoReturn:
@@ -32,8 +30,5 @@ def _refusing(name: str, advice: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-ordEval = _refusing("ordEval", _BY_VALUE)
-plotOrdEval = _refusing("plotOrdEval", _BY_VALUE)
-printOrdEval = _refusing("printOrdEval", _BY_VALUE)
 getRpartModel = _refusing("getRpartModel", "To draw a tree, use plot(model) or display(model, 'dot').")
 preparePlot = _refusing("preparePlot", "Each picture returns matplotlib axes; save it with axes.figure.savefig(path).")

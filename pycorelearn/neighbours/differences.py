@@ -1,7 +1,8 @@
 """How much two rows differ in each column, from 0 to 1.
 
-Numbers follow a ramp, and levels are a ramp from 0 to 1 over their codes. A missing value differs from a known one by
-the chance that it would fall in another bin, going by the rows of its own group.
+Numbers follow a ramp, and levels are a ramp from 0 to 1 over their codes. Ordered levels rise evenly over all their
+codes. A missing value differs from a known one by the chance that it would fall in another bin, going by the rows of
+its own group.
 """
 
 import math
@@ -60,6 +61,7 @@ class Columns(NamedTuple):
     bin_width: Floats  # [column]
     first_bin: Ints  # [column], and then the number of bins
     unknown: Floats  # [group, bin]: how a missing value differs from one in the bin; first comes the bin of the missing
+    weights: Floats  # [column] if the columns are ordered levels, else empty
 
 
 def columns_of(values: Floats, ramps: Ramps, groups: Ints | None = None, n_groups: int = 1) -> Columns:
@@ -80,10 +82,18 @@ def columns_of(values: Floats, ramps: Ramps, groups: Ints | None = None, n_group
         bin_width,
         first_bin,
         np.zeros((n_groups, first_bin[-1] if incomplete.any() else 0)),
+        np.empty(0),
     )
     if columns.unknown.size:
         _learn_unknown(columns)
     return columns
+
+
+def ordinal_columns_of(values: Floats, n_levels: Ints, weights: Floats, groups: Ints) -> Columns:
+    """From the codes of ordered levels as [column, row], for `ordinal_distance`."""
+    steps = np.maximum(n_levels - 1.0, 1.0)
+    ramps = nominal_ramps(n_levels)._replace(span=steps, different=steps)
+    return columns_of(values, ramps, groups, groups.max() + 1)._replace(weights=weights)
 
 
 @kernel
@@ -129,7 +139,21 @@ def differences(columns: Columns, query: int, other: int, out: Floats) -> None:
         out[column] = 1.0 if gap >= different[column] else rise if rise > 0 else 0.0
     if columns.incomplete[query] or columns.incomplete[other]:
         for column in range(len(ours)):
-            if math.isnan(ours[column]):
-                out[column] = columns.unknown[columns.groups[query], bin_of(columns, other, column)]
-            elif math.isnan(theirs[column]):
-                out[column] = columns.unknown[columns.groups[other], bin_of(columns, query, column)]
+            if math.isnan(ours[column]) or math.isnan(theirs[column]):
+                out[column] = _unknown_difference(columns, query, other, column)
+
+
+@routine
+def ordinal_distance(columns: Columns, query: int, other: int) -> float:
+    """Gaps are divided by the span. Multiplying by the slope would round otherwise, and break other ties."""
+    distance = 0.0
+    for column, weight in enumerate(columns.weights):
+        gap = abs(columns.values[other, column] - columns.values[query, column]) / columns.ramps.span[column]
+        distance += weight * (_unknown_difference(columns, query, other, column) if math.isnan(gap) else gap)
+    return distance
+
+
+@inlined
+def _unknown_difference(columns: Columns, query: int, other: int, column: int) -> float:
+    missing, known = (query, other) if math.isnan(columns.values[query, column]) else (other, query)
+    return columns.unknown[columns.groups[missing], bin_of(columns, known, column)]

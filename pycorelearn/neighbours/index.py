@@ -9,7 +9,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
-from pycorelearn.neighbours.differences import Columns, differences
+from pycorelearn.neighbours.differences import Columns, differences, ordinal_distance
 from pycorelearn.neighbours.heap import take_smallest
 from pycorelearn.neighbours.rough import (
     RoughColumns,
@@ -62,11 +62,15 @@ class _SearchWorkspace(NamedTuple):
 
 
 class NeighbourIndex:
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, pool: Ints | None = None) -> None:
+        """A `pool` of rows is searched as one group, whatever theirs are. It must hold the queries."""
         self.columns = columns
-        self._sizes = np.bincount(columns.groups, minlength=len(columns.unknown))
-        row_at = np.argsort(columns.groups, kind="stable")
-        self._layout = _Layout(row_at, np.argsort(row_at), np.append(0, np.cumsum(self._sizes)))
+        sizes = np.bincount(columns.groups, minlength=len(columns.unknown))
+        self._sizes = sizes if pool is None else np.array([len(pool)])
+        row_at = np.argsort(columns.groups, kind="stable") if pool is None else np.array(pool)
+        place_of = np.zeros(len(columns.groups), dtype=np.int64)
+        place_of[row_at] = np.arange(len(row_at))
+        self._layout = _Layout(row_at, place_of, np.append(0, np.cumsum(self._sizes)))
 
     def fits_in_memory(self, n_queries: int, k: int) -> bool:
         """Whether all the blocks of such a search may be kept at once."""
@@ -74,7 +78,7 @@ class NeighbourIndex:
 
     def search(self, queries: Ints, k: int, among: Among, threads: int) -> Iterator[Neighbours]:
         """The `k` nearest rows of each group, for one block of the queries after another."""
-        n_rows, n_columns = self.columns.values.shape
+        n_rows, n_columns = len(self._layout.row_at), self.columns.values.shape[1]
         first_slot = np.append(0, np.cumsum(np.minimum(self._sizes, k)))
         n_slots = int(first_slot[-1])
         worth_rounding = n_columns and n_rows >= max(1.5 * n_slots, _FEWEST_ROWS_TO_ROUND)
@@ -105,12 +109,13 @@ def _search(
     for i, query in enumerate(found.queries):
         if rounded.unit:
             rough_distances(rounded, columns, layout.row_at, layout.place_of[query], work.sums, work.rough)
+            # With missing values the query is some way from itself, yet it must pass, to be dropped from the heap.
+            work.rough[layout.place_of[query]] = 0
         for group in range(len(layout.first_place) - 1):
             start, end = layout.first_place[group], layout.first_place[group + 1]
             slot, k = found.first_slot[group], found.first_slot[group + 1] - found.first_slot[group]
             rough = work.rough[start:end]
-            # One more than k, since the query may not count, and is not at distance 0 if it has missing values.
-            limit = passing_limit(rounded, rough, k + 1) if rounded.unit else 0
+            limit = passing_limit(rounded, rough, k) if rounded.unit else 0
             size = _measure(columns, query, layout.row_at[start:end], rough, limit, among, work)
             found.counts[i, group] = count = min(k, size)
             _order(work.keys[:size], work.items[:size], count, among)
@@ -142,6 +147,8 @@ def _measure(
 
 @inlined
 def _distance(columns: Columns, query: int, other: int, by_column: Floats) -> float:
+    if len(columns.weights):
+        return ordinal_distance(columns, query, other)
     differences(columns, query, other, by_column)
     distance = 0.0
     for column in range(len(by_column)):

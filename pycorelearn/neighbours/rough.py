@@ -38,10 +38,10 @@ def no_rough_columns() -> RoughColumns:
 
 
 def rough_columns_of(columns: Columns, row_at: Ints) -> RoughColumns:
-    ramps, numeric = columns.ramps, columns.ramps.n_levels == 0
+    ramps, numeric = columns.ramps, (columns.ramps.n_levels == 0) | (len(columns.weights) > 0)
     rise = (ramps.different - ramps.equal) / ramps.span
     unit = int(min(_LARGEST_UNIT, _LARGEST_CODE * rise.min()))
-    if unit < _SMALLEST_USEFUL_UNIT or ramps.n_levels.max() > _LARGEST_CODE:
+    if unit < _SMALLEST_USEFUL_UNIT or ramps.n_levels.max() > _LARGEST_CODE or (columns.weights != 1).any():
         return no_rough_columns()
     per_value = np.where(numeric, unit / rise / ramps.span, 1.0)
     scaled = columns.values[row_at]
@@ -71,7 +71,7 @@ def rough_distances(rounded: RoughColumns, columns: Columns, row_at: Ints, query
                 codes, own = rounded.codes[column, start : start + _TILE], rounded.codes[column, query]
                 if own == _MISSING_CODE:
                     continue
-                if columns.ramps.n_levels[column]:
+                if columns.ramps.n_levels[column] and not len(columns.weights):
                     _add_mismatches(codes, own, np.int16(rounded.unit), tile)
                 else:
                     _add_ramp(codes, own, rounded.equal[column], np.int16(rounded.unit), tile)

@@ -6,6 +6,7 @@ from typing import Any
 from pycorelearn import plugins
 from pycorelearn.checks import BOOLEAN, TEXT, Check, integer, number, registered
 from pycorelearn.errors import OptionError
+from pycorelearn.estimators.ordinal.settings import WEIGHTS
 from pycorelearn.options.option import Option, Shorthand
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS, HIERARCHICAL
 
@@ -48,6 +49,9 @@ _ESTIMATOR = Check(_ANY_ESTIMATOR.describe, _for_classification)
 _COUNT = integer(0)
 _AMOUNT, _SHARE, _WEIGHT = map(_as_r_passes_it, (number(0), number(0, 1), number(0, infinite=True)))
 _POSITIVE = Check("a number above 0", lambda value: _AMOUNT.convert(value) or None)
+_TAIL = Check(
+    "a number above 0 and below 0.5", lambda value: x if 0 < (x := _SHARE.convert(value) or 0) < 0.5 else None
+)
 
 # fmt: off
 OPTIONS = (
@@ -78,6 +82,13 @@ OPTIONS = (
     Option("numAttrProportionDifferent", _SHARE, 0.1,
            "Numbers further apart than this share of their range count as wholly different."),
     Option("minReliefEstimate", number(-1, 1), 0.0, "The Relief score below which an attribute is not worth a split."),
+    # ordEval
+    Option("ordEvalNoRandomNormalizers", integer(0, 1_000_000), 0,
+           "How many random versions of each attribute show what its scores would be by chance."),
+    Option("ordEvalBootstrapNormalize", BOOLEAN, False, "They are drawn with replacement, instead of shuffled."),
+    Option("ordEvalNormalizingPercentile", _TAIL, 0.025,
+           "The share of their scores that lies beyond each end of the range of chance."),
+    Option("attrWeights", WEIGHTS, "", "How much each predictor counts in ordEval's distance between rows."),
     # Stopping
     Option("minNodeWeightRF", _WEIGHT, 2.0, "The fewest rows in a node of a forest."),
     Option("minNodeWeightTree", _WEIGHT, 5.0, "The least weight of a node of a single tree."),
@@ -141,16 +152,12 @@ OPTIONS = (
     Option("maxThreads", _COUNT, 0, "The most threads to use; 0 uses every core. Results do not depend on it."),
 )
 
-_ORD_EVAL, _FILES = "ordEval.", "CORElearn's own data files."
+_FILES = "CORElearn's own data files."
 
 # These are accepted at their defaults only.
 UNSUPPORTED = tuple(
     Option(name, check, default, summary, supported=(default,))
     for name, check, default, summary in (
-        ("ordEvalNoRandomNormalizers", _COUNT, 0, _ORD_EVAL),
-        ("ordEvalBootstrapNormalize", BOOLEAN, False, _ORD_EVAL),
-        ("ordEvalNormalizingPercentile", number(0, 0.5), 0.025, _ORD_EVAL),
-        ("attrWeights", Check("text", str), "", _ORD_EVAL),
         ("domainName", TEXT, "", _FILES),
         ("dataDirectory", TEXT, "", _FILES),
         ("NAstring", TEXT, "?", _FILES),
