@@ -79,6 +79,7 @@ def _weka_trees() -> None:
         _use("y", "ctc", weka=flags)
     _use("kind", "ctc")
     _use("y", "pctb", noSamples=3, explain=True)
+    cl.CoreModel(_formula("y"), _table().dropna(), model="pctb", noSamples=3)  # rows without gaps have their own grower
 
 
 def _regression_trees() -> None:
