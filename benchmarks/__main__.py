@@ -9,7 +9,17 @@ our results equal the references'.
 
 import argparse
 
-from benchmarks import consolidated, constructs, contributions, forest, relief, single_models, start_up, threads
+from benchmarks import (
+    consolidated,
+    constructs,
+    contributions,
+    forest,
+    ord_eval,
+    relief,
+    single_models,
+    start_up,
+    threads,
+)
 from benchmarks.timing import print_row
 
 
@@ -18,6 +28,7 @@ def main() -> None:
         "forest": forest.against_corelearn,
         "peers": forest.against_peers,
         "relief": relief.against_others,
+        "ordeval": ord_eval.against_corelearn,
         "weka": lambda: consolidated.against_weka(args.weka),
         "pctb": lambda: consolidated.bagging_against_weka(args.pctb),
         "ctc": consolidated.against_one_tree,

@@ -139,6 +139,14 @@ def test_weights_count(ask_r, plain):
     assert ours != pytest.approx(unweighted["reinfPosAV"], abs=1e-3)
 
 
+@pytest.mark.parametrize("percentile", [0, 0.5])
+def test_a_percentile_that_r_replaces_is_refused(ask_r, plain, percentile):
+    given, default = ({N: 41, "ordEvalNormalizingPercentile": each} for each in (percentile, 0.025))
+    assert_same(*(ask_r("ord_eval", data=plain, seed=1, options=each)["numbers"] for each in (given, default)))
+    with pytest.raises(cl.CoreLearnError, match="above 0 and below"):
+        cl.ordEval("y", plain, **given)
+
+
 def test_a_constant_column_is_left_out(ask_r, plain):
     assert "dimnames" in ask_r("ord_eval_error", data=plain.assign(same=1.0), target="y")[0]
     with pytest.warns(cl.CoreLearnWarning, match="single value are left out: 'same'"):

@@ -37,3 +37,9 @@ time_single_model <- function(data, newdata, model, options = list()) {
   capture.output(text <- display(fitted))
   list(fit = fit, predict = predict, predicted = predicted, text = text)
 }
+
+time_ord_eval <- function(data, normalizers) {
+  set.seed(1)
+  seconds <- cpu_seconds(result <- ordEval(class ~ ., data, ordEvalNoRandomNormalizers = normalizers, maxThreads = 1))
+  list(seconds = seconds, scores = result$reinfPosAV, chance = result$rndReinfNegAttr[, 1:7])
+}

@@ -103,7 +103,7 @@ def _panels(profiles: list[ValueProfile], graph_type: str, ax: Any) -> list[Any]
     height = 1.2 + 0.36 * len(longest.values) if graph_type == "avBar" else 3.0
     size = (max(5.6 * n_columns, 7.0), n_rows * height + 1.3)
     layout = {"squeeze": False, "figsize": size, "layout": "constrained"}
-    panels = list(pyplot.subplots(n_rows, n_columns, **layout)[1].flat)  # type: ignore[call-overload]
+    panels = list(pyplot.subplots(n_rows, n_columns, **layout)[1].flat)
     for spare in panels[len(profiles) :]:
         spare.remove()
     if graph_type == "avSlope":
@@ -144,7 +144,8 @@ def _draw_bars(ax: Any, side: int, scores: Floats, chance: Floats, look: Look) -
     from matplotlib.patches import Ellipse
 
     sign, (strong, pale) = (-1, look.colours[:2]) if side == HIGHER else (1, look.colours[2:])
-    places, high = np.arange(len(scores)), chance[:, HIGH]
+    places: Any = np.arange(len(scores))
+    high = chance[:, HIGH]
     if not look.shows_chance:
         ax.barh(places, sign * scores, 0.6, color=strong)
         return
@@ -196,7 +197,7 @@ def _bar_legend(look: Look) -> list[Any]:
         handles.append(Patch(facecolor=look.colours[3], label="pale: no more than chance"))
     if look.shows_chance and look.boxes:
         box = {"marker": "s", "markerfacecolor": "0.92", "linewidth": 0.8}
-        handles.append(Line2D([], [], color="0.25", label=f"chance: {_CHANCE} (quartiles and range)", **box))  # type: ignore[arg-type]
+        handles.append(Line2D([], [], color="0.25", label=f"chance: {_CHANCE} (quartiles and range)", **box))
     return handles
 
 
