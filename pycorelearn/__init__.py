@@ -4,7 +4,7 @@ from pycorelearn import ctc, imbalance, plugins
 from pycorelearn._version import __version__ as __version__
 from pycorelearn.api.attributes import attrEval, plot_ranking
 from pycorelearn.api.calibration import applyCalibration, calibrate, reliabilityPlot
-from pycorelearn.api.core_model import CoreModel, destroyModels, display, explain, predict, rules
+from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.cross_validation import cvCoreModel
 from pycorelearn.api.discretization import discretize
 from pycorelearn.api.equal_rows import noEqualRows
@@ -26,6 +26,7 @@ from pycorelearn.api.importance import importance
 from pycorelearn.api.info import infoCore, versionCore
 from pycorelearn.api.intervals import applyDiscretization, intervalMidPoint
 from pycorelearn.api.model_eval import modelEval
+from pycorelearn.api.model_functions import destroyModels, display, explain, predict, rules
 from pycorelearn.api.ord_eval import ordEval, plotOrdEval, printOrdEval
 from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
 from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed

@@ -1,22 +1,43 @@
-"""The examples in the docstrings of the public callables run, and print what they show."""
+"""Every public callable names its parameters and its result in NumPy's style, and has an example that runs."""
 
 import doctest
+import inspect
+import re
+import typing
 
 import matplotlib
 import pytest
 from matplotlib import pyplot
 
-from docs.api_reference import public_callables
+from docs.api_reference import entries, public_callables
 from pycorelearn import parity, plugins
 
 PUBLIC = public_callables()
 each_callable = pytest.mark.parametrize("item", PUBLIC, ids=[f"{each.module}.{each.name}" for each in PUBLIC])
 
 
+def described_in(item, heading):
+    headings = [name.partition(" : ")[0] for name, text in entries(item.sections.get(heading, "")) if text]
+    return set(re.findall(r"\w+", " ".join(headings)))
+
+
 def test_functions_classes_methods_and_properties_are_all_found():
     found = {each.name for each in PUBLIC}
     assert {"modelEval", "tune", "CoreModel.predict", "CoreModel.classes", "Study.summary", "Model.fit"} < found
     assert {"plan", "compare", "smoother", "CoreForestClassifier", "CoreClassifier.predict_proba"} < found
+
+
+@each_callable
+def test_the_docstring_is_whole(item):
+    assert item.sections[""].strip(), "no summary"
+    names, described = {each.name for each in item.parameters}, described_in(item, "Parameters")
+    assert not described - names, "no such parameter"
+    if inspect.isclass(item.subject):
+        described |= described_in(item, "Attributes")
+    elif inspect.signature(item.subject).return_annotation not in (None, typing.NoReturn):
+        assert described_in(item, "Returns") or described_in(item, "Yields"), "no Returns section"
+    assert not names - described, "not described"
+    assert ">>> " in item.sections.get("Examples", ""), "no example"
 
 
 @each_callable

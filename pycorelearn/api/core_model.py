@@ -7,34 +7,29 @@ from typing import Any, Literal, Self, Unpack, overload
 
 import pandas as pd
 
-from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.explanations import Contributions, contributions_of
+from pycorelearn.api.model_attributes import ModelAttributes
 from pycorelearn.checks import choose
 from pycorelearn.data.encode import encode_new
-from pycorelearn.data.table import Schema
 from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.given_predictions import mark_thresholds
-from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.io.export.onnx_file import write_onnx
 from pycorelearn.io.export.sql import model_as_sql
 from pycorelearn.io.model_file.saving import save_model
-from pycorelearn.models.contract import Model
 from pycorelearn.options.keywords import ModelOptions, PredictionOptions
 from pycorelearn.plots.models import inline_svg, plot_model
 from pycorelearn.plots.tree import MAX_DEPTH, MAX_LEAVES
-from pycorelearn.result import OperatingPoint, Prediction
+from pycorelearn.result import Prediction
 from pycorelearn.trained import operating_point as points
 from pycorelearn.trained.fitting import fit_model
-from pycorelearn.trained.forest_inspection import impurity_importances
 from pycorelearn.trained.forests import single_tree_of
-from pycorelearn.trained.held_out import out_of_bag_table
 from pycorelearn.trained.kept_rows import with_rows, without_rows
 from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trained.summary import summary_html, summary_text
 from pycorelearn.trees.rules import path_table, rule_table
 
 
-class CoreModel:
+class CoreModel(ModelAttributes):
     """Fit a model that predicts one column of a table from the others.
 
     With a rare class, start with `model="rfAuto"`, which tunes itself, or with `model="ctc"` for one readable tree. The
@@ -79,8 +74,6 @@ class CoreModel:
     0     0.07       0.93
     1     0.00       1.00
     """
-
-    trained: TrainedModel  # all of its state
 
     def __init__(
         self,
@@ -293,62 +286,6 @@ class CoreModel:
         False
         """
         return self._holding(points.with_calibration(self.trained, data, weights))
-
-    @property
-    def out_of_bag(self) -> pd.DataFrame:
-        """A forest's probabilities for its training rows, each from the trees that did not see the row or its group.
-
-        Returns
-        -------
-        DataFrame
-            A column for each class, calibrated if the model is, and indexed like the training table. A row that had no
-            target or no weight, or that no tree left out, has NaN.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
-        >>> forest.out_of_bag.shape
-        (4028, 2)
-        """
-        return mark_thresholds(out_of_bag_table(self.trained), points.thresholds_by_label(self.trained))
-
-    @property
-    def operating_point(self) -> OperatingPoint | None:
-        """What the decision rule did on the rows that it was chosen on; None if it was not chosen on any.
-
-        Returns
-        -------
-        OperatingPoint or None
-            The fields are `positive`, `threshold`, `goal`, `recall`, `precision` and `flagged`.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
-        >>> round(forest.with_rule(flagged=0.1).operating_point.flagged, 2)
-        0.1
-        """
-        return points.operating_point(self.trained)
-
-    @property
-    def threshold(self) -> float | None:
-        """The positive class's probability above which it is predicted, if a decision rule has that form.
-
-        Returns
-        -------
-        float or None
-            None without a decision rule, and for one that weighs more than two classes against each other.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=30, seed=1)
-        >>> forest.with_defaults(decision_costs=[[0, 9], [1, 0]]).threshold
-        0.1
-        """
-        trained = self.trained
-        return None if trained.decision_costs is None else points.threshold_on(trained, points.leading_class(trained))
 
     def with_training_rows(self, data: Any, *, groups: Any = None, weights: Any = None) -> Self:
         """Give a loaded or unpickled forest back its rows, which `rfAttrEval` and the proximities need.
@@ -582,259 +519,6 @@ class CoreModel:
         """
         return CoreModel.from_trained(single_tree_of(self.trained, number))
 
-    @property
-    def feature_importances_(self) -> pd.Series:
-        """How much a forest's splits owe to each predictor.
-
-        Returns
-        -------
-        Series
-            Each predictor's share of the decrease in Gini impurity. It favours those with many values.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
-        >>> forest.feature_importances_.nlargest(2).round(2).to_dict()
-        {'age_months': 0.61, 'stage': 0.14}
-        """
-        return impurity_importances(self.trained)
-
-    @property
-    def model(self) -> str:
-        """The kind of model.
-
-        Returns
-        -------
-        str
-            Its full name, such as `"rf"`.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.model
-        'c45'
-        """
-        return self.trained.model
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The options that were given.
-
-        Returns
-        -------
-        dict
-            Their values by name, in their plain form. All others are at their defaults.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.options
-        {'minNumObj': 100}
-        """
-        return self.trained.options
-
-    @property
-    def schema(self) -> Schema:
-        """How the model reads a table.
-
-        Returns
-        -------
-        Schema
-            The predictors with their kinds and levels, the target and the classes.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.schema.target.name
-        'outcome'
-        """
-        return self.trained.schema
-
-    @property
-    def fitted(self) -> Model:
-        """The part that learnt from the data, for authors of plugins.
-
-        Returns
-        -------
-        extending.Model
-            It works on encoded arrays, and knows no names, calibration or costs.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.fitted.title
-        'C4.5 tree'
-        """
-        return self.trained.fitted
-
-    @property
-    def class_counts(self) -> Ints:
-        """The number of training rows in each class.
-
-        Returns
-        -------
-        ndarray
-            In the order of `classes`; empty in regression.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.class_counts
-        array([ 571, 3457])
-        """
-        return self.trained.counts
-
-    @property
-    def n_rows(self) -> int:
-        """The size of the training table.
-
-        Returns
-        -------
-        int
-            The rows that had a target.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.n_rows
-        4028
-        """
-        return self.trained.n_rows
-
-    @property
-    def avgTrainPrediction(self) -> float:
-        """The baseline against which `modelEval` measures a regression's relative errors.
-
-        Returns
-        -------
-        float
-            The mean of the training target; 0 for a classifier.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("response ~ .", cl.regDataGen(50, seed=1), model="regTree")
-        >>> round(tree.avgTrainPrediction, 2)
-        0.58
-        """
-        return self.trained.mean_target
-
-    @property
-    def decision_costs(self) -> Floats | None:
-        """The costs by which `predict` chooses classes when the call gives none.
-
-        Returns
-        -------
-        ndarray or None
-            By true class (rows) and predicted class (columns). None means the most probable class.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.with_defaults(decision_costs=[[0, 5], [1, 0]]).decision_costs.tolist()
-        [[0.0, 5.0], [1.0, 0.0]]
-        """
-        return self.trained.costs
-
-    @property
-    def calibration(self) -> Calibration | None:
-        """What turns the model's raw scores into probabilities that hold, if it was tuned.
-
-        Returns
-        -------
-        Calibration or None
-            `predict` applies it. None if the model is not calibrated.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> forest = cl.CoreModel("outcome ~ .", cl.example_data(), rfNoTrees=10, seed=1)
-        >>> forest.calibration is None
-        True
-        """
-        return self.trained.calibration
-
-    @property
-    def classes(self) -> list[Hashable]:
-        """The class labels: R's `class.lev`.
-
-        Returns
-        -------
-        list
-            In the order of the columns of the probabilities and of a cost matrix; empty in regression.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.classes
-        ['relapse', 'remission']
-        """
-        return self.trained.classes
-
-    @property
-    def noClasses(self) -> int:
-        """The number of classes.
-
-        Returns
-        -------
-        int
-            0 in regression.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.noClasses
-        2
-        """
-        return len(self.schema.classes)
-
-    @property
-    def priorClassProb(self) -> pd.Series:
-        """How common each class is.
-
-        Returns
-        -------
-        Series
-            Each class's share of the training rows, by weight if they had weights.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.priorClassProb.round(2).to_dict()
-        {'relapse': 0.14, 'remission': 0.86}
-        """
-        totals = self.trained.totals if self.trained.weighted else self.class_counts
-        return pd.Series(totals / totals.sum(), index=self.classes)
-
-    @property
-    def predictors(self) -> list[Hashable]:
-        """The columns or terms that the model uses.
-
-        Returns
-        -------
-        list
-            Their names, in the formula's order.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.predictors
-        ['local_histology', 'central_histology', 'stage', 'study', 'age_months']
-        """
-        return self.trained.predictors
-
     def _holding(self, trained: TrainedModel) -> Self:
         """A copy with another record, and with whatever else was set on this one."""
         other = self.from_trained(trained)
@@ -876,151 +560,3 @@ def require_model(model: Any, function: str) -> CoreModel:
     if not isinstance(model, CoreModel):
         raise OptionError(f"{function} needs a fitted CoreModel, not a {type(model).__name__}.")
     return model
-
-
-# fmt: off
-@overload
-def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["both"] = "both",
-            **options: Unpack[PredictionOptions]) -> Prediction: ...
-@overload
-def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["class"],
-            **options: Unpack[PredictionOptions]) -> pd.Series: ...
-@overload
-def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: Literal["probability", "probabilities"],
-            **options: Unpack[PredictionOptions]) -> pd.DataFrame: ...
-@overload
-def predict(object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str,
-            **options: Unpack[PredictionOptions]) -> Any: ...
-# fmt: on
-def predict(
-    object: CoreModel, newdata: Any, *, costMatrix: Any = None, type: str = "both", **options: Unpack[PredictionOptions]
-) -> Any:
-    """Predict new rows: R's spelling of `object.predict(newdata, ...)`.
-
-    Parameters
-    ----------
-    object : CoreModel
-        A fitted model.
-    newdata, costMatrix, type, **options
-        As for `CoreModel.predict`.
-
-    Returns
-    -------
-    Prediction, Series or DataFrame
-        The fields `class` and `probabilities`, or the one that `type` names; in regression, a Series.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> data = cl.example_data()
-    >>> train, test = data[::2], data[1::2]
-    >>> forest = cl.CoreModel("outcome ~ .", train, rfNoTrees=10, seed=1)
-    >>> cl.predict(forest, test.head(2))["probabilities"].round(2)
-       relapse  remission
-    1     0.01       0.99
-    3     0.02       0.98
-    """
-    return require_model(object, "predict").predict(newdata, costMatrix=costMatrix, type=type, **options)
-
-
-def display(x: CoreModel, format: str = "screen") -> str:
-    """Write a single tree out as text.
-
-    Parameters
-    ----------
-    x : CoreModel
-        A tree, or one of a forest's, as from `forest.tree(0)`.
-    format : {"screen", "dot"}
-        Indented text, or Graphviz's language.
-
-    Returns
-    -------
-    str
-        The text, to be printed or written to a file.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-    >>> print(cl.display(tree))
-    J48 pruned tree
-    ------------------
-    <BLANKLINE>
-    central_histology = favourable: remission (3569.0/377.0)
-    central_histology = unfavourable
-    |   stage <= 2: remission (247.0/72.0)
-    |   stage > 2: relapse (212.0/90.0)
-    <BLANKLINE>
-    Number of Leaves  : 	3
-    <BLANKLINE>
-    Size of the tree : 	5
-    <BLANKLINE>
-    """
-    dot = choose("format", format, ("screen", "dot")) == "dot"
-    return require_model(x, "display").trained.display(dot)
-
-
-def rules(model: CoreModel) -> pd.DataFrame:
-    """A single tree as a table of rules: the same as `model.rules()`.
-
-    Parameters
-    ----------
-    model : CoreModel
-        A fitted tree.
-
-    Returns
-    -------
-    DataFrame
-        A row for each leaf, with the columns that `CoreModel.rules` describes.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-    >>> cl.rules(tree).columns.tolist()
-    ['rule', 'depth', 'class', 'weight', 'errors', 'P(relapse)', 'P(remission)']
-    """
-    return require_model(model, "rules").rules()
-
-
-def explain(model: CoreModel, row: Any) -> pd.DataFrame:
-    """The branches of a single tree that one row takes: the same as `model.explain(row)`.
-
-    Parameters
-    ----------
-    model : CoreModel
-        A fitted tree.
-    row : mapping, Series or table of one row
-        The predictors' values, by name.
-
-    Returns
-    -------
-    DataFrame
-        A row for each branch, with the columns that `CoreModel.explain` describes.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> data = cl.example_data()
-    >>> tree = cl.CoreModel("outcome ~ .", data, model="c45", minNumObj=100)
-    >>> cl.explain(tree, data.iloc[0])["attribute"].tolist()
-    ['central_histology', 'stage']
-    """
-    return require_model(model, "explain").explain(row)
-
-
-def destroyModels(model: CoreModel | None = None) -> None:
-    """Do nothing, since Python frees a model that is no longer used. It is here so that ported scripts run.
-
-    Parameters
-    ----------
-    model : CoreModel, optional
-        It stays usable.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> cl.destroyModels()
-    """
-    if model is not None:
-        require_model(model, "destroyModels")

@@ -9,7 +9,7 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.checks import number
-from pycorelearn.data.costs import class_positions, encode_costs, finite_floats
+from pycorelearn.data.costs import cheapest_classes, class_positions, encode_costs, finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.positive import positive_class
 from pycorelearn.data.row_roles import checked_weights
@@ -19,7 +19,6 @@ from pycorelearn.evaluation import classification as measures
 from pycorelearn.evaluation import curves
 from pycorelearn.evaluation.given_predictions import ClassPredictions, check_same_rows, match_predictions
 from pycorelearn.evaluation.regression import regression_errors
-from pycorelearn.models.contract import cheapest_classes
 from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.result import Evaluation
 

@@ -92,8 +92,9 @@ def plot_roc(
         As for `calibrate`. By default a table of more than two classes gets a curve for each.
     label : str, optional
         The name in the legend, to tell apart several models on the same `ax`.
-        threshold: The score above which rows are flagged, to mark on the curve. By default it is the model's, if the
-            probabilities come from `predict` or `out_of_bag` of a model with a decision rule. False marks none.
+    threshold : float or bool
+        The score above which rows are flagged, to mark on the curve. By default it is the model's, if the
+        probabilities come from `predict` or `out_of_bag` of a model with a decision rule. False marks none.
     ax : matplotlib Axes, optional
         Where to draw; by default in a new figure.
 
@@ -130,7 +131,7 @@ def plot_precision_recall(
 
     Parameters
     ----------
-    correctClass, predictedProb, class1, positive, label, ax
+    correctClass, predictedProb, class1, positive, label, threshold, ax
         As for `plot_roc`.
 
     Returns

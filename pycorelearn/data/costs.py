@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Floats, read_only
+from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
 
@@ -29,6 +29,20 @@ def encode_costs(costs: Any, classes: Sequence[Hashable]) -> Floats:
             f"but its shape is {matrix.shape}."
         )
     return read_only(matrix)
+
+
+def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
+    """The first class with the least expected cost, for each row."""
+    risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
+    classes = risks.argmin(axis=1)
+    near_best = risks <= risks[np.arange(len(risks)), classes, None] + 1e-9 * np.abs(costs).max()
+    tied = np.flatnonzero(near_best.sum(axis=1) > 1)
+    # Rounding decides ties, so those rows are added up again in CORElearn's order, class by class.
+    exact = np.zeros((len(tied), len(costs)))
+    for shares, row_of_costs in zip(probabilities[tied].T, costs, strict=True):
+        exact += shares[:, None] * row_of_costs
+    classes[tied] = exact.argmin(axis=1)
+    return classes
 
 
 def class_positions(labels: pd.Index, classes: Sequence[Hashable], subject: str) -> list[int]:

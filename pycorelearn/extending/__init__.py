@@ -6,9 +6,13 @@ from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.extending.checks import check_estimator, check_model, check_sampler, check_smoother
-from pycorelearn.models.contract import Model, Training, TreeModel
+from pycorelearn.models.contract import Model
+from pycorelearn.models.single_tree import TreeModel
+from pycorelearn.models.training import Training
 from pycorelearn.plugins import estimator, model, sampler, smoother
-from pycorelearn.trees.view import ALL_BRANCHES, Combination, Line, NodeModels, SplitKind, Splits, TreeView
+from pycorelearn.trees.node_models import Line, NodeModels
+from pycorelearn.trees.splits import ALL_BRANCHES, SplitKind, Splits
+from pycorelearn.trees.view import Combination, TreeView
 
 __all__ = [
     "ALL_BRANCHES",

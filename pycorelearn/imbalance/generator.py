@@ -12,10 +12,10 @@ from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import OptionError
 from pycorelearn.imbalance.coordinates import Coordinates
 from pycorelearn.imbalance.mixture import Mixture, fit_mixture
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import shuffled_by_class
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
+from pycorelearn.models.training import Training
 from pycorelearn.options.resolve import build_settings
 
 LARGEST_ADEQUATE_ERROR = 0.15

@@ -9,8 +9,8 @@ from pycorelearn.imbalance.criteria import Criterion
 from pycorelearn.imbalance.design import Design
 from pycorelearn.imbalance.populations import Population, TrainAndTest
 from pycorelearn.imbalance.scores import held_out_measures, out_of_bag_measures
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.training import Training
 
 
 class RunKey(NamedTuple):

@@ -15,8 +15,8 @@ from pycorelearn.evaluation.splits import FoldRows
 from pycorelearn.imbalance.criteria import Criterion, merit
 from pycorelearn.imbalance.grid import Grid, best_position
 from pycorelearn.imbalance.scores import held_out_measures, out_of_bag_measures
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.training import Training
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,10 +22,10 @@ from pycorelearn.imbalance import rows
 from pycorelearn.imbalance.criteria import AUC, LOG_LOSS, Criterion, criterion_named
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid, level_table
 from pycorelearn.imbalance.search import search_folds, search_out_of_bag
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import Subsample
 from pycorelearn.models.forest.copies import copy_groups
+from pycorelearn.models.training import Training
 from pycorelearn.options.keywords import TuningOptions
 from pycorelearn.plots.level_plot import level_plot
 from pycorelearn.random.r_stream import Stream, checked_stream, skip

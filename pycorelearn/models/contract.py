@@ -1,101 +1,21 @@
 """What every model is to the rest of the package."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.costs import cheapest_classes, uniform_costs
 from pycorelearn.data.encode import CORELEARN_RULES, ColumnRules
-from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import NotSupportedError, require_intact
-from pycorelearn.random.r_stream import Stream
-from pycorelearn.trees.rules import tree_text
+from pycorelearn.data.table import Schema
+from pycorelearn.errors import NotSupportedError
+from pycorelearn.models.training import OutOfBagScores, Training
 from pycorelearn.trees.view import TreeView
 
 
 @dataclass(frozen=True)
 class NoSettings:
     """For a model that takes no options."""
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """All that `Model.fit` is given besides its settings.
-
-    Attributes
-    ----------
-    table : Table
-        The encoded rows.
-    schema : Schema
-        Their names and labels.
-    costs : ndarray
-        By [true class, predicted class].
-    seed : int, array or None
-        None means the shared stream, or the model's own default seed. A state of R's stream is drawn from as a copy.
-    columns : tuple
-        The labels of the user's table, the target's among them.
-    attrs : mapping
-        What a file's reader noted about that table.
-    groups : ndarray or None
-        A number for each row, from 0 and with none unused. A forest holds each group out as a whole.
-    weights : ndarray or None
-        Each row's weight as the user gave it: above 0, unless the column rules keep such rows.
-
-    Examples
-    --------
-    >>> from pycorelearn.extending import Training
-    >>> def class_shares(training: Training):
-    ...     return training.table.class_counts() / training.table.n_rows
-    """
-
-    table: Table
-    schema: Schema
-    costs: Floats  # [true class, predicted class]
-    # None means the shared stream, or the model's own default seed. A state of R's stream is drawn from as a copy.
-    seed: int | Stream | None
-    columns: tuple[Hashable, ...] = ()  # of the user's table, the target's among them
-    attrs: Mapping[Hashable, Any] = field(default_factory=dict)  # what a file's reader noted about that table
-    groups: Ints | None = None  # [row]: numbers from 0, none unused. A forest holds each group out as a whole.
-    weights: Floats | None = None  # [row]: as the user gave them; above 0, unless the column rules keep such rows
-
-    def class_totals(self) -> Floats | Ints:
-        """How much each class counts, as for priors.
-
-        Returns
-        -------
-        ndarray
-            Each class's rows, or with weights its part of as many rows.
-
-        Examples
-        --------
-        >>> from pycorelearn.extending import Training
-        >>> def priors(training: Training):
-        ...     return training.class_totals() / training.table.n_rows
-        """
-        table, weights = self.table, self.weights
-        if weights is None or not np.ptp(weights):
-            return table.class_counts()
-        return np.bincount(table.target, weights / weights.mean(), table.n_classes)
-
-
-@dataclass(frozen=True, eq=False)
-class OutOfBagScores:
-    """The training rows, each scored by the part of a model that did not see it."""
-
-    target: Ints
-    scores: Floats  # [row, class], before any calibration
-    n_copies: int  # rows that were taken for copies of others, and held out with them
-    weights: Floats | None = None  # [row]
-
-    def check(self, n_classes: int) -> None:
-        fits = self.target.dtype == np.int32 and self.scores.shape == (*self.target.shape, n_classes)
-        require_intact(fits and 0 <= self.target.min() <= self.target.max() < n_classes, "its out-of-bag scores")
-        require_intact(((self.scores >= 0) & (self.scores <= 1)).all(), "its out-of-bag scores")
-        if (weights := self.weights) is not None:
-            require_intact(weights.shape == self.target.shape and (weights > 0).all(), "its rows' weights")
 
 
 class Model(ABC):
@@ -141,10 +61,10 @@ class Model(ABC):
     PredictionSettings: ClassVar[type] = NoSettings
     regression: ClassVar[bool] = False
     is_forest: ClassVar[bool] = False
-    takes_groups: ClassVar[bool] = False  # a model that does not is never given any
+    takes_groups: ClassVar[bool] = False
     takes_weights: ClassVar[bool] = False
     column_rules: ClassVar[ColumnRules] = CORELEARN_RULES
-    exposed: ClassVar[tuple[str, ...]] = ()  # attributes that the user may read from the CoreModel
+    exposed: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     @abstractmethod
@@ -217,7 +137,7 @@ class Model(ABC):
         >>> tree.fitted.choose_classes(np.array([[0.2, 0.8]])).tolist()
         [1]
         """
-        return cheapest_classes(probabilities, 1.0 - np.eye(probabilities.shape[1]))
+        return cheapest_classes(probabilities, uniform_costs(probabilities.shape[1]))
 
     def out_of_bag_scores(self) -> OutOfBagScores | None:
         """The training rows' scores, from which a new model gets a calibration and a decision rule.
@@ -247,8 +167,7 @@ class Model(ABC):
         Examples
         --------
         >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.fitted.summary()
+        >>> cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100).fitted.summary()
         '3 leaves'
         """
         return ""
@@ -423,80 +342,3 @@ class Model(ABC):
     def __getstate__(self: Any) -> dict[str, object]:
         """Pickle the fields, not what was cached from them."""
         return {each.name: getattr(self, each.name) for each in fields(self)} if is_dataclass(self) else vars(self)
-
-
-class TreeModel(Model):
-    """The base of a model that is one tree. Its `view` gives it text, pictures, rules and sizes.
-
-    Examples
-    --------
-    >>> import pycorelearn as cl
-    >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-    >>> from pycorelearn.extending import TreeModel
-    >>> isinstance(tree.fitted, TreeModel)
-    True
-    """
-
-    exposed: ClassVar[tuple[str, ...]] = ("n_leaves", "n_nodes")
-
-    @abstractmethod
-    def view(self, settings: Any = None) -> TreeView: ...
-
-    def single_tree(self, settings: Any = None) -> TreeView:
-        return self.view(settings)
-
-    @property
-    def n_nodes(self) -> int:
-        """The size of the tree.
-
-        Returns
-        -------
-        int
-            Its tests and its leaves.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.n_nodes
-        5
-        """
-        return len(self.view().weight)
-
-    @property
-    def n_leaves(self) -> int:
-        """The number of the tree's rules.
-
-        Returns
-        -------
-        int
-            Its leaves.
-
-        Examples
-        --------
-        >>> import pycorelearn as cl
-        >>> tree = cl.CoreModel("outcome ~ .", cl.example_data(), model="c45", minNumObj=100)
-        >>> tree.n_leaves
-        3
-        """
-        return int(self.view().splits.leaves_per_tree()[0])
-
-    def summary(self) -> str:
-        return "1 leaf" if (n_leaves := self.n_leaves) == 1 else f"{n_leaves:,} leaves"
-
-    def display(self, schema: Schema, dot: bool) -> str:
-        return tree_text(self.view(), schema, self.choose_classes, dot)
-
-
-def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
-    """The first class with the least expected cost, for each row."""
-    risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
-    classes = risks.argmin(axis=1)
-    near_best = risks <= risks[np.arange(len(risks)), classes, None] + 1e-9 * np.abs(costs).max()
-    tied = np.flatnonzero(near_best.sum(axis=1) > 1)
-    # Rounding decides ties, so those rows are added up again in CORElearn's order, class by class.
-    exact = np.zeros((len(tied), len(costs)))
-    for shares, row_of_costs in zip(probabilities[tied].T, costs, strict=True):
-        exact += shares[:, None] * row_of_costs
-    classes[tied] = exact.argmin(axis=1)
-    return classes

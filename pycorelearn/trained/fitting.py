@@ -12,7 +12,8 @@ from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.frames import ROW_WEIGHTS, WEIGHTED, as_frame
 from pycorelearn.data.row_roles import encode_with_roles
 from pycorelearn.errors import NotSupportedError, OptionError, PluginError, listing, warn
-from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.contract import Model
+from pycorelearn.models.training import Training
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle_fields
 from pycorelearn.options.table import options_of
 from pycorelearn.trained.decision_rules import self_calibrated

@@ -10,10 +10,10 @@ from pycorelearn.data.labelled_rows import rows_with_roles
 from pycorelearn.errors import NotSupportedError, OptionError, listing
 from pycorelearn.evaluation.assessment import HeldOut
 from pycorelearn.models.auto import AutoForest
-from pycorelearn.models.contract import OutOfBagScores
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.model import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
+from pycorelearn.models.training import OutOfBagScores
 from pycorelearn.trained.model import TrainedModel
 
 

@@ -7,14 +7,15 @@ from typing import Any, Self
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, read_only
-from pycorelearn.data.costs import encode_costs
+from pycorelearn.data.costs import cheapest_classes, encode_costs
 from pycorelearn.data.positive import positive_class
 from pycorelearn.data.row_roles import RowPlaces, RowRoles
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import PluginError, warn
 from pycorelearn.evaluation.assessment import Assessment, RuleFigures
 from pycorelearn.evaluation.log_linear import Calibration
-from pycorelearn.models.contract import Model, TreeModel, cheapest_classes
+from pycorelearn.models.contract import Model
+from pycorelearn.models.single_tree import TreeModel
 from pycorelearn.options.resolve import build_settings, check_options, warn_idle, warn_idle_fields
 from pycorelearn.options.table import options_of
 from pycorelearn.trees.rules import tree_text

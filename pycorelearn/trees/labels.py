@@ -10,7 +10,9 @@ from pycorelearn._jit import Bools, Floats
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.splitting.constructs import Operator, Term
-from pycorelearn.trees.view import BEYOND_NUMBERS, Line, SplitKind, Splits, TreeView
+from pycorelearn.trees.node_models import Line
+from pycorelearn.trees.splits import BEYOND_NUMBERS, SplitKind, Splits
+from pycorelearn.trees.view import TreeView
 
 SIGNS = {Operator.CONJUNCTION: " & ", Operator.SUM: " + ", Operator.PRODUCT: " * "}
 

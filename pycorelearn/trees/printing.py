@@ -14,7 +14,7 @@ import numpy as np
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.splitting.constructs import Operator, Term
 from pycorelearn.trees.labels import SIGNS, interval_text, tested_name
-from pycorelearn.trees.view import Node, SplitKind, Splits
+from pycorelearn.trees.splits import Node, SplitKind, Splits
 
 TOO_SMALL_FOR_DECIMALS = 5e-6
 

@@ -12,7 +12,8 @@ from pycorelearn.errors import DataError
 from pycorelearn.splitting.constructs import Operator
 from pycorelearn.trees.labels import branch_label, model_label, tested_name, tested_value
 from pycorelearn.trees.printing import indented_dot, indented_text
-from pycorelearn.trees.view import Node, TreeView
+from pycorelearn.trees.splits import Node
+from pycorelearn.trees.view import TreeView
 
 # From probabilities as [row, class] to each row's class.
 ClassChooser = Callable[[Floats], Ints]

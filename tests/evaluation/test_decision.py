@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pycorelearn.data.costs import cheapest_classes
 from pycorelearn.evaluation.decision import decision_costs
-from pycorelearn.models.contract import cheapest_classes
 
 
 def loss(target, predicted, costs, shares):

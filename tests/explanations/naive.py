@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from pycorelearn.data.encode import encode_new
-from pycorelearn.trees.view import ALL_BRANCHES, Combination
+from pycorelearn.trees.splits import ALL_BRANCHES
+from pycorelearn.trees.view import Combination
 
 
 def shapley(worth, n_players):

@@ -13,7 +13,8 @@ from pycorelearn.errors import NotSupportedError, OptionError
 from pycorelearn.evaluation.log_linear import Calibration
 from pycorelearn.trees.shapley.constants import constant_leaf_values
 from pycorelearn.trees.shapley.game import game_of, survey
-from pycorelearn.trees.view import SplitKind, Splits, TreeView
+from pycorelearn.trees.splits import SplitKind, Splits
+from pycorelearn.trees.view import TreeView
 from tests.explanations import naive
 
 COLUMNS = ["size", "count", "colour", "grade", "flag"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pycorelearn.trees.view import SplitKind
+from pycorelearn.trees.splits import SplitKind
 
 TEXTS = ["it's", 'a "b"', "back\\slash\\", "100%s", "two\r\nlines", "Red", "red", " red", "é😀", "NULL", "{0}", "--;"]
 LABELS = ["n'o\\", 'Y"es%', 'y"es%\n?']

@@ -13,7 +13,8 @@ import pycorelearn as cl
 from pycorelearn.data.encode import WEKA_RULES, encode_training
 from pycorelearn.plots.excerpt import excerpt
 from pycorelearn.plots.tree import TreePicture
-from pycorelearn.trees.view import ALL_BRANCHES, SplitKind, Splits, TreeView
+from pycorelearn.trees.splits import ALL_BRANCHES, SplitKind, Splits
+from pycorelearn.trees.view import TreeView
 
 pyplot.switch_backend("Agg")
 

@@ -14,7 +14,7 @@ from pycorelearn.trees.labels import branch_label
 from pycorelearn.trees.nearest import Neighbourhood
 from pycorelearn.trees.printing import sideways_dot, sideways_text
 from pycorelearn.trees.single import Split, TreeBuilder, cut_back
-from pycorelearn.trees.view import Splits
+from pycorelearn.trees.splits import Splits
 
 NAN = np.nan
 

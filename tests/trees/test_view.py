@@ -13,7 +13,9 @@ from pycorelearn.cli import main
 from pycorelearn.data.encode import encode_new
 from pycorelearn.errors import NotSupportedError, OptionError
 from pycorelearn.splitting.constructs import Operator
-from pycorelearn.trees.view import ALL_BRANCHES, BayesTables, Combination, Line, SplitKind
+from pycorelearn.trees.node_models import BayesTables, Line
+from pycorelearn.trees.splits import ALL_BRANCHES, SplitKind
+from pycorelearn.trees.view import Combination
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pycorelearn.api.core_model import CoreModel, display
+from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.model_eval import modelEval
+from pycorelearn.api.model_functions import display
 from pycorelearn.api.random_numbers import sample
 from pycorelearn.cli import arguments
 from pycorelearn.datasets import example_data

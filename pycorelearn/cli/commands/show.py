@@ -9,7 +9,7 @@ examples:
 import argparse
 import contextlib
 
-from pycorelearn.api.core_model import display
+from pycorelearn.api.model_functions import display
 from pycorelearn.cli import arguments
 from pycorelearn.data.table import Attribute
 from pycorelearn.errors import NotSupportedError, OptionError, listing

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pycorelearn.api.core_model import CoreModel, display
+from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.model_functions import display
 from pycorelearn.checks import integer
 from pycorelearn.cli import outputs
 from pycorelearn.cli.weka import flags, inputs

@@ -15,7 +15,7 @@ from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY
 from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Value, as_text
 from pycorelearn.io.export.terms import bare, calculated, portable_cuts
 from pycorelearn.splitting.constructs import Construct, Operator
-from pycorelearn.trees.view import SplitKind, Splits
+from pycorelearn.trees.splits import SplitKind, Splits
 
 _MIDNIGHT = " 00:00:00"
 

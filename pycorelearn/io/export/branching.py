@@ -12,7 +12,8 @@ import numpy as np
 from pycorelearn.io.export.attributes import TestedValues
 from pycorelearn.io.export.backend import Backend, Pick, Value
 from pycorelearn.io.export.leaves import own_prediction
-from pycorelearn.trees.view import ALL_BRANCHES, Node, TreeView
+from pycorelearn.trees.splits import ALL_BRANCHES, Node
+from pycorelearn.trees.view import TreeView
 
 
 class BranchingTrees:

@@ -8,7 +8,8 @@ from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export.attributes import TestedValues
 from pycorelearn.io.export.backend import Backend, Value
 from pycorelearn.io.export.terms import exponential
-from pycorelearn.trees.view import BayesTables, Line, TreeView
+from pycorelearn.trees.node_models import BayesTables, Line
+from pycorelearn.trees.view import TreeView
 
 _SAFE_LOGARITHM = 300.0  # products within e to this power, and their quotients, are ordinary floats
 

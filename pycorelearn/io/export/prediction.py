@@ -19,7 +19,8 @@ from pycorelearn.io.export.leaves import shares_of, softmax
 from pycorelearn.models.c45.tree import SMALL
 from pycorelearn.models.contract import Model
 from pycorelearn.trained.model import TrainedModel
-from pycorelearn.trees.view import ALL_BRANCHES, Combination
+from pycorelearn.trees.splits import ALL_BRANCHES
+from pycorelearn.trees.view import Combination
 
 
 class ExportedPrediction(NamedTuple):

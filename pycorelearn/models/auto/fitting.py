@@ -15,10 +15,10 @@ from pycorelearn.models.auto.columns import GaplessColumns
 from pycorelearn.models.auto.members import MAX_CLASS_ROWS, RECIPES, JudgedTree, MemberJob, Recipe, thinned
 from pycorelearn.models.auto.pruning import pruned
 from pycorelearn.models.auto.values import balanced_counts
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.bags import Bags
 from pycorelearn.models.forest.fitting import draw_seeds, in_batches
 from pycorelearn.models.forest.out_of_bag import add_leaves
+from pycorelearn.models.training import Training
 from pycorelearn.random.r_stream import Stream, stream_for
 from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
 from pycorelearn.trees.flat import FlatTrees, join_trees

@@ -13,10 +13,10 @@ from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
 from pycorelearn.models.auto.fitting import Mixer
 from pycorelearn.models.auto.values import balanced_counts, by_node
-from pycorelearn.models.contract import OutOfBagScores, Training
 from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.impurity import as_shares, gini_decreases
+from pycorelearn.models.training import OutOfBagScores, Training
 from pycorelearn.trees.flat import join_trees
 from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
 from pycorelearn.trees.smoothing import smoothing_priors

@@ -20,9 +20,11 @@ from pycorelearn.models.c45.preparation import check_weight, prepare, sample
 from pycorelearn.models.c45.settings import C45Prediction, C45Settings, ConsolidationSettings
 from pycorelearn.models.c45.tree import Counts, Tests, check_tree
 from pycorelearn.models.c45.units import MOST_SHIFT
-from pycorelearn.models.contract import Training, TreeModel
+from pycorelearn.models.single_tree import TreeModel
+from pycorelearn.models.training import Training
 from pycorelearn.trees.printing import indented_dot, indented_text
-from pycorelearn.trees.view import Node, Splits, TreeView
+from pycorelearn.trees.splits import Node, Splits
+from pycorelearn.trees.view import TreeView
 
 _ONE_ROOT = np.zeros(1, dtype=np.int64)
 

@@ -7,7 +7,8 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents
-from pycorelearn.trees.view import ALL_BRANCHES, Splits, TreeView
+from pycorelearn.trees.splits import ALL_BRANCHES, Splits
+from pycorelearn.trees.view import TreeView
 
 _ROWS_PER_BLOCK = 20_000
 # A base tree's leaf without rows has no say. It keeps this much, which counts only where no tree has a say.

@@ -16,7 +16,7 @@ from pycorelearn.models.c45.sampling.samples import Samples, require_within_limi
 from pycorelearn.models.c45.settings import DEFAULT_SEED, C45Settings, Sampling
 from pycorelearn.models.c45.tree import SMALL
 from pycorelearn.models.c45.units import decimal_shifts
-from pycorelearn.models.contract import Training
+from pycorelearn.models.training import Training
 
 _MOST_WEIGHT = 1e15  # of all rows together; beyond it, sums no longer tell one row more from one less
 

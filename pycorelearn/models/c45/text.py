@@ -8,7 +8,7 @@ from pycorelearn.models.c45.sampling.plan import LEAST_SAMPLES, Plan
 from pycorelearn.models.c45.settings import BALANCED, FREE, LARGEST, MINORITY, STRATIFIED, Sampling, percent
 from pycorelearn.models.c45.tree import SMALL, TOTAL, Counts, largest_class
 from pycorelearn.trees.labels import branch_label
-from pycorelearn.trees.view import Node, SplitKind, Splits
+from pycorelearn.trees.splits import Node, SplitKind, Splits
 
 
 def branch_text(splits: Splits, schema: Schema, full_thresholds: bool, shifts: tuple[int, ...], node: Node) -> str:

@@ -5,8 +5,8 @@ import numpy as np
 from pycorelearn._jit import Floats
 from pycorelearn.estimators.class_costs import ordered_sum
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.settings import ForestSettings
+from pycorelearn.models.training import Training
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.classification import ClassificationNode
 from pycorelearn.splitting.setup import ClassificationSetup

@@ -12,14 +12,17 @@ from pycorelearn._jobs import run_jobs
 from pycorelearn.checks import integer
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import NotSupportedError, require_intact
-from pycorelearn.models.contract import Model, Training, TreeModel
+from pycorelearn.models.contract import Model
 from pycorelearn.models.forest.impurity import as_shares, gini_decreases
 from pycorelearn.models.forest.settings import ForestPrediction
+from pycorelearn.models.single_tree import TreeModel
+from pycorelearn.models.training import Training
 from pycorelearn.trees import flat
 from pycorelearn.trees.routing import BLOCK, add_leaf_values
 from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
 from pycorelearn.trees.smoothing import HIERARCHICAL
-from pycorelearn.trees.view import Combination, Splits, TreeView
+from pycorelearn.trees.splits import Splits
+from pycorelearn.trees.view import Combination, TreeView
 
 # Rows times trees in one job of a prediction: a few hundredths of a second.
 _ROUTES_PER_JOB = 500_000

@@ -9,10 +9,10 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, Outcome, run_jobs
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.attribute_weights import weighted_bounds
 from pycorelearn.models.forest.bags import Bags, bag_size
 from pycorelearn.models.forest.settings import ForestSettings
+from pycorelearn.models.training import Training
 from pycorelearn.random import mrg32k5a
 from pycorelearn.random.r_stream import Stream, stream_for, uniforms
 from pycorelearn.splitting.compiled.ranks import rank_columns

@@ -9,13 +9,13 @@ from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, OptionError, require_intact
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.absent_rows import AbsentRows, OutOfBag, Subsample, digest_of, digest_of_roles
 from pycorelearn.models.forest.bags import Bags
 from pycorelearn.models.forest.copies import copy_groups
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.fitting import grow_forest
 from pycorelearn.models.forest.settings import ForestSettings
+from pycorelearn.models.training import Training
 from pycorelearn.trees.flat import join_trees
 from pycorelearn.trees.forest_growth.compiled import GrownTree
 from pycorelearn.trees.smoothing import smoothing_priors

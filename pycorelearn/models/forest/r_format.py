@@ -12,10 +12,11 @@ import numpy as np
 
 from pycorelearn._jit import Ints
 from pycorelearn.errors import DataError, NotSupportedError
-from pycorelearn.models.contract import Training
 from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.training import Training
 from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
-from pycorelearn.trees.view import Splits, TreeView
+from pycorelearn.trees.splits import Splits
+from pycorelearn.trees.view import TreeView
 
 SIDES = ("left", "right")
 

@@ -26,13 +26,14 @@ from pycorelearn.models.c45.preparation import prepare, sample
 from pycorelearn.models.c45.settings import C45Prediction
 from pycorelearn.models.c45.text import consolidated_heading
 from pycorelearn.models.c45.tree import Counts, Tests, check_tree
-from pycorelearn.models.contract import Model, Training
+from pycorelearn.models.contract import Model
 from pycorelearn.models.pctb import text
 from pycorelearn.models.pctb.base_trees import BaseTree, fit_base_trees
 from pycorelearn.models.pctb.flags import write_top_flags
 from pycorelearn.models.pctb.measures import TreeMeasures, agreement
 from pycorelearn.models.pctb.settings import BY_PRIORITY, SHOWN_TREES, PCTBaggingSettings
 from pycorelearn.models.pctb.top import fit_top
+from pycorelearn.models.training import Training
 from pycorelearn.trees.view import Combination, TopNotes, TreeView
 
 

@@ -11,7 +11,7 @@ from pycorelearn.models.c45.models import WekaTree
 from pycorelearn.models.pctb.measures import TreeMeasures
 from pycorelearn.models.pctb.settings import BY_PRIORITY, CRITERIA, LEVELS, TopSettings
 from pycorelearn.trees.printing import indented_dot, indented_text
-from pycorelearn.trees.view import Node
+from pycorelearn.trees.splits import Node
 
 _TITLE = "J48PartiallyConsolidated-Bagging classifier\n"
 _LINE, _LONG_LINE = "-" * len(_TITLE) + "\n", "-" * 51

@@ -15,13 +15,14 @@ from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.estimators.regression.settings import LeafKind, LeafSettings
-from pycorelearn.models.contract import Training, TreeModel
 from pycorelearn.models.reg_tree import printing
 from pycorelearn.models.reg_tree.growth import grow
 from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes, line_predictions
 from pycorelearn.models.reg_tree.pruning import prune
 from pycorelearn.models.reg_tree.settings import RegTreePrediction, RegTreeSettings
+from pycorelearn.models.single_tree import TreeModel
+from pycorelearn.models.training import Training
 from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.splitting.constructs import Construct, with_constructs
@@ -29,8 +30,10 @@ from pycorelearn.trees.constructed import check_tree_and_constructs, keep_used
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
 from pycorelearn.trees.members import Members
+from pycorelearn.trees.node_models import Line, NeighbourModel, NodeModels
 from pycorelearn.trees.printing import sideways_dot, sideways_text
-from pycorelearn.trees.view import Blend, Line, NeighbourModel, NodeModels, Splits, TreeView, branch_weights
+from pycorelearn.trees.splits import Splits
+from pycorelearn.trees.view import Blend, TreeView, branch_weights
 
 # From a node and some new rows to that node's own predictions for them.
 NodePredictor = Callable[[int, Ints], Floats]

@@ -13,8 +13,8 @@ from pycorelearn.errors import require_intact
 from pycorelearn.estimators.binning import equal_frequency_cuts, equal_width_cuts
 from pycorelearn.models.tree.settings import BayesSettings, Binning
 from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.trees.node_models import BayesTables
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS, Smoothing
-from pycorelearn.trees.view import BayesTables
 
 _NO_CUTS = np.empty(0)
 # Rows times attributes times classes in one call of the kernels: a fraction of a second.

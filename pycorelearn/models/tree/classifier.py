@@ -18,10 +18,12 @@ from pycorelearn.splitting.constructs import Construct, with_constructs
 from pycorelearn.trees.constructed import check_tree_and_constructs
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.fractional import predict_through, weigh_branches
+from pycorelearn.trees.node_models import BayesTables, NeighbourModel, NodeModels
 from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
 from pycorelearn.trees.single import ROOT
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
-from pycorelearn.trees.view import BayesTables, NeighbourModel, NodeModels, Splits, TreeView, branch_weights
+from pycorelearn.trees.splits import Splits
+from pycorelearn.trees.view import TreeView, branch_weights
 
 _LEAF_NAMES = {LeafModel.NEIGHBOURS: "k-NN", LeafModel.KERNEL: "k-NN with kernel", LeafModel.BAYES: "simple Bayes"}
 _AS_THEY_ARE = Smoothing("none", 0.0)

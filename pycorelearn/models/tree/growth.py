@@ -8,7 +8,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats
 from pycorelearn.data.table import Table
-from pycorelearn.models.contract import Training
+from pycorelearn.models.training import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.settings import LeafModel, TreeSettings
 from pycorelearn.random.r_stream import stream_for

@@ -5,7 +5,8 @@ from typing import Self
 
 from pycorelearn import plugins
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.models.contract import Training, TreeModel
+from pycorelearn.models.single_tree import TreeModel
+from pycorelearn.models.training import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
 from pycorelearn.models.tree.growth import grow_and_prune, lone_leaf, rows_of_leaves

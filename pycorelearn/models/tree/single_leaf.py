@@ -7,7 +7,7 @@ from pycorelearn import plugins
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.models.contract import Training
+from pycorelearn.models.training import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.classifier import TreeClassifier
 from pycorelearn.models.tree.growth import lone_leaf

@@ -11,7 +11,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.trees.shapley.game import TINY, Game, Survey, branch_taken, quadrature
-from pycorelearn.trees.view import ALL_BRANCHES
+from pycorelearn.trees.splits import ALL_BRANCHES
 
 _LANES = 256
 _LANE_VISITS_PER_JOB = 30_000_000  # a few hundredths of a second

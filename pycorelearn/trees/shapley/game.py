@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only
-from pycorelearn.trees.view import ALL_BRANCHES, SplitKind, TreeView
+from pycorelearn.trees.splits import ALL_BRANCHES, SplitKind
+from pycorelearn.trees.view import TreeView
 
 _THRESHOLD, _EACH_LEVEL, _ONE_LEVEL = int(SplitKind.THRESHOLD), int(SplitKind.EACH_LEVEL), int(SplitKind.ONE_LEVEL)
 # Added to a divisor that is 0 only where no part of the row arrives.

@@ -12,8 +12,10 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
+from pycorelearn.trees.node_models import Line
 from pycorelearn.trees.shapley.game import TINY, Game, branch_taken, quadrature
-from pycorelearn.trees.view import ALL_BRANCHES, Line, TreeView
+from pycorelearn.trees.splits import ALL_BRANCHES
+from pycorelearn.trees.view import TreeView
 
 # The search may take twice as long with each further term.
 MOST_TERMS = 24

@@ -15,7 +15,7 @@ from pycorelearn.models.c45.sampling.plan import Plan
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import FREE, STRATIFIED, Sampling
 from pycorelearn.models.c45.units import shifted
-from pycorelearn.models.contract import Training
+from pycorelearn.models.training import Training
 from pycorelearn.random.java import AliasTable, JavaRandom, string_hash
 
 
