@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.checks import BOOLEAN, SEED, integer, is_number, refuse
 from pycorelearn.data.costs import finite_floats
-from pycorelearn.errors import OptionError
+from pycorelearn.errors import OptionError, warn
 from pycorelearn.random.r_draws import normals, sample_positions, weighted_sample_positions
-from pycorelearn.random.r_stream import Stream, checked_stream, reseed_shared_stream, uniforms
+from pycorelearn.random.r_stream import Stream, checked_stream, is_whole, reseed_shared_stream, restore_shared_stream, state_of, stream_for, uniforms
 
 _COUNT = integer(0)
 
@@ -32,6 +32,49 @@ def set_seed(seed: int) -> None:
     [0.2655, 0.3721]
     """
     reseed_shared_stream(SEED("seed", seed))
+
+
+def get_random_state() -> Ints:
+    """Note where the shared stream of random numbers stands, to go on from there later or in R.
+
+    Returns
+    -------
+    ndarray
+        626 integers, in the form of R's `.Random.seed`.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> cl.set_seed(1)
+    >>> cl.get_random_state()[:3].tolist()
+    [10403, 624, -169270483]
+    """
+    return state_of(stream_for(None))
+
+
+def set_random_state(state: Any) -> None:
+    """Let the shared stream of random numbers go on from an earlier state, or from R's.
+
+    Parameters
+    ----------
+    state : array-like of int
+        From `get_random_state`, or R's `.Random.seed`. The state of another generator than R's default only serves
+        as a seed, with a warning.
+
+    Examples
+    --------
+    >>> import pycorelearn as cl
+    >>> state = cl.get_random_state()
+    >>> first = cl.runif(2)
+    >>> cl.set_random_state(state)
+    >>> bool((cl.runif(2) == first).all())
+    True
+    """
+    words = finite_floats(state, "state")
+    if words.ndim != 1 or len(words) < 2 or (words % 1).any() or np.abs(words).max() >= 2**32 or not is_whole(words):
+        refuse("state", state, "what get_random_state returns, or R's .Random.seed")
+    if not restore_shared_stream(words.astype(np.int64)):
+        warn("The state is not that of R's default generator. It repeats a result, which will not equal CORElearn's.")
 
 
 def sample(

@@ -6,6 +6,7 @@ A stream is one array, which kernels take as an argument: 624 state words, then 
 import contextlib
 import os
 import secrets
+import zlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
@@ -19,6 +20,7 @@ Stream = Ints
 _WORDS = 624
 STREAM_LENGTH = _WORDS + 1
 _LAG = 397
+_DEFAULT_KINDS = 10403  # R's code for Rejection, Inversion and, in the last two digits, the Mersenne Twister
 _WORD_TO_UNIT = 2.3283064365386963e-10
 _INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
 
@@ -39,10 +41,35 @@ _unsaved: dict[bytes, Stream] = {}  # by the state of the shared stream from whi
 
 
 def reseed_shared_stream(seed: int) -> None:
+    _replace_shared_stream(seeded_stream(seed))
+
+
+def _replace_shared_stream(stream: Stream) -> None:
     global _seed_was_set
     _seed_was_set |= _shared.get() is _process_stream
-    _shared.get()[:] = seeded_stream(seed)
+    _shared.get()[:] = stream
     _unsaved.clear()
+
+
+def state_of(stream: Stream) -> Ints:
+    """The stream as R's `.Random.seed`: the kinds of generator, the position, and the words."""
+    return np.concatenate([[_DEFAULT_KINDS], np.roll(stream, 1).view(np.int32)]).astype(np.int32)
+
+
+def is_whole(state: Floats | Ints) -> bool:
+    """Whether a state that claims to be the Mersenne Twister's is one. From all zeros it would draw only zeros."""
+    if state[0] % 100 != _DEFAULT_KINDS % 100:
+        return True
+    return len(state) == 1 + STREAM_LENGTH and 0 <= state[1] <= _WORDS and bool(state[2:].any())
+
+
+def restore_shared_stream(state: Ints) -> bool:
+    """Go on from R's `.Random.seed`. False if that is another generator's, which then only gives a seed."""
+    if state[0] % 100 != _DEFAULT_KINDS % 100:
+        reseed_shared_stream(zlib.crc32(state.astype("<u4").tobytes()))
+        return False
+    _replace_shared_stream(np.roll(state[1:], -1).astype(np.uint32))
+    return True
 
 
 def _part_from_parent() -> None:
