@@ -11,7 +11,16 @@ from pycorelearn.checks import BOOLEAN, SEED, integer, is_number, refuse
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.errors import OptionError, warn
 from pycorelearn.random.r_draws import normals, sample_positions, weighted_sample_positions
-from pycorelearn.random.r_stream import Stream, checked_stream, is_whole, reseed_shared_stream, restore_shared_stream, state_of, stream_for, uniforms
+from pycorelearn.random.r_stream import (
+    Stream,
+    checked_stream,
+    is_whole,
+    reseed_shared_stream,
+    restore_shared_stream,
+    state_of,
+    stream_for,
+    uniforms,
+)
 
 _COUNT = integer(0)
 

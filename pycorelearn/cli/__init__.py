@@ -13,6 +13,7 @@ from pycorelearn.cli.commands import (
     demo,
     export,
     fit,
+    install_r,
     j48,
     j48consolidated,
     j48partiallyconsolidated,
@@ -34,6 +35,7 @@ _COMMANDS = (
     demo,
     export,
     fit,
+    install_r,
     j48,
     j48consolidated,
     j48partiallyconsolidated,
@@ -73,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in _COMMANDS:
         description = str(command.__doc__)
         subparser = subparsers.add_parser(
-            command.__name__.rpartition(".")[2],
+            command.__name__.rpartition(".")[2].replace("_", "-"),
             help=description.splitlines()[0],
             description=description,
             formatter_class=argparse.RawDescriptionHelpFormatter,

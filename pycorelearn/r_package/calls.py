@@ -11,12 +11,14 @@ import pandas as pd
 import pycorelearn as cl
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.ord_eval_result import fields_of
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.false_categories import refuse_amounts
 from pycorelearn.errors import DataError, OptionError, suggestion, warn
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.evaluation.calibration import reliability
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
+from pycorelearn.io.ord_eval_files import read_profiles
 from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.options.table import OPTIONS, SHORTHANDS, options_of
 from pycorelearn.r_package import trees
@@ -172,6 +174,23 @@ def forest_record(model: CoreModel) -> dict[str, Any]:
     return record | {"discNoValues": np.array(record["discNoValues"], dtype=int)}
 
 
+def ord_eval(data: pd.DataFrame, options: Options, **arguments: Any) -> dict[str, Any]:
+    return _ord_eval_fields(cl.ordEval(data.columns[0], data, **arguments, **_known(options, cl.ordEval)))
+
+
+def read_ord_eval(file: str, rndFile: str | None) -> dict[str, Any]:
+    return _ord_eval_fields(fields_of(read_profiles(file, rndFile)))
+
+
+def _ord_eval_fields(found: Mapping[str, Any]) -> dict[str, Any]:
+    """Up to those that merely repeat the call."""
+    fields = {name: found[name] for name in list(found)[: list(found).index("ordVal") + 1]}
+    for name in ("rndReinfPosAV", "rndReinfNegAV", "rndAnchorAV"):
+        fields[name] = found[name].to_numpy().reshape(found["noAttr"], found["ordVal"], -1)
+    labels = [list(map(str, values)) for values in found["valueNames"]]
+    return fields | {"valueNames": labels, "ordVal": float(found["ordVal"])}
+
+
 def _columns(frame: pd.DataFrame) -> dict[Hashable, Floats | Ints | pd.Categorical]:
     return {name: column.array if column.dtype == "category" else column.to_numpy() for name, column in frame.items()}
 
@@ -188,7 +207,7 @@ _NEED_ROWS: list[Callable[..., Any]] = [cl.rfAttrEval, cl.rfAttrEvalClustering, 
 _GENERATORS: list[Callable[..., Any]] = [cl.classDataGen, cl.ordDataGen, cl.regDataGen]
 _ADAPTED: list[Callable[..., Any]] = [
     *(apply_discretization, attr_eval, cross_validate, discretize, fit, forest_record, load_forest, model_eval),
-    *(option_file, predict, reliability_boxes, trees.tree_nodes, tune, with_rows),
+    *(option_file, ord_eval, predict, read_ord_eval, reliability_boxes, trees.tree_nodes, tune, with_rows),
 ]
 CALLS: dict[str, Callable[..., Any]] = {
     **{each.__name__: each for each in (*_AS_THEY_ARE, *_ADAPTED)},

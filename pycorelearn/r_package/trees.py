@@ -22,7 +22,8 @@ def tree_nodes(model: CoreModel) -> dict[str, Any]:
         "depth": [node.depth for node in nodes],
         "leaf": [not node.children for node in nodes],
         "tested": [tested_name(splits, schema, node.number) if node.children else "<leaf>" for node in nodes],
-        "condition": [""] + [branch_label(splits, schema, node.parent, node.branch, rounded=True) for node in nodes[1:]],
+        "condition": [""]
+        + [branch_label(splits, schema, node.parent, node.branch, rounded=True) for node in nodes[1:]],
         "cut": splits.cut[numbers],
         "sides": [_sides_of_levels(splits, schema, node) for node in nodes],
         "weight": view.weight[numbers].astype(float),

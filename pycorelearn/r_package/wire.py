@@ -106,7 +106,9 @@ def _column(kind: int, values: Any) -> Any:
 def _scalar(kind: int, value: float) -> Any:
     if kind != _DOUBLES and value == _NA:
         return float("nan")
-    return bool(value) if kind == _LOGICALS else int(value) if float(value).is_integer() and abs(value) < 1e15 else value
+    return (
+        bool(value) if kind == _LOGICALS else int(value) if float(value).is_integer() and abs(value) < 1e15 else value
+    )
 
 
 def _item(value: Any) -> bytes:

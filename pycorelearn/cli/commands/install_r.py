@@ -16,7 +16,9 @@ from pycorelearn.r_package.install import install
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--library", type=Path, metavar="DIR", help="the R library (default: where R installs packages)")
+    parser.add_argument(
+        "--library", type=Path, metavar="DIR", help="the R library (default: where R installs packages)"
+    )
     parser.add_argument("--as-corelearn", action="store_true", help="also install a stand-in named CORElearn")
     parser.add_argument("--no-compile", action="store_true", help="leave each kernel to be compiled at its first use")
 

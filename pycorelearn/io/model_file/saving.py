@@ -1,5 +1,6 @@
 """Saving and loading any registered model. docs/saved-models.md describes the format."""
 
+import io
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -103,12 +104,27 @@ def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False)
         require_forest(model, "training_rows=True")
     else:
         warn(f"training_rows has no effect on a {model.fitted.title}, which keeps only what it predicts from.")
-    encoder = _ModelEncoder()
     with errors_prefixed(f"This {model.model!r} model cannot be saved", DataError):
-        content = {"description": encoder.encode(stored_description(model)), "fitted": encoder.encode(model.fitted)}
-        _restore(content, encoder.arrays)  # never write a file that cannot be loaded
+        parts = _encoded(model)
+        _restore(*parts)  # never write a file that cannot be loaded
     with replacing(path) as file:
-        write_archive(file, content, encoder.arrays)
+        write_archive(file, *parts)
+
+
+def _encoded(model: TrainedModel) -> tuple[dict[str, Any], Sequence[NDArray[Any]]]:
+    encoder = _ModelEncoder()
+    content = {"description": encoder.encode(stored_description(model)), "fitted": encoder.encode(model.fitted)}
+    return content, encoder.arrays
+
+
+def model_bytes(model: TrainedModel) -> bytes:
+    """The content of the model's file, without training rows."""
+    write_archive(file := io.BytesIO(), *_encoded(without_rows(model)))
+    return file.getvalue()
+
+
+def model_from_bytes(content: bytes) -> TrainedModel:
+    return _restore(*read_archive(io.BytesIO(content)))
 
 
 def load_model(path: FilePath) -> TrainedModel:

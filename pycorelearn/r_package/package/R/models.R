@@ -139,7 +139,7 @@ versionCore <- function() ask("versionCore")
 infoCore <- function(what = c("attrEval", "attrEvalReg")) ask("infoCore", what = match.arg(what))
 
 selfTest <- function(...) refuse("CORElearn's self-tests are not here. Compare with it by 'pycorelearn parity'.", kind = "NotSupportedError")
-allTests <- function(quiet = FALSE, timing = FALSE) selfTest()
+allTests <- function(continue = TRUE, timed = FALSE) selfTest()
 testCoreAttrEval <- testCoreClass <- testCoreNA <- testCoreOrdEval <- testCoreRPORT <- testCoreRand <- testCoreReg <-
   function(continue = TRUE) selfTest()
 testClassPseudoRandom <- function(s, k, m) selfTest()
