@@ -29,7 +29,7 @@ from pycorelearn.api.model_eval import modelEval
 from pycorelearn.api.model_functions import destroyModels, display, explain, predict, rules
 from pycorelearn.api.ord_eval import ordEval, plotOrdEval, printOrdEval
 from pycorelearn.api.pictures import plot, plot_precision_recall, plot_roc
-from pycorelearn.api.random_numbers import rnorm, runif, sample, set_seed
+from pycorelearn.api.random_numbers import get_random_state, rnorm, runif, sample, set_random_state, set_seed
 from pycorelearn.api.unsupported import getRpartModel, preparePlot
 from pycorelearn.datasets import example_data
 from pycorelearn.errors import CoreLearnError, CoreLearnWarning
@@ -58,6 +58,7 @@ __all__ = [
     "getCoreModel",
     "getRFsizes",
     "getRpartModel",
+    "get_random_state",
     "imbalance",
     "importance",
     "infoCore",
@@ -92,6 +93,7 @@ __all__ = [
     "runif",
     "sample",
     "saveRF",
+    "set_random_state",
     "set_seed",
     "versionCore",
 ]
