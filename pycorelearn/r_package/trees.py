@@ -7,7 +7,7 @@ import numpy as np
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.table import Schema
 from pycorelearn.trees.labels import branch_label, model_label, tested_name
-from pycorelearn.trees.view import Node, SplitKind, Splits
+from pycorelearn.trees.splits import Node, SplitKind, Splits
 
 
 def tree_nodes(model: CoreModel) -> dict[str, Any]:
