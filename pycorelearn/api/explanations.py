@@ -154,7 +154,7 @@ def _as_given(players: Players, newdata: Any, index: pd.Index) -> pd.DataFrame:
         frame = frame.take([frame.columns.get_loc(label) for label in sources], axis=1)
     if not any(term.arguments for term in players.terms):
         return frame
-    return pd.concat([term.evaluate(frame) for term in players.terms], axis=1).set_axis(players.names, axis=1)
+    return pd.concat([term.evaluate(frame, new=True) for term in players.terms], axis=1).set_axis(players.names, axis=1)
 
 
 def _as_numbers(column: pd.Series) -> Any:

@@ -54,6 +54,15 @@ def kind_of(column: pd.Series) -> Kind:
     return _BY_CONTENT[content]
 
 
+def kind_of_new(column: pd.Series) -> Kind:
+    """Records and workbooks mix text and numbers. Training refuses that, but a model knows which it wants."""
+    if column.dtype == object and pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer"):
+        types = set(map(type, column.dropna()))
+        if len(types) > 1 and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types):
+            return Kind.NOMINAL
+    return kind_of(column)
+
+
 def numbers_of(column: pd.Series) -> Floats:
     """A numeric or logical column as floats, with NaN for missing values."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Bools, Floats, read_only
+from pycorelearn.data.array_widths import array_widths, require_width
 from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, numbers_of, seconds_of
 from pycorelearn.data.expression import COLUMN, Expression
 from pycorelearn.data.false_categories import KNOWN_IDS, holds_ids, refuse_amounts, with_known_ids
@@ -53,10 +54,9 @@ class ColumnRules:
     drop_constant: bool = True
     drop_ids: bool = True
     keep_unlabelled: bool = False
-    keep_weightless: bool = False  # rows of weight 0
+    keep_weightless: bool = False
     nominal_first: bool = True
     nominal_kinds: tuple[Kind, ...] = (Kind.NOMINAL,)
-    # None follows R, which counts a plain date in days and a time in seconds.
     date_units_per_day: float | None = None
 
 
@@ -80,15 +80,14 @@ def encode_training(
     require_columns(frame, (label for term in (terms.target, *terms.predictors) for label in term.sources()))
     target_column = _evaluate(terms.target, frame)
     labelled = _rows_with_target(target_column)
-    known_ids = frame.attrs.get(KNOWN_IDS)
-    if not regression and known_ids is None:
+    if not regression and KNOWN_IDS not in frame.attrs:
         refuse_amounts(target_column[labelled])
     target, classes = (
         encode_response(target_column[labelled]) if regression else encode_classes(target_column[labelled])
     )
 
     columns = [_evaluate(term, frame) for term in terms.predictors]
-    ids = _id_columns(terms.predictors, columns, labelled, known_ids) if rules.drop_ids else []
+    ids = _id_columns(terms.predictors, columns, frame, labelled) if rules.drop_ids else []
     kept = [(i, term) for i, term in enumerate(terms.predictors) if term not in ids]
     attributes = [_describe(term, i, columns[i], labelled, rules) for i, term in kept]
     attributes.sort(key=lambda attribute: rules.nominal_first and not attribute.nominal)
@@ -107,7 +106,9 @@ def encode_training(
             attributes[i] = replace(attributes[i], kind=Kind.EMPTY)
     used = (label for term in (terms.target, *(each.term for each in attributes)) for label in term.sources())
     declared = has_chosen_order(target_column)
-    schema = Schema(tuple(attributes), terms.target, classes, declared, Reading.of(frame).about(used))
+    sources = (label for term in terms.predictors for label in term.sources())
+    widths = array_widths(frame.columns.tolist(), sources, [*terms.target.sources(), *aside])
+    schema = Schema(tuple(attributes), terms.target, classes, declared, Reading.of(frame).about(used), widths)
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 
@@ -122,7 +123,7 @@ def rows_for_folds(formula: object, frame: pd.DataFrame, aside: Sequence[Hashabl
     terms = resolve_formula(formula, frame.columns.tolist(), aside)
     labelled = has_target(terms.target.evaluate(frame))
     rows = frame[labelled]
-    return with_known_ids(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows))))
+    return with_known_ids(rows, (term.name for term in terms.predictors if holds_ids(term.evaluate(rows), rows)))
 
 
 def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:
@@ -134,9 +135,10 @@ def encode_new(schema: Schema, data: Any) -> tuple[Floats, pd.Index]:
         cells, index = records
         columns = (_encode_cells(attribute, cells, index, unseen) for attribute in used.values())
     else:
+        require_width(data, schema.array_widths)
         frame = new_frame(data, sources)
         index = frame.index
-        columns = (encode_column(attribute, _evaluate(attribute.term, frame), unseen) for attribute in used.values())
+        columns = (encode_column(each, _evaluate(each.term, frame, new=True), unseen) for each in used.values())
     values = np.full((len(schema.attributes), len(index)), np.nan)
     for row, column in zip(used, columns, strict=True):
         values[row] = column
@@ -160,11 +162,11 @@ def _encode_cells(attribute: Attribute, cells: dict[Hashable, list[Any]], index:
     if term.operation == COLUMN and (floats := encode_plain_cells(attribute, cells[term.value])) is not None:
         return floats
     frame = pd.DataFrame({label: pd.Series(cells[label], index, dtype=object) for label in term.sources()}, index)
-    return encode_column(attribute, _evaluate(term, frame), unseen)
+    return encode_column(attribute, _evaluate(term, frame, new=True), unseen)
 
 
-def _evaluate(term: Expression, frame: pd.DataFrame) -> pd.Series:
-    column = term.evaluate(frame)
+def _evaluate(term: Expression, frame: pd.DataFrame, *, new: bool = False) -> pd.Series:
+    column = term.evaluate(frame, new=new)
     return column.rename(term.name) if term.arguments else column
 
 
@@ -183,10 +185,13 @@ def _rows_with_target(target: pd.Series) -> Bools:
     return labelled
 
 
-def _id_columns(terms: Sequence[Expression], columns: list[pd.Series], labelled: Bools, known: Any) -> list[Expression]:
-    if known is None:
+def _id_columns(
+    terms: Sequence[Expression], columns: list[pd.Series], frame: pd.DataFrame, labelled: Bools
+) -> list[Expression]:
+    if (known := frame.attrs.get(KNOWN_IDS)) is None:
+        rows = frame if labelled.all() else frame[labelled]
         texts = ((term, column) for term, column in zip(terms, columns, strict=True) if column.dtype.kind in "OU")
-        ids = [term for term, column in texts if holds_ids(column[labelled])]
+        ids = [term for term, column in texts if holds_ids(column[labelled], rows)]
     else:
         ids = [term for term in terms if term.name in known]
     if ids:

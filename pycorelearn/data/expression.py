@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pycorelearn.data.columns import Kind, kind_of, labels_of, numbers_of
+from pycorelearn.data.columns import Kind, kind_of, kind_of_new, labels_of, labels_seen, numbers_of
+from pycorelearn.data.labels import values_of
 from pycorelearn.errors import DataError, warn
 
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -71,24 +72,31 @@ class Expression:
         for argument in self.arguments:
             yield from argument.sources()
 
-    def evaluate(self, frame: pd.DataFrame) -> pd.Series:
+    def evaluate(self, frame: pd.DataFrame, *, new: bool = False) -> pd.Series:
+        """In `new` rows, text may spell the numbers that training had."""
         if self.operation == COLUMN:
             return frame[self.value]
         if self.operation == NUMBER:
             return pd.Series(self.value, index=frame.index)
-        inputs = [argument.evaluate(frame).rename(argument.name) for argument in self.arguments]
+        inputs = [argument.evaluate(frame, new=new).rename(argument.name) for argument in self.arguments]
         if self.operation == "I":
             return inputs[0]
         if self.operation in _TO_CATEGORY:
             return pd.Series(self._as_category(inputs[0]), index=frame.index)
-        return pd.Series(self._calculate([self._as_numbers(column) for column in inputs]), index=frame.index)
+        return pd.Series(self._calculate([self._as_numbers(column, new) for column in inputs]), index=frame.index)
 
     def _as_category(self, column: pd.Series) -> pd.Categorical:
         ordered = kind_of(column) is Kind.ORDERED
         category = pd.Categorical.from_codes(*labels_of(column), ordered=ordered)
         return category.remove_unused_categories() if self.operation == "factor" else category
 
-    def _as_numbers(self, column: pd.Series) -> np.ndarray:
+    def _as_numbers(self, column: pd.Series, new: bool) -> np.ndarray:
+        if new and kind_of_new(column) is Kind.NOMINAL:
+            codes, labels = labels_seen(column)
+            if None in (values := values_of(labels)):
+                word = labels[values.index(None)]
+                raise DataError(f"{self} needs numbers, but the column {column.name!r} holds {word!r:.80}.")
+            return numbers_of(pd.Series([*values, None], dtype=object, name=column.name))[codes]
         if kind_of(column) not in (Kind.NUMERIC, Kind.LOGICAL, Kind.EMPTY):
             raise DataError(f"{self} needs numbers, but the column {column.name!r} holds {kind_of(column).value}.")
         return numbers_of(column)

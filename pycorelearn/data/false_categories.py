@@ -11,18 +11,26 @@ from pycorelearn.errors import DataError
 # A column with no more distinct values than this always counts as categories.
 _FEW_VALUES = 20
 _DISTINCT_SHARE_OF_IDS = 0.8
+_SINGLE_SHARE_OF_IDS = 0.4  # oversampling to equal classes leaves half of the rows without a copy
 _MANY_CLASSES, _ROWS_PER_CLASS = 1000, 10
 
 # A key of `DataFrame.attrs`, on the folds of a table: the columns of ids that were found in the whole table.
 KNOWN_IDS = "known_ids"
 
 
-def holds_ids(column: pd.Series) -> bool:
-    """Whether the column is plain text that hardly ever repeats. A categorical never counts as ids."""
+def holds_ids(column: pd.Series, table: pd.DataFrame | None = None) -> bool:
+    """Whether the column is plain text that hardly ever repeats, but in copies of its `table`'s rows."""
     if isinstance(column.dtype, pd.CategoricalDtype) or kind_of(column) is not Kind.NOMINAL:
         return False
-    n_distinct = column.nunique()
-    return bool(n_distinct > _FEW_VALUES and n_distinct > _DISTINCT_SHARE_OF_IDS * column.count())
+    n_distinct, n_cells = column.nunique(), column.count()
+    if n_distinct <= _FEW_VALUES or n_distinct > _DISTINCT_SHARE_OF_IDS * n_cells:
+        return bool(n_distinct > _FEW_VALUES)
+    # With fewer columns than three, equal rows are no sign of copying.
+    if table is None or table.shape[1] < 3 or n_distinct < _SINGLE_SHARE_OF_IDS * n_cells:
+        return False
+    repeats = (column.duplicated(keep=False) & column.notna()).to_numpy()
+    mostly_single = n_cells - repeats.sum() >= _SINGLE_SHARE_OF_IDS * n_cells
+    return bool(mostly_single and len(table[repeats].astype(str).drop_duplicates()) == column[repeats].nunique())
 
 
 def refuse_amounts(target: pd.Series) -> None:

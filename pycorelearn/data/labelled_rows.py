@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn.data.array_widths import require_width
 from pycorelearn.data.columns import kind_of, labels_seen
 from pycorelearn.data.encode import encode_new, has_target
 from pycorelearn.data.frames import as_frame, require_columns
@@ -26,6 +27,7 @@ class LabelledRows(NamedTuple):
 
 
 def labelled_rows(schema: Schema, dataset: Any) -> LabelledRows:
+    require_width(dataset, schema.array_widths)
     frame, target = as_frame(dataset), schema.target
     require_columns(frame, target.sources())
     kind_of(column := target.evaluate(frame))  # refuses cells that cannot be labels
@@ -42,6 +44,7 @@ def rows_with_roles(
     schema: Schema, data: Any, groups: Any, weights: Any, usual_weights: Hashable = None
 ) -> tuple[LabelledRows, RowRoles]:
     """The rows that count. Without `weights`, they are weighted by the column `usual_weights`, if they have it."""
+    require_width(data, schema.array_widths)
     frame = as_frame(data)
     require_columns(frame, schema.target.sources())
     if not (labelled := has_target(schema.target.evaluate(frame))).any():

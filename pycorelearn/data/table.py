@@ -49,12 +49,12 @@ class Attribute:
 
     term: Expression
     kind: Kind
-    position: int  # among the formula's predictors, which is the order in which results are reported
+    position: int
     nominal: bool = False
     levels: tuple[Hashable, ...] = ()
-    units_per_day: float = 86400.0  # for dates and durations
-    loosely_typed: bool = False  # from R's saveRF, which calls logical and ordered columns numeric too
-    zoned: bool | None = None  # whether times had a time zone; None if that is not known
+    units_per_day: float = 86400.0
+    loosely_typed: bool = False
+    zoned: bool | None = None
 
     @property
     def name(self) -> Hashable:
@@ -109,6 +109,8 @@ class Schema:
         Whether the target was a categorical. Files of format 1 do not say.
     reading : Reading
         How the training table came from its file.
+    array_widths : tuple of int
+        The numbers of columns that an array of new rows may have; none if that is not known.
 
     Examples
     --------
@@ -121,8 +123,9 @@ class Schema:
     attributes: tuple[Attribute, ...]
     target: Expression
     classes: tuple[Hashable, ...]
-    categorical_target: bool | None = field(default=None, compare=False)  # files of format 1 do not say
-    reading: Reading = field(default=Reading(), compare=False)  # how the training table came from its file
+    categorical_target: bool | None = field(default=None, compare=False)
+    reading: Reading = field(default=Reading(), compare=False)
+    array_widths: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def classes_declared(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats
-from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, labels_seen, numbers_of, seconds_of
+from pycorelearn.data.columns import Kind, has_zone, kind_of_new, labels_of, labels_seen, numbers_of, seconds_of
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute
 from pycorelearn.errors import DataError, listing, warn
@@ -21,7 +21,7 @@ Unseen = dict[Hashable, list[Hashable]]
 
 def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Floats:
     """The column's values as floats. Labels that the attribute lacks become NaN, and are noted in `unseen`."""
-    kind = Kind.NOMINAL if _mixes_text_and_numbers(column) else kind_of(column)
+    kind = kind_of_new(column)
     if attribute.loosely_typed and kind in (Kind.LOGICAL, Kind.ORDERED):
         return numbers_of(column) if kind is Kind.LOGICAL else _level_positions(attribute, column)
     if attribute.kind is Kind.EMPTY or (kind is not attribute.kind and column.isna().all()):
@@ -35,14 +35,6 @@ def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Fl
         first = column.index[np.isinf(numbers)].tolist()[0]
         raise DataError(f"The column {attribute.name!r} has infinite values, first in the row {first!r}.")
     return numbers
-
-
-def _mixes_text_and_numbers(column: pd.Series) -> bool:
-    """As records and workbooks do. Training refuses that, but a model knows which of the two it wants."""
-    if column.dtype != object or pd.api.types.infer_dtype(column) not in ("mixed", "mixed-integer"):
-        return False
-    types = set(map(type, column.dropna()))
-    return len(types) > 1 and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types)
 
 
 def _refuse(attribute: Attribute, kind: Kind, example: object) -> NoReturn:

@@ -85,6 +85,11 @@ class ModelEstimator(TableEstimator):
         return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
 
     def _start_fit(self, X: Any) -> pd.DataFrame:
+        if not self._parameters:
+            raise PluginError(
+                f"{type(self).__name__} is a base class, with no model of its own. Use one such as "
+                f"AutoForestClassifier, or name a model: class Mine({type(self).__name__}, model=...)."
+            )
         self.__dict__.pop("model_", None)  # a fit that fails must not leave the old model with the new columns
         return inputs.predictors(self, X, reset=True)
 

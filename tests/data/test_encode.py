@@ -151,3 +151,35 @@ def test_the_table_shares_no_memory_with_the_caller():
     assert not any(
         np.shares_memory(array, data[name].to_numpy()) for array in (table.values, table.target) for name in data
     )
+
+
+@pytest.mark.parametrize(
+    ("columns", "target", "widths"),
+    [
+        (None, "V4", (3, 4)),
+        (None, "V1", (4,)),
+        (None, "V4 ~ V1 + V2", (2, 3, 4)),
+        ([0, 1, 2, 3], 3, (3, 4)),
+        ([0, 1, 2, "y"], "y", (3, 4)),
+        (["y", 0, 1, 2], "y", (3,)),
+    ],
+)
+def test_an_array_of_another_width_is_refused(columns, target, widths):
+    rows = np.arange(24.0).reshape(6, 4)
+    schema, _ = encode_training(
+        target, pd.DataFrame(rows, columns=columns) if columns else rows, CORELEARN_RULES, regression=True
+    )
+    for width in range(1, 7):
+        if width in widths:
+            assert encode_new(schema, np.ones((2, width)))[0].shape == (len(schema.attributes), 2)
+        else:
+            with pytest.raises(DataError, match=f"The array has {width} columns"):
+                encode_new(schema, np.ones((2, width)))
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, list])
+def test_a_term_takes_new_numbers_as_text_as_a_plain_column_does(table):
+    schema, _ = encode_training("y ~ log2(x)", {"x": [1.0, 2.0], "y": ["a", "b"]}, CORELEARN_RULES, regression=False)
+    assert_array_equal(encode_new(schema, table([{"x": "8"}, {"x": 4}, {"x": None}]))[0], [[3, 2, NAN]])
+    with pytest.raises(DataError, match="needs numbers, but the column 'x' holds 'many'"):
+        encode_new(schema, table([{"x": "8"}, {"x": "many"}]))

@@ -85,3 +85,12 @@ def test_folds_follow_the_verdict_on_the_whole_table(recwarn):
     data = pd.DataFrame({"name": [f"p{i}" for i in range(30)] * 2, "x": range(60), "y": [*range(30)] * 2})
     assert cl.cvCoreModel("y", data, "bayes", folds=2, seed=1).predictors == ["name", "x"]
     assert not [each for each in recwarn if "as ids do" in str(each.message)]
+
+
+def test_ids_are_left_out_after_oversampling_too():
+    rows = pd.DataFrame({"id": [f"P{i:03}" for i in range(100)], "x": np.arange(100.0), "y": ["yes"] * 5 + ["no"] * 95})
+    balanced = pd.concat([rows, *[rows[:5]] * 18])
+    with pytest.warns(cl.CoreLearnWarning, match="left out: 'id'"):
+        assert b"P050" not in pickle.dumps(cl.CoreModel("y", balanced, rfNoTrees=2, seed=1))
+    other_rows = balanced.assign(x=np.arange(190.0))
+    assert cl.CoreModel("y", other_rows, rfNoTrees=2, seed=1).predictors == ["id", "x"]

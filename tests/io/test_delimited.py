@@ -320,8 +320,8 @@ def test_arff_keeps_its_levels_and_notes(read):
     table = read(gzip.compress(arff.replace("\n", "\r\n").encode("utf-16")), "TABLE.ARFF.GZ")
     assert (table["y"].cat.categories.tolist(), table.iloc[0].tolist()) == (["b", "é"], [1.5, "é"])
     assert table.attrs
-    with pytest.raises(OptionError, match="sep does not apply to an ARFF file"):
-        read(arff, "table.arff", sep=";")
+    with pytest.warns(CoreLearnWarning, match="sep has no effect on an ARFF file"):
+        assert read(arff, "table.arff", sep=";").equals(table)
 
 
 @pytest.mark.parametrize(

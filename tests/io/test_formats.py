@@ -44,11 +44,20 @@ def test_missing_codes_and_text_columns(path):
     assert (table["x"].isna().tolist(), table["zip"].tolist()) == ([False, True, True], ["2", "1067", "2"])
 
 
-def test_an_option_that_makes_no_sense_is_an_error(path):
-    with pytest.raises(OptionError, match="sep does not apply"):
-        cl.read_table(path, sep=";")
-    with pytest.raises(OptionError, match="like=R does not apply"):
-        cl.read_table(path, like="R")
+@pytest.mark.parametrize("option", [{"sep": ";"}, {"like": "R"}])
+def test_an_option_of_another_format_is_passed_over(path, option):
+    with pytest.warns(cl.CoreLearnWarning, match="(sep|like=R) has no effect"):
+        assert cl.read_table(path, **option).equals(cl.read_table(path))
+
+
+@pytest.mark.parametrize("option", [{"date_format": "%d/%m/%Y"}, {"decimal": ","}])
+def test_an_option_is_not_passed_over_if_its_column_would_stay_text(tmp_path, option):
+    pd.DataFrame({"date_format": ["31/01/2024", None], "decimal": ["1,5", "2"]}).to_parquet(path := tmp_path / "t.pq")
+    (name,) = option
+    with pytest.raises(OptionError, match=f"the column '{name}' would stay text"):
+        cl.read_table(path, **option)
+    with pytest.warns(cl.CoreLearnWarning, match="no effect"):
+        assert cl.read_table(path, text=name, **option).shape == (2, 2)
 
 
 def test_a_damaged_file_is_a_clear_error(path):

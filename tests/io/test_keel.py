@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pycorelearn as cl
-from pycorelearn.errors import DataError, OptionError
+from pycorelearn.errors import DataError
 
 CLEAN = """@relation r
 @attribute Size real [0.1, 1.0]
@@ -71,5 +71,5 @@ def test_an_attribute_without_a_role_is_pointed_out(read):
 
 def test_delimited_text_may_have_the_same_ending(read):
     assert read("a;b\n1;x\n", sep=";").to_dict("list") == {"a": [1], "b": ["x"]}
-    with pytest.raises(OptionError, match="sep does not apply to a KEEL file"):
-        read(CLEAN, sep=";")
+    with pytest.warns(cl.CoreLearnWarning, match="sep has no effect on a KEEL file"):
+        assert read(CLEAN, sep=";").equals(read(CLEAN))

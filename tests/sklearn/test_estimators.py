@@ -18,11 +18,14 @@ from sklearn.pipeline import make_pipeline
 import pycorelearn as cl
 from pycorelearn import imbalance
 from pycorelearn import sklearn as estimators
+from pycorelearn.errors import PluginError
 from pycorelearn.sklearn import (
     AttrEvalSelector,
     C45Classifier,
     ConsolidatedTreeClassifier,
+    CoreClassifier,
     CoreForestClassifier,
+    CoreRegressor,
     CoreTreeRegressor,
     TunedForestClassifier,
 )
@@ -193,3 +196,9 @@ def test_no_random_state_follows_numpys_seed(mixed_table):
 def test_only_a_categorical_y_chooses_the_positive_class(dtype, position):
     y = pd.Series(["no"] * 8 + ["yes"] * 2, dtype=dtype)
     assert C45Classifier().fit(np.arange(10.0)[:, None], y).model_.trained.positive_position() == position
+
+
+@pytest.mark.parametrize("base", [CoreClassifier, CoreRegressor])
+def test_a_base_class_says_that_it_has_no_model(base):
+    with pytest.raises(PluginError, match="is a base class"):
+        base().fit([[1], [2]], [0, 1])

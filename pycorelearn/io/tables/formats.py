@@ -11,12 +11,15 @@ from pycorelearn.errors import DataError, OptionError
 from pycorelearn.io.disk import FilePath, as_path, as_text, content_of, opened
 from pycorelearn.io.tables.arff.reader import parse_arff
 from pycorelearn.io.tables.arrow import parse_feather, parse_parquet
+from pycorelearn.io.tables.csv.dates import by_format
 from pycorelearn.io.tables.csv.delimited import parse_delimited
+from pycorelearn.io.tables.csv.numbers import read_number
 from pycorelearn.io.tables.hints import Hints
 from pycorelearn.io.tables.keel import parse_keel
 from pycorelearn.io.tables.r_frames import parse_r_table
 from pycorelearn.io.tables.spss_stata import parse_spss, parse_stata
 from pycorelearn.io.tables.workbook import parse_workbook
+from pycorelearn.options.resolve import warn_idle
 
 
 class Format(NamedTuple):
@@ -30,7 +33,7 @@ class Format(NamedTuple):
 def _parse_text(content: bytes, hints: Hints) -> pd.DataFrame:
     text = as_text(content, hints.encoding)
     if _DECLARATIONS.match(text):
-        _require_sense(_KEEL, hints)
+        warn_idle(sorted(_idle_options("encoding", hints) & {*_TEXT.options.split()}), "a KEEL file")
         return parse_keel(text)
     if _MARKUP.match(text):
         raise DataError("This is a web page or XML, whatever its name. Open it in a spreadsheet and save it as .xlsx.")
@@ -39,7 +42,6 @@ def _parse_text(content: bytes, hints: Hints) -> pd.DataFrame:
 
 _LAYOUT = "decimal header skip date_format"
 _TEXT = Format("a CSV file", ".csv .tsv .dat", f"sep encoding like=R like=Weka {_LAYOUT}", _parse_text)
-_KEEL = Format("a KEEL file", "", "encoding", _parse_text)
 _WORKBOOK = Format(
     "a workbook", ".xlsx .xlsm .xls .ods", f"table {_LAYOUT}", parse_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 )
@@ -74,8 +76,11 @@ def read_table_file(path: FilePath, hints: Hints) -> pd.DataFrame:
     with opened(path) as file:
         content = content_of(file)
         found = _format_of(content, _ending(as_path(path)))
-        _require_sense(found, hints)
-        return found.parse(content, hints)
+        idle, frame = _idle_options(found.options, hints), found.parse(content, hints)
+        if not idle.isdisjoint(("decimal", "date_format")):
+            _refuse_unconverted(frame, hints, found.subject)
+        warn_idle(sorted(idle), found.subject)
+        return frame
 
 
 def table_name(path: Path) -> str | None:
@@ -98,11 +103,20 @@ def _ending(path: Path) -> str:
     return _unpacked_name(path).suffix.lower()
 
 
-def _require_sense(found: Format, hints: Hints) -> None:
+def _idle_options(taken: str, hints: Hints) -> set[str]:
     # In any format, a column of text is converted if a model knows it as numbers or dates.
-    for_model = ("decimal", "date_format") if hints.names else ()
-    if idle := sorted(hints.given() - {*found.options.split(), *for_model}):
-        verb = "do" if len(idle) > 1 else "does"
-        raise OptionError(
-            f"{', '.join(idle)} {verb} not apply to {found.subject}. Leave {'them' if idle[1:] else 'it'} out."
-        )
+    return hints.given() - {*taken.split(), *(("decimal", "date_format") if hints.names else ())}
+
+
+def _refuse_unconverted(frame: pd.DataFrame, hints: Hints, subject: str) -> None:
+    """Text that the caller has described as dates or numbers must not pass as labels."""
+    for name, column in frame.items():
+        if name in hints.text or pd.api.types.infer_dtype(column) != "string" or not column.count():
+            continue
+        cells = column.dropna().unique()[:1000].tolist()
+        are_dates = hints.date_format and by_format(cells, hints.date_format).notna().all()
+        if are_dates or (hints.decimal == "," and "," in "".join(cells) and all(read_number(c, ",") for c in cells)):
+            raise OptionError(
+                f"{'date_format' if are_dates else 'decimal'} does not apply to {subject}, so the column {name!r} "
+                f"would stay text. Leave the option out and convert the column, or name it in the option text."
+            )
