@@ -52,11 +52,11 @@ def _r_labels(labels: Sized) -> tuple[str, ...]:
 
 def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[Any, Any]:
     trained = term.evaluate(frame)
-    if holds_ids(trained):  # R leaves out an empty column, as the model does this one
+    if holds_ids(trained, frame):  # R leaves out an empty column, as the model does this one
         return np.full(len(frame), np.nan), np.full(len(new), np.nan)
     kind = kind_of(trained)
     # A column that the model drops need not be in the new rows.
-    fresh = term.evaluate(new) if set(term.sources()) <= set(new.columns) else pd.Series(np.nan, index=new.index)
+    fresh = term.evaluate(new, new=True) if set(term.sources()) <= set(new.columns) else pd.Series(np.nan, index=new.index)
     if kind in (Kind.NOMINAL, Kind.ORDERED):
         levels = labels_of(trained)[1]
         return _factor(trained, levels, kind is Kind.ORDERED), _factor(fresh, levels, kind is Kind.ORDERED)

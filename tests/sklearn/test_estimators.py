@@ -55,7 +55,9 @@ def test_the_same_seed_gives_the_same_model_as_core_model(xy, cls):
     assert fitted.classes_.tolist() == ["no", "yes"]
     assert fitted.feature_names_in_.tolist() == X.columns.tolist()
     np.testing.assert_array_equal(fitted.predict_proba(X), expected["prob"][["no", "yes"]])
-    assert fitted.predict(X).tolist() == expected["prob"][["no", "yes"]].idxmax(axis=1).tolist()
+    by_rule = cls._model == "rfAuto"  # the one model that chooses a decision rule by itself
+    chosen = expected["class"] if by_rule else expected["prob"][["no", "yes"]].idxmax(axis=1)
+    assert fitted.predict(X).tolist() == chosen.tolist()
 
 
 def test_the_regressor_and_the_tuned_forest_are_those_of_the_functions(xy):
