@@ -56,7 +56,8 @@ def _columns(term: Expression, frame: pd.DataFrame, new: pd.DataFrame) -> tuple[
         return np.full(len(frame), np.nan), np.full(len(new), np.nan)
     kind = kind_of(trained)
     # A column that the model drops need not be in the new rows.
-    fresh = term.evaluate(new, new=True) if set(term.sources()) <= set(new.columns) else pd.Series(np.nan, index=new.index)
+    is_given = set(term.sources()) <= set(new.columns)
+    fresh = term.evaluate(new, new=True) if is_given else pd.Series(np.nan, index=new.index)
     if kind in (Kind.NOMINAL, Kind.ORDERED):
         levels = labels_of(trained)[1]
         return _factor(trained, levels, kind is Kind.ORDERED), _factor(fresh, levels, kind is Kind.ORDERED)

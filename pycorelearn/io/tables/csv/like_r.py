@@ -12,6 +12,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.io.r.writer import RESERVED_WORD
 from pycorelearn.io.tables.csv.layout import lacks_header, numbered_names
 from pycorelearn.io.tables.csv.names import row_names, unique_names
+from pycorelearn.io.tables.csv.numbers import with_point
 from pycorelearn.io.tables.hints import Hints
 
 _LINES_THAT_SET_THE_WIDTH = 5
@@ -101,7 +102,7 @@ def _numbers(words: list[str], decimal: str) -> np.ndarray | None:
         return np.array([int(word) for word in words], dtype=np.int64)
     plain = []
     for word in words:
-        if not (found := _NUMBER.fullmatch(word if decimal == "." else word.replace(".", "x").replace(",", "."))):
+        if not (found := _NUMBER.fullmatch(with_point(word, decimal))):
             return None
         plain.append(f"{found[1]}e{found[2]}" if found[2] else found[1])
     # R rounds to a long double first, which moves the last bit of about one number in 2,000.

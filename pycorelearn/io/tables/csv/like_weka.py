@@ -9,6 +9,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.io.tables.arff.tokens import text_of, token_lines
 from pycorelearn.io.tables.csv.layout import lacks_header, numbered_names
 from pycorelearn.io.tables.csv.names import unique_names
+from pycorelearn.io.tables.csv.numbers import with_point
 from pycorelearn.io.tables.hints import Hints
 
 _CONTROLS = "".join(map(chr, range(32)))
@@ -56,9 +57,7 @@ def typed(words: list[str], hints: Hints, decimal: str, as_labels: bool) -> pd.S
     missing = hints.missing(("?",))
     labels = [None if word in missing or not word.strip(_CONTROLS + " ") else word for word in words]
     known = [label for label in labels if label is not None]
-    found = {
-        word: NUMBER.fullmatch(word if decimal == "." else word.replace(".", "x").replace(",", ".")) for word in known
-    }
+    found = {word: NUMBER.fullmatch(with_point(word, decimal)) for word in known}
     if as_labels or (known and not found[known[0]]):
         return pd.Series(pd.Categorical(labels, list(found)))
     if not all(found.values()):

@@ -46,6 +46,11 @@ def read_number(cell: str, decimal: str) -> Number | None:
     return Number(value if match["minus"] in ("", "+") else -value, _SIGN_OF_CODE.get(unit, unit))
 
 
+def with_point(word: str, decimal: str) -> str:
+    """For a strict reader that knows only the point. Where the mark is a comma, a point spoils the number."""
+    return word if decimal == "." else word.replace(".", "x").replace(",", ".")
+
+
 def spells_number(cell: str) -> bool:
     """With either decimal mark."""
     return any(pattern.fullmatch(cell) for pattern in _NUMBER.values())
