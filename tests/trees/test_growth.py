@@ -10,6 +10,7 @@ import pycorelearn as cl
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.trees.forest_growth import compiled as grower
+from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -49,6 +50,31 @@ def test_the_same_tree_and_predictions_as_the_obvious_way(seed, n_rows, n_classe
     assert naive.nested(forest, 0) == expected
     leaves = np.array([naive.leaf_of(expected, row) for row in forest.table.values.T])
     assert model.predict(data, type="prob").to_numpy() == pytest.approx(leaves / leaves.sum(axis=1, keepdims=True))
+
+
+def assert_same_forest(one, other):
+    for array, expected in zip([*one.trees, one.leaf_counts], [*other.trees, other.leaf_counts], strict=True):
+        np.testing.assert_array_equal(array, expected)
+
+
+@pytest.mark.parametrize(("seed", "n_classes", "min_side"), [(0, 2, 2), (1, 3, 2), (2, 2, 0.5), (3, 4, 3.5)])
+def test_peeling_gives_the_trees_of_the_general_kernel(monkeypatch, seed, n_classes, min_side):
+    rng = np.random.default_rng(seed)
+    data = awkward_table(seed, 4000, 1).assign(level=pd.Categorical(rng.integers(0, 3, 4000)), other=rng.random(4000))
+    data["y"] = rng.permutation(np.append(np.zeros(3994, int), np.arange(6) % (n_classes - 1) + 1))
+    options = {"rfNoTrees": 6, "minNodeWeightEst": min_side, "minNodeWeightRF": 1, "seed": seed, "maxThreads": 1}
+    peel, n_nodes_peeled = grower.peel_next_node, []
+
+    def counting(state, *arguments):
+        before = state.sizes[N_NODES]
+        peel(state, *arguments)
+        n_nodes_peeled.append(state.sizes[N_NODES] - before)
+
+    monkeypatch.setattr(grower, "peel_next_node", counting)
+    peeled = cl.CoreModel("y", data, **options).fitted
+    assert sum(n_nodes_peeled) > 100
+    monkeypatch.setattr(grower, "peel_next_node", lambda *arguments: None)
+    assert_same_forest(peeled, cl.CoreModel("y", data, **options).fitted)
 
 
 def test_cells_with_more_rows_than_one_key_can_count():

@@ -18,7 +18,7 @@ from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.search import SplitSearch
 from pycorelearn.trees.flat import FlatTrees, read_only_trees
 from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
-from pycorelearn.trees.forest_growth.kernel import GrowthRules
+from pycorelearn.trees.forest_growth.state import GrowthRules
 from pycorelearn.trees.forest_growth.wheel import even_bounds
 from pycorelearn.trees.routing import find_leaves
 from pycorelearn.trees.shrinkage import node_counts

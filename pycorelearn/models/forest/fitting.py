@@ -19,7 +19,7 @@ from pycorelearn.splitting.compiled.ranks import rank_columns
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
-from pycorelearn.trees.forest_growth.kernel import GrowthRules
+from pycorelearn.trees.forest_growth.state import GrowthRules
 from pycorelearn.trees.forest_growth.stepwise import StepwiseGrower
 from pycorelearn.trees.forest_growth.wheel import even_bounds
 

@@ -69,5 +69,18 @@ def base_and_scale(quick: QuickScores, rows: int, class_terms: float, n_classes:
 
 
 @inlined
+def quick_score(quick: QuickScores, sides: Floats) -> float:
+    """Of counts by [side, class], unless the classes are balanced."""
+    left = rows = 0
+    before = after = 0.0
+    for label in range(sides.shape[1]):
+        on_left, known = int(sides[0, label]), int(sides[0, label] + sides[1, label])
+        left, rows = left + on_left, rows + known
+        before, after = before + class_cost(quick, 0, known), after + class_cost(quick, on_left, known)
+    base, scale = base_and_scale(quick, rows, before, sides.shape[1])
+    return (base - size_cost(quick, left, rows, 0.0, 0.0) + after) / scale
+
+
+@inlined
 def _times_log2(x: float) -> float:
     return x * math.log2(x) if x > 0 else 0.0

@@ -13,7 +13,9 @@ from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.compiled.entries import append_keys
 from pycorelearn.splitting.compiled.search import new_workspace
 from pycorelearn.trees.flat import FlatTrees, empty_trees
-from pycorelearn.trees.forest_growth import kernel as growth
+from pycorelearn.trees.forest_growth import state as growth
+from pycorelearn.trees.forest_growth.kernel import count_leaf_classes, grow_nodes
+from pycorelearn.trees.forest_growth.peeling import peel_next_node, peels_before_sorting
 from pycorelearn.trees.forest_growth.wheel import Wheel, new_wheel
 
 # Row visits per call of the kernel: a fraction of a second, after which Python can notice Ctrl-C.
@@ -47,9 +49,11 @@ class CompiledGrower:
         work = new_workspace(self.rules.search, len(entries), self.n_classes)
         state = _initial_state(entries, new_wheel(wheel_bounds, generator))
         estimator, context = self.scoring.for_one_thread()
+        most_peels = peels_before_sorting(self.rules, self.scoring)
         while state.sizes[growth.N_PENDING] and not cancellation.requested:
             state = _with_room_for_levels(state, len(work.levels.counts))
-            growth.grow_nodes(state, self.rules, estimator, context, stream, work, _EFFORT_PER_CALL)
+            if grow_nodes(state, self.rules, estimator, context, stream, work, _EFFORT_PER_CALL, most_peels):
+                peel_next_node(state, self.rules, estimator, context)
         return _finished_tree(state, self.n_classes)
 
 
@@ -65,7 +69,7 @@ def _initial_state(entries: Ints, wheel: Wheel) -> growth.GrowthState:
     """A tree whose root is pending. The arrays could hold a leaf per entry, but only the part in use takes memory."""
     spans, pending = np.empty((2 * len(entries), 2), dtype=np.int64), np.empty(len(entries) + 1, dtype=np.int64)
     spans[0], pending[0] = (0, len(entries)), 0
-    sizes = np.zeros(4, dtype=np.int64)
+    sizes = np.zeros(len(growth.SIZES), dtype=np.int64)
     sizes[[growth.N_NODES, growth.N_PENDING]] = 1
     return growth.GrowthState(empty_trees(len(spans), 1024), entries, spans, pending, sizes, wheel)
 
@@ -78,9 +82,9 @@ def _with_room_for_levels(state: growth.GrowthState, n_levels: int) -> growth.Gr
 
 
 def _finished_tree(state: growth.GrowthState, n_classes: int) -> GrownTree:
-    n_nodes, n_leaves, _, n_level_bytes = state.sizes
+    n_nodes, n_leaves, _, n_level_bytes, *_ = state.sizes
     leaf_counts = np.zeros((n_leaves, n_classes), dtype=np.int32)
-    growth.count_leaf_classes(state, leaf_counts)
+    count_leaf_classes(state, leaf_counts)
     _, *per_node, level_bits = state.tree
     trimmed = [array[:n_nodes].copy() for array in per_node]
     return GrownTree(

@@ -97,8 +97,7 @@ class _GrowingTree:
         node = scorer(self._setup, rows, self._ones[: len(rows)], self._stream)
         self._n_drawn = 0
         choice = node.best_of_some(self._draw_attributes, n_tried)
-        if n_tried < self._table.n_attributes:
-            _discard_the_rest(self._wheel, self._n_drawn)
+        _end_node(self._wheel, self._n_drawn, n_tried)
         if choice is None:
             return None
         split = node.split_on(choice)
@@ -109,8 +108,7 @@ class _GrowingTree:
 
     def _draw_attributes(self, count: int) -> Ints:
         attributes = np.arange(self._n_drawn, min(self._n_drawn + count, self._table.n_attributes))
-        if self._grower.n_tried < self._table.n_attributes:
-            _draw_from_wheel(self._wheel, self._n_drawn, attributes)
+        _draw_from_wheel(self._wheel, self._n_drawn, self._grower.n_tried, attributes)
         self._n_drawn += len(attributes)
         return attributes
 
@@ -139,14 +137,12 @@ class _GrowingTree:
 
 
 @kernel
-def _draw_from_wheel(wheel: roulette.Wheel, n_drawn: int, attributes: Ints) -> None:
-    if n_drawn == 0:
-        roulette.refill(wheel)
+def _draw_from_wheel(wheel: roulette.Wheel, n_drawn: int, n_tried: int, attributes: Ints) -> None:
     for i in range(len(attributes)):
-        attributes[i] = roulette.draw_attribute(wheel, n_drawn + i)
+        attributes[i] = roulette.next_attribute(wheel, n_drawn + i, n_tried)
 
 
-_discard_the_rest = kernel(roulette.discard_the_rest)
+_end_node = kernel(roulette.end_node)
 
 
 def _push(queue: list[_ChosenSplit], chosen: _ChosenSplit) -> None:

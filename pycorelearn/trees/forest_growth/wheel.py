@@ -24,14 +24,19 @@ def new_wheel(full_bounds: Floats, generator: Ints) -> Wheel:
 
 
 @inlined
-def refill(wheel: Wheel) -> None:
-    for i in range(len(wheel.bounds)):
-        wheel.bounds[i], wheel.attributes[i] = wheel.full_bounds[i], i
+def next_attribute(wheel: Wheel, n_drawn: int, n_tried: int) -> int:
+    """The attribute that a node takes after `n_drawn` others. One that tries them all takes them in order."""
+    if n_tried >= len(wheel.bounds):
+        return n_drawn
+    if n_drawn == 0:
+        for i in range(len(wheel.bounds)):
+            wheel.bounds[i], wheel.attributes[i] = wheel.full_bounds[i], i
+    return _draw(wheel, n_drawn)
 
 
 @routine
-def draw_attribute(wheel: Wheel, n_drawn: int) -> int:
-    """The next attribute. The later bounds shrink by subtraction, whose rounding can decide a draw."""
+def _draw(wheel: Wheel, n_drawn: int) -> int:
+    """The later bounds shrink by subtraction, whose rounding can decide a draw."""
     bounds, n_left = wheel.bounds, len(wheel.bounds) - n_drawn
     point = next_unit(wheel.generator) * bounds[n_left - 1]
     place = 0
@@ -46,6 +51,7 @@ def draw_attribute(wheel: Wheel, n_drawn: int) -> int:
 
 
 @inlined
-def discard_the_rest(wheel: Wheel, n_drawn: int) -> None:
+def end_node(wheel: Wheel, n_drawn: int, n_tried: int) -> None:
     """CORElearn draws every attribute in every node; those that go unused need only their random numbers."""
-    advance(wheel.generator, len(wheel.bounds) - n_drawn)
+    if n_tried < len(wheel.bounds):
+        advance(wheel.generator, len(wheel.bounds) - n_drawn)
