@@ -86,3 +86,21 @@ def test_a_trees_differences_are_named_when_they_apply(unit, value, named):
     data = pd.DataFrame({"x": np.arange(200.0) * unit, "y": ["a"] * 180 + ["b"] * 20})
     report = parity.compare("y", data, "tree", newdata=pd.DataFrame({"x": [value]}))
     assert [text[: len(named)] for text in report.listed_differences] == [named]
+
+
+def test_a_difference_that_the_run_avoids_is_named_too():
+    report = parity.compare("Species ~ . - Petal.Length", real_table("iris")[0], "tree")
+    assert report.same
+    assert "CORElearn still uses a column that it removes" in str(report)
+    assert "The results are the same" not in str(report)
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+def test_model_errors_differ_only_by_the_columns_units(scaled):
+    data, target = real_table("boston")
+    if scaled:
+        numbers = data.drop(columns=target).select_dtypes("number")
+        data = data.assign(**((numbers - numbers.mean()) / numbers.std()))
+    report = parity.compare(target, data, estimator="MAEofModel")
+    assert report.same == scaled
+    assert "whatever the columns' units" in str(report)

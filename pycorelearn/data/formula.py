@@ -30,6 +30,7 @@ _NEGATION_BINDING = 4
 class Formula:
     target: Expression
     predictors: tuple[Expression, ...]
+    removes: bool = False  # whether it takes a predictor out with -
 
 
 def resolve_formula(formula: object, labels: Sequence[Hashable], aside: Sequence[Hashable] = ()) -> Formula:
@@ -89,7 +90,8 @@ class _Parser:
             self._fail("+ or -", " Put a name with spaces or signs in `backticks`, and arithmetic in I().")
         if target in chosen:
             raise FormulaError(f"The target {target.name!r} is also among the predictors.")
-        return Formula(target, tuple(term for term in self._mentioned if term in chosen))
+        predictors = tuple(term for term in self._mentioned if term in chosen)
+        return Formula(target, predictors, removes=bool(self._mentioned.keys() - chosen - {target}))
 
     def _terms(self, depth: int) -> set[Expression]:
         chosen: set[Expression] = set()

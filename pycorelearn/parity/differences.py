@@ -1,74 +1,59 @@
-"""Which of the deliberate differences from CORElearn bear on a run. docs/differences.md has them all."""
+"""Which listed differences apply to a run on a table, had the user written its calls in R.
 
-from collections.abc import Iterator
+The run itself spares CORElearn the user's formula, labels and threads, so its numbers do not show all of them.
+"""
+
+import dataclasses
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pycorelearn._jit import Bools
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.data.encode import encode_new
+from pycorelearn.data.expression import COLUMN
+from pycorelearn.data.formula import resolve_formula
+from pycorelearn.data.frames import as_frame
 from pycorelearn.estimators.regression.lookup import estimator_named
+from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.out_of_bag import out_of_bag_votes
 from pycorelearn.options.resolve import build_settings
+from pycorelearn.parity.calls import Call, column_of
+from pycorelearn.parity.listed import listed_for
 from pycorelearn.trees.printing import in_small_units
 
-_BAYES = (
-    "naive Bayes does not skip a zero count but gives it a small one, and gives missing numbers, the last cut and a "
-    "very common maximum bins of their own"
-)
-_GAP = "a row that lacks a tested value weighs the branches by their training rows, whereas CORElearn takes their mean"
-_SMALL_THRESHOLDS = "thresholds in small units are printed with six digits, whereas CORElearn prints six decimals"
-_NEAR = "rfNear predicts each row on its own, whereas CORElearn leaves out the training row with the same number"
-_LINEAR = "linear leaves stay right on columns with a large offset or scale"
-_SEARCHED = "the lines of modelTypeReg=4 come from another search, which on average finds shorter descriptions"
-_PRUNER = "selectedPrunerReg 3 and 4 use the documented pruner, whereas CORElearn falls back to pruner 2"
-_CONJUNCTIONS = "conjunctions are made under every selection estimator, whereas CORElearn makes them only under Relief"
-_ALL_NEIGHBOURS = "kInNN=0 uses all rows, whereas CORElearn gives NaN"
-_OFFSET = "MSEofMean stays right on a target with a large offset"
-_UNUSED_CLASS = "a class level without rows does not spoil the estimator"
-_UNUSED_LEVEL = "a predictor's level without rows does not spoil the estimator"
+_PLAIN_FIT = Call("CoreModel")
 
 
-def listed_for_model(model: CoreModel, newdata: Any) -> Iterator[str]:
-    yield from _listed_for_options(model)
-    if rows_shared_between_branches(model, newdata).any():
-        yield _GAP
-    splits = model.fitted.view().splits if model.model in ("tree", "regTree") else None
-    if splits and any(in_small_units(splits, node.number) for node in splits.walk()):
-        yield _SMALL_THRESHOLDS
+def as_written(function: str, formula: Any, data: Any, arguments: dict[str, Any]) -> Call:
+    frame = as_frame(data)
+    terms = resolve_formula(formula, frame.columns.tolist())
+    columns = tuple(column_of(term.name, term.evaluate(frame)) for term in (terms.target, *terms.predictors))
+    transforms = any(term.operation != COLUMN for term in terms.predictors)
+    return Call(function, arguments, {"frame": columns}, {"removes": terms.removes, "transforms": transforms})
 
 
-def _listed_for_options(model: CoreModel) -> Iterator[str]:
-    options = model.options
-    if model.model == "bayes" or options.get("modelType") == 4:
-        yield _BAYES
-    if model.model == "rfNear":
-        yield _NEAR
-    if model.model == "regTree" and options.get("modelTypeReg", 5) in (3, 4, 5):
-        yield _LINEAR
-    if options.get("modelTypeReg") == 4:
-        yield _SEARCHED
-    if options.get("selectedPrunerReg") in (3, 4):
-        yield _PRUNER
-    if options.get("constructionDepth") and options.get("constructionMode", 15) & 2 and not _selects_by_relief(model):
-        yield _CONJUNCTIONS
-    if options.get("kInNN") == 0 and model.model != "regTree":
-        yield _ALL_NEIGHBOURS
-    if not model.class_counts.all() and _spoilt_by_unused_class(options.get("selectionEstimator", "")):
-        yield _UNUSED_CLASS
+def listed_for_model(model: CoreModel, newdata: Any, written: Call = _PLAIN_FIT) -> list[str]:
+    """For the fit, the prediction of `newdata` and a forest's out-of-bag figures."""
+    arguments = {**model.options, **written.arguments, "model": model.model}
+    fit = dataclasses.replace(written, arguments=arguments, facts={**written.facts, **_facts_of_tree(model)})
+    new, trained = as_frame(newdata), {column.name for column in fit.predictors}
+    columns = tuple(column_of(name, column) for name, column in new.items() if str(name) in trained)
+    shared = bool(rows_shared_between_branches(model, newdata).any())
+    calls = [fit, Call("predict", {}, {"newdata": columns}, {"shared_rows": shared}, fit)]
+    if isinstance(forest := model.fitted, Forest):
+        voted = out_of_bag_votes(forest, forest.table.values).any(axis=1)
+        calls.append(Call("rfOOB", facts={"never_left_out": not voted.all()}, fit=fit))
+    return named(calls)
 
 
-def listed_for_ranking(data: pd.DataFrame, estimator: str) -> Iterator[str]:
-    """`data` is as R is given it."""
-    categories = data.select_dtypes("category")
-    padded = {name for name, column in categories.items() if column.nunique() < len(column.cat.categories)}
-    if "y" in padded and _spoilt_by_unused_class(estimator):
-        yield _UNUSED_CLASS
-    if padded - {"y"} and estimator in ("GainRatio", "GainRatioCost", "MyopicReliefF"):
-        yield _UNUSED_LEVEL
-    if estimator == "MSEofMean":
-        yield _OFFSET
+def listed_for_ranking(written: Call, scores: np.ndarray) -> list[str]:
+    return named([dataclasses.replace(written, facts={**written.facts, "undefined": bool(np.isnan(scores).any())})])
+
+
+def named(calls: Iterable[Call]) -> list[str]:
+    return list(dict.fromkeys(difference.text for call in calls for difference in listed_for(call)))
 
 
 def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
@@ -81,12 +66,16 @@ def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
     return shared
 
 
+def _facts_of_tree(model: CoreModel) -> dict[str, bool]:
+    if model.model not in ("tree", "regTree"):
+        return {}
+    splits = model.fitted.view().splits
+    small = any(in_small_units(splits, node.number) for node in splits.walk())
+    return {"small_thresholds": small, "plain_relief": _selects_by_relief(model)}
+
+
 def _selects_by_relief(model: CoreModel) -> bool:
     settings: Any = build_settings(model.fitted.Settings, model.options)
     if model.fitted.regression:
         return estimator_named(settings.regression_estimator).is_relief
     return bool(settings.estimation.heeds_min_relief_estimate())
-
-
-def _spoilt_by_unused_class(estimator: str) -> bool:
-    return estimator.startswith("Dist") or estimator in ("ReliefFsmp", "MDLsmp", "ReliefFavgC", "ReliefFpa")

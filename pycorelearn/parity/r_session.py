@@ -16,10 +16,13 @@ INSTALL_CORELEARN = (
     "In R, run install.packages(c('plotrix', 'rpart.plot')) and then install.packages("
     "'https://cran.r-project.org/src/contrib/Archive/CORElearn/CORElearn_1.57.3.1.tar.gz', repos = NULL)."
 )
-_ADVICE = {
+BUILD_SCRIPT = Path(__file__).with_name("build.R")
+ADVICE = {
     "rpy2": "Parity runs need rpy2: install R, and then pycorelearn with its extra [r].",
     "R": "Parity runs need R, and rpy2 could not start it. Install R and put it on the PATH.",
     "CORElearn": f"R does not have CORElearn. {INSTALL_CORELEARN}",
+    "stand-in": "The CORElearn that R finds is pycorelearn's own stand-in, so there is nothing to compare with. "
+    f"Put a library with the real one first in R_LIBS. {INSTALL_CORELEARN}",
 }
 
 
@@ -54,7 +57,7 @@ class RSession:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._scripts = [Path(__file__).with_name("reference.R")]
+        self._scripts = [BUILD_SCRIPT, Path(__file__).with_name("reference.R")]
         self._lock = threading.Lock()
 
     def source(self, script: Path) -> None:
@@ -75,6 +78,7 @@ class RSession:
                 raise
 
     def versions(self) -> dict[str, str]:
+        """Those of R and CORElearn, and whether its "arithmetic" is "plain" or "fused"."""
         return {name: str(version[0]) for name, version in self.call("versions").items()}
 
     def close(self) -> None:
@@ -92,9 +96,11 @@ class RSession:
         except RError:
             missing = "R"
         if missing:
-            raise RUnavailableError(_ADVICE[missing])
+            raise RUnavailableError(ADVICE[missing])
         for script in self._scripts:
             self._exchange("source", {"file": str(script)})
+        if self._exchange("is_stand_in", {})[0]:
+            raise RUnavailableError(ADVICE["stand-in"])
 
     def _exchange(self, function: str | None, arguments: dict[str, Any]) -> Any:
         process: Any = self._process

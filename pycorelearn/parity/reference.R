@@ -2,10 +2,6 @@
 
 suppressPackageStartupMessages(library(CORElearn))
 
-versions <- function() {
-  list(R = as.character(getRversion()), CORElearn = as.character(packageVersion("CORElearn")))
-}
-
 # CORElearn's results depend on its thread count, and those on one thread are the reference.
 on_one_thread <- function(f, arguments, options) {
   suppressWarnings(do.call(f, c(arguments, options, list(maxThreads = 1))))

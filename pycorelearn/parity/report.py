@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from pycorelearn.api.info import CORELEARN_VERSION
+
 TOLERANCE = 1e-12
 _EXACT = ("classes", "leaves", "depths", "next_draw")
 
@@ -38,7 +40,9 @@ class Report:
     versions : dict
         Of the programs on both sides.
     listed_differences : list of str
-        The deliberate differences that bear on this run.
+        The deliberate differences that apply to the call as you would write it in R, even if this run agrees.
+    cautions : list of str
+        What else limits the comparison, such as a build of CORElearn that rounds otherwise.
 
     Examples
     --------
@@ -52,7 +56,8 @@ class Report:
     quantities: list[Quantity]
     seconds: dict[str, dict[str, float]] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
-    listed_differences: list[str] = field(default_factory=list)  # deliberate ones that bear on this run
+    listed_differences: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
 
     @property
     def same(self) -> bool:
@@ -101,16 +106,44 @@ class Report:
         return json.dumps({"same": self.same} | fields, indent=2)
 
     def __repr__(self) -> str:
-        lines = [f"{'quantity':<20}{'largest difference':>20}{'tolerance':>12}"]
-        for quantity in self.quantities:
-            verdict = "same" if quantity.same else f"DIFFERS {quantity.detail}"
-            lines.append(f"{quantity.name:<20}{quantity.largest_difference:>20.3g}{quantity.tolerance:>12g}  {verdict}")
+        lines = self._findings()
         lines += [f"A listed difference applies: {text}." for text in self.listed_differences]
+        lines += [f"Caution: {text}." for text in self.cautions]
         for who, steps in self.seconds.items():
             lines.append(f"{who}: " + ", ".join(f"{step} {seconds:.3f} s" for step, seconds in steps.items()))
         if self.versions:
             lines.append("Versions: " + ", ".join(f"{name} {version}" for name, version in self.versions.items()))
-        return "\n".join([*lines, "The results are the same." if self.same else "The results differ."])
+        return "\n".join([*lines, self._verdict()])
+
+    def _findings(self) -> list[str]:
+        width = max([18, *(len(quantity.name) for quantity in self.quantities)]) + 2
+        lines = [f"{'quantity':<{width}}{'largest difference':>20}{'tolerance':>12}"]
+        for each in self.quantities:
+            verdict = "same" if each.same else f"DIFFERS {each.detail}"
+            lines.append(f"{each.name:<{width}}{each.largest_difference:>20.3g}{each.tolerance:>12.3g}  {verdict}")
+        return lines
+
+    def _verdict(self) -> str:
+        if not self.same:
+            return "The results differ."
+        if self.listed_differences:
+            return "This run's numbers agree, but your own results in R may differ: see the listed differences above."
+        if self.cautions:
+            return "This run's numbers agree, but see the cautions above."
+        return "The results are the same."
+
+
+def cautions_about(versions: Mapping[str, str]) -> list[str]:
+    """Why the CORElearn that answered may not be the one that we equal."""
+    cautions = []
+    if (version := versions.get("CORElearn", CORELEARN_VERSION)) != CORELEARN_VERSION:
+        cautions.append(f"this is CORElearn {version}, and we equal {CORELEARN_VERSION}")
+    if versions.get("arithmetic") == "fused":
+        cautions.append(
+            "this CORElearn rounds otherwise than the plain x86-64 build that we equal, as it does when compiled with "
+            "fused multiply-adds. That changes many forests; compile it with -ffp-contract=off"
+        )
+    return cautions
 
 
 def compare_answers(ours: Mapping[str, Any], theirs: Mapping[str, Any], tolerance: float = TOLERANCE) -> list[Quantity]:
@@ -118,7 +151,7 @@ def compare_answers(ours: Mapping[str, Any], theirs: Mapping[str, Any], toleranc
     return [
         _compare_trees(ours[name], value)
         if name == "trees"
-        else _compare_values(name, ours[name], value, 0 if name in _EXACT else tolerance)
+        else compare_values(name, ours[name], value, 0 if name in _EXACT else tolerance)
         for name, value in theirs.items()
         if name != "seconds"
     ]
@@ -135,7 +168,7 @@ def _compare_trees(ours: Sequence[Sequence[str]], theirs: Sequence[Sequence[str]
     return Quantity("trees", len(differing), 0, f"first in tree {tree}, node {node}: {here!r} here, {there!r} in R")
 
 
-def _compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
+def compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
     one, other = np.atleast_1d(ours), np.atleast_1d(theirs)
     if one.shape != other.shape:
         return Quantity(name, math.inf, tolerance, f"in shape: {one.shape} here, {other.shape} in R")

@@ -11,11 +11,11 @@ from pycorelearn._version import __version__
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.options.keywords import ModelOptions
-from pycorelearn.parity.differences import listed_for_model, listed_for_ranking
+from pycorelearn.parity.differences import as_written, listed_for_model, listed_for_ranking
 from pycorelearn.parity.model_run import Answers, ModelRun, read_answers
 from pycorelearn.parity.r_session import shared_session
 from pycorelearn.parity.ranking_run import RankingRun, read_scores
-from pycorelearn.parity.report import TOLERANCE, Report, compare_answers
+from pycorelearn.parity.report import TOLERANCE, Report, cautions_about, compare_answers
 from pycorelearn.trained.fitting import model_named
 
 ATTR_EVAL = "attrEval"
@@ -62,7 +62,8 @@ def compare(
     Returns
     -------
     Report
-        It is true if all `quantities` are the `same`. Print it for a table.
+        It is true if all `quantities` are the `same`. Print it for a table. Its `listed_differences` are those that
+        apply to the call as you would write it in R, whose results may differ even if this run's agree.
 
     Examples
     --------
@@ -81,15 +82,17 @@ def compare(
         )
         fitted, ours = run.ours()
         theirs = read_answers(shared_session().call("fit_model", **run.question_for_r(fitted)))
-        listed, steps = listed_for_model(fitted, run.newdata), ["fit", "predict"]
+        written = as_written("CoreModel", formula, data, dict(options))
+        listed, steps = listed_for_model(fitted, run.newdata, written), ["fit", "predict"]
     else:
         ranking = RankingRun(formula, data, estimator, seed, dict(options), costMatrix)
         ours, question = ranking.ours(), ranking.question_for_r()
         theirs = read_scores(shared_session().call("rank_attributes", **question))
-        listed, steps = listed_for_ranking(question["data"], estimator), [ATTR_EVAL]
+        written = as_written(ATTR_EVAL, formula, data, {"estimator": estimator, **options})
+        listed, steps = listed_for_ranking(written, ours["scores"]), [ATTR_EVAL]
     quantities = compare_answers(ours, theirs, TOLERANCES[kind] * _unit_of(theirs))
     seconds = {"pycorelearn": _timings(steps, ours), "CORElearn": _timings(steps, theirs)}
-    return Report(quantities, seconds, versions, [] if all(each.same for each in quantities) else list(listed))
+    return Report(quantities, seconds, versions, listed, cautions_about(versions))
 
 
 def _kind_of_run(model: str | None, estimator: str | None, newdata: Any) -> str:
