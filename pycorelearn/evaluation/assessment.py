@@ -9,7 +9,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.errors import require_intact
 from pycorelearn.evaluation.classification import auc, class_rates, confusion_matrix, log_loss
-from pycorelearn.evaluation.curves import precision_recall_curve
+from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
 from pycorelearn.evaluation.thresholds import Goal, Thresholds
 
 ByClass = tuple[float, ...]  # NaN where a class has no such figure
@@ -28,12 +28,26 @@ class HeldOut:
     given_weights: Floats | None = None  # [row]
     out_of_bag: bool = True
     n_copies: int = 0  # rows that were taken for copies of others, and held out with them
+    units: Ints | None = None  # [row]: a number that it shares with its copies, or with its group
 
     @cached_property
     def weights(self) -> Floats:
         """[row]: how much of the population it stands for."""
         own = self.totals[self.target] / np.bincount(self.target, self.given_weights)[self.target]
         return own if self.given_weights is None else own * self.given_weights
+
+    @cached_property
+    def cases(self) -> Ints:
+        """[class]: its rows, those of one unit counted once."""
+        n_classes = len(self.totals)
+        labels = self.target if self.units is None else np.unique(self.units * n_classes + self.target) % n_classes
+        return np.bincount(labels, minlength=n_classes)
+
+    def beats_chance(self, label: int) -> bool:
+        """Whether the class's AUC against the rest is two standard errors above that of random scores."""
+        own, n_own = self.target == label, self.cases[label]
+        error = np.sqrt((1 / n_own + 1 / (self.cases.sum() - n_own)) / 12)
+        return bool(roc_curve(own, self.probabilities[:, label], self.weights).area > 0.5 + 2 * error)
 
     def thresholds(self, positive: int) -> Thresholds | None:
         """None unless there are rows of that class and of another."""
@@ -52,6 +66,7 @@ class RuleFigures:
     goal: Goal | None = None
     positive: int | None = None  # the class that the user asked about
     threshold: float | None = None  # on its probability, if the rule was chosen as one
+    unfavoured: tuple[int, ...] = ()  # the smaller classes that a balanced rule had no grounds to favour
 
     @classmethod
     def of(cls, rows: HeldOut, chosen: Ints, costs: tuple[tuple[float, ...], ...] | None) -> Self:
@@ -75,6 +90,7 @@ class Assessment:
     n_copies: int
     thresholds: tuple[Thresholds | None, ...]  # [class]: from which to choose another rule without the rows
     rule: RuleFigures | None = None  # None if the figures are kept only for that purpose
+    cases: tuple[int, ...] = ()  # [class]: `counts`, with the rows of a group or the copies of a row counted once
 
     @classmethod
     def of(cls, rows: HeldOut) -> Self:
@@ -96,13 +112,14 @@ class Assessment:
             weighted=rows.given_weights is not None,
             n_copies=rows.n_copies,
             thresholds=tuple(each and each.abridged() for each in whole),
+            cases=tuple(rows.cases.tolist()),
         )
 
     def check(self, n_classes: int) -> None:
-        by_class = [self.average_precision, self.counts, self.shares, self.thresholds]
+        by_class = [self.average_precision, self.counts, self.shares, self.thresholds, self.cases or self.counts]
         if (rule := self.rule) is not None:
             by_class += [rule.recall, rule.precision, rule.flagged]
-            named = rule.positive, rule.goal.positive if rule.goal else None
+            named = rule.positive, rule.goal.positive if rule.goal else None, *rule.unfavoured
             require_intact(all(each is None or 0 <= each < n_classes for each in named), "its rule's classes")
         fits = all(len(each) == n_classes for each in by_class) and all(0 <= each <= 1 for each in self.shares)
         require_intact(fits, "its out-of-bag figures")

@@ -1,6 +1,7 @@
 """Giving any classifier a calibration and a decision rule, from scores of rows that it was not fitted on."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -33,21 +34,42 @@ def self_calibrated(model: TrainedModel, costs: Floats | None) -> TrainedModel:
     )
 
 
-def assessed(model: TrainedModel, rows: HeldOut, goal: Goal | None = None, positive: int | None = None) -> TrainedModel:
-    """The model with the figures of these rows, under the rule that it has."""
+def assessed(model: TrainedModel, rows: HeldOut, **origin: Any) -> TrainedModel:
+    """The model with the figures of these rows, under the rule that it has. `origin` are fields of `RuleFigures`."""
     figures = RuleFigures.of(rows, model.choose_classes(rows.probabilities), model.decision_costs)
-    return replace(model, assessment=replace(Assessment.of(rows), rule=replace(figures, goal=goal, positive=positive)))
+    return replace(model, assessment=replace(Assessment.of(rows), rule=replace(figures, **origin)))
 
 
 def with_searched_rule(model: TrainedModel, rows: HeldOut, goal: Goal, positive: int | None = None) -> TrainedModel:
     """For a goal that concerns all classes: the least cost, or the best balanced accuracy."""
-    totals, rule = rows.totals, uniform_costs(len(rows.totals))
     if goal.kind == "costs":
-        shares = totals / totals.sum()
+        shares = rows.totals / rows.totals.sum()
         rule = decision_costs(rows.target, rows.probabilities, np.array(goal.costs), shares, rows.given_weights)
-    elif np.ptp(totals[totals > 0]) > 1e-9 * totals.max():  # or no class is at a disadvantage to make up for
-        rule = decision_costs(rows.target, rows.probabilities, rule, np.sign(totals), rows.given_weights)
-    return assessed(model.with_costs(rule), rows, goal, positive)
+        return assessed(model.with_costs(rule), rows, goal=goal, positive=positive)
+    rule, unfavoured = _balanced_rule(model, rows)
+    return assessed(model.with_costs(rule), rows, goal=goal, positive=positive, unfavoured=unfavoured)
+
+
+def _balanced_rule(model: TrainedModel, rows: HeldOut) -> tuple[Floats, tuple[int, ...]]:
+    """Decision costs that weigh all classes alike, and the classes that are excepted and count only by their size.
+
+    Where scores tell nothing, flagging every row is as balanced as flagging none. So a small class is not favoured if
+    it is a single case, or if it would take more than an equal part of the rows on scores that chance could have given.
+    """
+    totals, mistakes = rows.totals, uniform_costs(len(rows.totals))
+    if np.ptp(totals[totals > 0]) <= 1e-9 * totals.max():  # no class is at a disadvantage to make up for
+        return mistakes, ()
+    sizes, equal_part = totals / totals.max(), totals.sum() / np.count_nonzero(totals)
+    smaller = (totals > 0) & (totals < equal_part)
+    favoured = ~smaller | (rows.cases > 1)
+    while True:
+        stakes = np.where(favoured, np.sign(totals), sizes)
+        rule = decision_costs(rows.target, rows.probabilities, mistakes, stakes, rows.given_weights)
+        flagged = np.bincount(model.with_costs(rule).choose_classes(rows.probabilities), rows.weights, len(totals))
+        crowding = np.flatnonzero(smaller & favoured & (flagged > equal_part)).tolist()
+        if not (groundless := [each for each in crowding if not rows.beats_chance(each)]):
+            return rule, tuple(np.flatnonzero(~favoured).tolist())
+        favoured[groundless] = False
 
 
 def with_threshold(model: TrainedModel, figures: Assessment, thresholds: Thresholds, goal: Goal) -> TrainedModel:

@@ -2,22 +2,29 @@
 
 import html
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from pycorelearn.evaluation.assessment import Assessment, RuleFigures
+from pycorelearn.evaluation.assessment import RuleFigures
 from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trained.operating_point import leading_class, threshold_on
 
 _MOST_CLASSES = 8
+_WIDEST_LABEL = 24
 _FEW_ROWS = 20  # of a class, below which its figures are mostly noise
 
 
 def summary_text(model: TrainedModel) -> str:
-    lines = [f"  {label + ':':12}{text}" for label, text in _fit_lines(model).items()]
+    parts = [section_text(_heading(model), _fit_lines(model))]
     if figures := _figure_lines(model):
-        lines += [_figures_heading(model), *(f"  {label + ':':19}{text}" for label, text in figures.items())]
-    return "\n".join([_heading(model), *lines])
+        parts.append(section_text(_figures_heading(model), figures))
+    return "\n".join(parts)
+
+
+def section_text(heading: str, lines: dict[str, str]) -> str:
+    width = min(max(map(len, lines)) + 1, _WIDEST_LABEL)
+    return "\n".join([heading, *(f"  {label + ':':{width}} {text}" for label, text in lines.items())])
 
 
 def summary_html(model: TrainedModel) -> str | None:
@@ -51,24 +58,31 @@ def _listed(parts: list[str]) -> str:
     return ", ".join(parts[:_MOST_CLASSES]) + ", ..." * (len(parts) > _MOST_CLASSES)
 
 
+def _named(model: TrainedModel, place: int) -> str:
+    """So that a label cannot be taken for one of the figures or the words around it."""
+    label = model.classes[place]
+    return f"class {label!r}" if isinstance(label, str) else f"class {label}"
+
+
+def _in_classes(model: TrainedModel, amounts: Iterable[float], style: str) -> str:
+    return _listed([f"{amount:{style}} in {_named(model, place)}" for place, amount in enumerate(amounts)])
+
+
 def _fit_lines(model: TrainedModel) -> dict[str, str]:
     schema, n_nominal = model.schema, sum(attribute.nominal for attribute in model.schema.attributes)
-    counts = [f"{label} {count:,}" for label, count in zip(model.classes, model.class_counts, strict=True)]
+    counts = _in_classes(model, model.class_counts, ",")
     lines = {
         "target": f"{schema.target.name}",
-        "rows": f"{model.n_rows:,}" + (f" ({_listed(counts)})" if counts else ""),
+        "rows": f"{model.n_rows:,}" + (f" ({counts})" if counts else ""),
         "predictors": f"{len(schema.attributes) - n_nominal:,} numeric, {n_nominal:,} nominal",
         "options": ", ".join(f"{name}={value!r}" for name, value in model.options.items()) or "the defaults",
     }
     if model.n_groups:
         lines["groups"] = f"{model.n_groups:,}" + f", by {model.group_column}" * (model.group_column is not None)
     if model.weighted:
-        shares = [
-            f"{label} {total / model.totals.sum():.1%}"
-            for label, total in zip(model.classes, model.totals, strict=True)
-        ]
+        shares = _in_classes(model, model.totals / model.totals.sum(), ".1%")
         source = "given" if model.weight_column is None else str(model.weight_column)
-        lines["weights"] = source + (f" ({_listed(shares)} of the weight)" if shares else "")
+        lines["weights"] = source + (f" ({shares})" if shares else "")
     if model.has_decision_rule:
         by_threshold = model.rule_figures is not None and model.rule_figures.threshold is not None
         choice = "classes by a threshold" if by_threshold else "classes by least cost"
@@ -90,44 +104,59 @@ def _figures_heading(model: TrainedModel) -> str:
 def _figure_lines(model: TrainedModel) -> dict[str, str]:
     if (figures := model.assessment) is None or figures.rule is None:
         return {}
-    shares, shown = figures.shares, _shown_classes(model)
-    base_loss = 0.0 - sum(share * math.log(share) for share in shares if share)
-    precisions = [
-        f"{model.classes[each]} {figures.average_precision[each]:.3f} (by chance {shares[each]:.3g})" for each in shown
-    ]
+    base_loss = 0.0 - sum(share * math.log(share) for share in figures.shares if share)
+    precisions = {
+        each: f"{figures.average_precision[each]:.3f} (by chance {figures.shares[each]:.3g})"
+        for each in _shown_classes(model)
+    }
     lines = {
         "AUC": f"{figures.auc:.3f} (by chance 0.5)",
-        "average precision": _listed(precisions),
         "log loss": f"{figures.log_loss:.4g} (from the class shares alone {base_loss:.4g})",
     }
-    if (rule := model.rule_figures) is not None:
-        lines |= _rule_lines(model, rule, shown)
-    return lines | _caveats(model, figures)
+    return lines | rule_lines(model, precisions) | caveats(model)
+
+
+def rule_lines(model: TrainedModel, average_precisions: dict[int, str] | None = None) -> dict[str, str]:
+    """The rule, and what it does. One class is named once above its figures, and several get a line each."""
+    rule, shown = model.rule_figures, _shown_classes(model)
+    by_class = {each: {} if rule is None else _rule_figures(rule, each) for each in shown[:_MOST_CLASSES]}
+    if average_precisions:
+        by_class = {each: own | {"average precision": average_precisions[each]} for each, own in by_class.items()}
+    lines = {} if rule is None else {"rule": _rule_text(model, shown[0])}
+    if rule is not None and rule.goal is not None and not (rule.unfavoured and np.count_nonzero(model.counts) == 2):
+        lines["chosen for"] = str(rule.goal)
+    if len(shown) == 1:
+        return {"positive": _named(model, shown[0])} | lines | by_class[shown[0]]
+    for each, own in by_class.items():
+        lines[_named(model, each)] = ", ".join(f"{name} {text}" for name, text in own.items())
+    return lines | ({"not shown": f"{n_more:,} more"} if (n_more := len(shown) - len(by_class)) else {})
 
 
 def _shown_classes(model: TrainedModel) -> list[int]:
-    """The one that a threshold is for, or the positive one of two classes; of more, all from the rarest."""
+    """The one that a threshold is for, or the positive one of two classes; else all from the rarest.
+
+    A positive class that is the commoner one only by default, as a factor's first level, must not hide the rare one.
+    """
     present = sorted(np.flatnonzero(model.counts).tolist(), key=lambda each: model.class_counts[each])
     rule, leading = model.rule_figures, leading_class(model)
-    return [leading] if (rule and rule.threshold is not None) or (len(present) == 2 and leading in present) else present
+    if rule and rule.threshold is not None:
+        return [leading]
+    asked = rule is not None and rule.positive is not None
+    rarest = model.class_counts[leading] == model.class_counts[present[0]]
+    return [leading] if len(present) == 2 and leading in present and (asked or rarest) else present
 
 
-def _rule_lines(model: TrainedModel, rule: RuleFigures, shown: list[int]) -> dict[str, str]:
-    def by_class(figures: tuple[float, ...], style: str) -> str:
-        texts = ("none flagged" if math.isnan(figures[each]) else format(figures[each], style) for each in shown)
-        return _listed([f"{model.classes[each]} {text}" for each, text in zip(shown, texts, strict=True)])
-
+def _rule_figures(rule: RuleFigures, place: int) -> dict[str, str]:
+    precision, flagged = rule.precision[place], rule.flagged[place]
     return {
-        "rule": _rule_text(model, shown[0]),
-        **({} if rule.goal is None else {"chosen for": str(rule.goal)}),
-        "recall": by_class(rule.recall, ".3f"),
-        "precision": by_class(rule.precision, ".3f"),
-        "flagged": f"{by_class(rule.flagged, '.2%' if 0 < rule.flagged[shown[0]] < 0.01 else '.1%')} of the rows",
+        "recall": f"{rule.recall[place]:.3f}",
+        "precision": "undefined" if math.isnan(precision) else f"{precision:.3f}",
+        "flagged": f"{flagged:{'.2%' if 0 < flagged < 0.01 else '.1%'}} of the rows",
     }
 
 
 def _rule_text(model: TrainedModel, positive: int) -> str:
-    label, threshold = model.classes[positive], threshold_on(model, positive)
+    label, threshold = _named(model, positive), threshold_on(model, positive)
     if model.decision_costs is None:
         return "the most probable class; with_rule chooses another"
     if threshold is None:
@@ -138,14 +167,23 @@ def _rule_text(model: TrainedModel, positive: int) -> str:
     return f"{label} when its probability is above {threshold:.4g}{otherwise}"
 
 
-def _caveats(model: TrainedModel, figures: Assessment) -> dict[str, str]:
-    lines = {}
+def caveats(model: TrainedModel) -> dict[str, str]:
+    """What a reader of the model's held-out figures should know."""
+    figures, rule, lines = model.assessment, model.rule_figures, {}
+    assert figures is not None
     if figures.n_copies:
         lines["copies"] = f"{figures.n_copies:,} rows are copies of others, and were held out with them"
-    few = [f"{label} ({n})" for label, n in zip(model.classes, figures.counts, strict=True) if 0 < n < _FEW_ROWS]
-    if (rule := model.rule_figures) and rule.positive is not None and rule.threshold is not None:
+    unit = "group" if model.n_groups and figures.out_of_bag else "distinct row" if figures.n_copies else "row"
+    cases = enumerate(figures.cases or figures.counts)
+    few = [f"{n} {unit}{'s' * (n > 1)} in {_named(model, each)}" for each, n in cases if 0 < n < _FEW_ROWS]
+    if rule and rule.positive is not None and rule.threshold is not None:
         n_found = round(rule.recall[rule.positive] * figures.counts[rule.positive])
         few = few or [f"the rule finds only {n_found:,}"] * (0 < n_found < _FEW_ROWS)
     if few:
         lines["caution"] = f"too few rows for these figures to be reliable: {_listed(few)}"
+    if rule and rule.unfavoured:
+        lines["note"] = (
+            f"nothing shows that {_listed([_named(model, each) for each in rule.unfavoured])} can be found better "
+            f"than by chance, so the rule flags no extra rows for it; with_rule can"
+        )
     return lines
