@@ -27,7 +27,7 @@ def importance(
     model : CoreModel
         Of any kind.
     data : table, optional
-        Rows that the model was not fitted on, with their target. Without it, a forest of the kind `"rf"` is judged on
+        Rows that the model was not fitted on, with their target. Without it, an `"rf"` or an `"rfAuto"` is judged on
         its out-of-bag rows.
     scoring : str, optional
         `"logloss"` (the default), `"auc"` or `"average_precision"`; in regression, `"mse"` (the default) or `"mae"`.

@@ -34,6 +34,7 @@ from pycorelearn.trained.decision_rules import calibrated, with_searched_rule
 from pycorelearn.trained.held_out import out_of_bag_rows
 from pycorelearn.trained.model import Description, TrainedModel
 from pycorelearn.trained.operating_point import threshold_on
+from pycorelearn.trained.summary import caveats, rule_lines, section_text
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 
@@ -119,32 +120,22 @@ class Tuning:
         )
 
     def __repr__(self) -> str:
-        labels = sorted(self.rule.recall.index, key=lambda label: label != self.positive)
-
-        def by_class(measure: str, style: str) -> str:
-            return ", ".join(f"{label} {self.rule[measure].to_dict()[label]:{style}}" for label in labels)
-
         extreme = "lowest" if self.scoring == LOG_LOSS else "highest"
-        cost = "" if self.rule.mean_cost is None else f", mean cost {self.rule.mean_cost:.4g}"
+        trained, rule = self.model.trained, self.rule
+        cost = "" if rule.mean_cost is None else f", at a mean cost of {rule.mean_cost:.4g}"
         lines = {
             "best": ", ".join(f"{name}={value!r}" for name, value in self.best.items()),
             "AUC": f"{self.auc:.4f}",
             self.scoring: f"{self.score:.4f} (optimistic: the {extreme} of {len(self.grid)})",
-            "classes": "by the least expected cost, with the costs in the rule"
-            if self.rule.threshold is None
-            else f"{self.rule.minority} when its probability is above {self.rule.threshold:.4g}",
-            "flagged": f"{by_class('flagged', '.1%')} of the rows, out of bag",
-            "precision": by_class("precision", ".3f"),
-            "recall": f"{by_class('recall', '.3f')} (balanced accuracy {self.rule.balanced_accuracy:.3f}{cost})",
+            **rule_lines(trained),
+            "balanced accuracy": f"{rule.balanced_accuracy:.3f} out of bag{cost}",
+            **caveats(trained),
         }
-        trained = self.model.trained
-        if self.copies:
-            lines["copies"] = f"{self.copies:,} rows are copies of others, and were held out with them"
         heading = (
             f"Forest tuned by {self.method} {self.scoring} on {trained.n_rows:,}{' weighted' * trained.weighted} rows"
         )
         heading += f" in {trained.n_groups:,} groups" * bool(trained.n_groups)
-        return "\n".join([heading, *(f"  {label + ':':10} {text}" for label, text in lines.items())])
+        return section_text(heading, lines)
 
 
 def tune(

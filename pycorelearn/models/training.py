@@ -8,7 +8,6 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import require_intact
 from pycorelearn.random.r_stream import Stream
 
 
@@ -77,12 +76,4 @@ class OutOfBagScores:
 
     target: Ints
     scores: Floats  # [row, class], before any calibration
-    n_copies: int  # rows that were taken for copies of others, and held out with them
     weights: Floats | None = None  # [row]
-
-    def check(self, n_classes: int) -> None:
-        fits = self.target.dtype == np.int32 and self.scores.shape == (*self.target.shape, n_classes)
-        require_intact(fits and 0 <= self.target.min() <= self.target.max() < n_classes, "its out-of-bag scores")
-        require_intact(((self.scores >= 0) & (self.scores <= 1)).all(), "its out-of-bag scores")
-        if (weights := self.weights) is not None:
-            require_intact(weights.shape == self.target.shape and (weights > 0).all(), "its rows' weights")

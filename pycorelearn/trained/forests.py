@@ -10,8 +10,8 @@ from pycorelearn.errors import OptionError
 from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import OutOfBag
+from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.ensemble import Ensemble
-from pycorelearn.models.forest.model import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.out_of_bag import Voting, out_of_bag_figures, out_of_bag_sums, out_of_bag_votes
 from pycorelearn.options.table import options_of
 from pycorelearn.trained.model import TrainedModel
@@ -38,7 +38,7 @@ def require_bags(model: TrainedModel, function: str) -> Forest:
     if isinstance(fitted, AutoForest):
         raise OptionError(
             f"{function} is for the models 'rf' and 'rfNear'. For 'rfAuto', print the model to see its out-of-bag "
-            f"figures, and see feature_importances_ for its predictors."
+            f"figures, and see importance(model) for its predictors."
         )
     if not isinstance(fitted, Forest):
         raise OptionError(
@@ -60,7 +60,7 @@ def single_tree_of(model: TrainedModel, number: int) -> TrainedModel:
 
 def figures_out_of_bag(model: TrainedModel) -> OutOfBag:
     absent = require_bags(model, "rfOOB").absent
-    if absent is not None and absent.rule == decision_rule_text(model):
+    if absent is not None and absent.out_of_bag is not None and absent.rule == decision_rule_text(model):
         return absent.out_of_bag
     forest = require_forest(model, "Under another decision rule than it was saved with, rfOOB")
     leaf_classes = voting_of(model, forest).leaf_classes

@@ -9,11 +9,7 @@ from pycorelearn._jit import Bools
 from pycorelearn.data.labelled_rows import rows_with_roles
 from pycorelearn.errors import NotSupportedError, OptionError, listing
 from pycorelearn.evaluation.assessment import HeldOut
-from pycorelearn.models.auto import AutoForest
-from pycorelearn.models.forest import Forest
-from pycorelearn.models.forest.model import HOW_TO_GET_ROWS
-from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
-from pycorelearn.models.training import OutOfBagScores
+from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS, BaggedForest
 from pycorelearn.trained.model import TrainedModel
 
 
@@ -22,9 +18,7 @@ def why_not_out_of_bag(model: TrainedModel) -> str:
     fitted = model.fitted
     if fitted.out_of_bag_scores() is not None:
         return ""
-    if isinstance(fitted, AutoForest):
-        return "A saved or pickled model holds no out-of-bag scores, but for model.save(path, training_rows=True)."
-    if not isinstance(fitted, Forest) or fitted.predicts_from_rows:
+    if not isinstance(fitted, BaggedForest) or fitted.predicts_from_rows:
         return f"A {fitted.title} has no out-of-bag scores."
     if fitted.rows is None:
         return f"Out-of-bag scores need the training rows. {HOW_TO_GET_ROWS}"
@@ -35,19 +29,19 @@ def why_not_out_of_bag(model: TrainedModel) -> str:
 
 def out_of_bag_rows(model: TrainedModel) -> HeldOut:
     """Before calibration. The rows that no tree left out are made up for by the others of their class."""
-    _, left_out = _out_of_bag(model)
+    _, left_out = scored_out_of_bag(model)
     n_scored = np.bincount(left_out.target, minlength=len(model.classes))
     if lacking := [model.classes[each] for each in np.flatnonzero((n_scored == 0) & (model.totals > 0))]:
         raise OptionError(f"The class {listing(lacking)} has no row out of bag. Grow more trees, with rfNoTrees.")
-    return HeldOut(left_out.target, left_out.scores, model.totals, left_out.weights, n_copies=left_out.n_copies)
+    return left_out
 
 
 def out_of_bag_table(model: TrainedModel) -> pd.DataFrame:
     """Behind `CoreModel.out_of_bag`."""
-    scored, left_out = _out_of_bag(model)
+    scored, left_out = scored_out_of_bag(model)
     labels, positions = model.places or (pd.RangeIndex(model.n_rows), np.arange(model.n_rows))
     probabilities = np.full((len(labels), len(model.classes)), np.nan)
-    probabilities[positions[scored]] = model.calibrated(left_out.scores)
+    probabilities[positions[scored]] = model.calibrated(left_out.probabilities)
     return pd.DataFrame(probabilities, index=labels, columns=model.classes, copy=False)
 
 
@@ -58,17 +52,19 @@ def given_rows(model: TrainedModel, data: Any, weights: Any) -> HeldOut:
     return HeldOut(rows.classes, model.scores(rows.values), totals, roles.weights, out_of_bag=False)
 
 
-def _out_of_bag(model: TrainedModel) -> tuple[Bools, OutOfBagScores]:
+def scored_out_of_bag(model: TrainedModel) -> tuple[Bools, HeldOut]:
     """Which training rows have scores, and those scores."""
     if reason := why_not_out_of_bag(model):
         raise NotSupportedError(reason)
-    forest = model.fitted
-    if (kept := forest.out_of_bag_scores()) is not None:
-        return np.ones(model.n_rows, dtype=np.bool_), kept
-    assert isinstance(forest, Forest)
-    scored, sums = out_of_bag_sums(forest, forest.leaf_values(model.prediction_settings()))
-    weights = None if forest.bags.weights is None else forest.bags.weights[scored]
-    n_copies = 0 if model.n_groups else model.n_rows - forest.bags.n_units
-    return scored, OutOfBagScores(
-        forest.table.target[scored], sums / sums.sum(axis=1, keepdims=True), n_copies, weights
+    forest, scored = model.fitted, np.ones(model.n_rows, dtype=np.bool_)
+    kept = forest.out_of_bag_scores()
+    if not isinstance(forest, BaggedForest):
+        assert kept is not None
+        return scored, HeldOut(kept.target, kept.scores, model.totals, kept.weights)
+    table, bags = forest.table, forest.bags
+    scored, scores = (
+        (scored, kept.scores) if kept else forest.left_out_scores(table.values, model.prediction_settings())
     )
+    weights, units = (None if each is None else each[scored] for each in (bags.weights, bags.groups))
+    n_copies = 0 if model.n_groups else model.n_rows - bags.n_units
+    return scored, HeldOut(table.target[scored], scores, model.totals, weights, n_copies=n_copies, units=units)

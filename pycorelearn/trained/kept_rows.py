@@ -11,8 +11,8 @@ from pycorelearn.data.labelled_rows import rows_with_roles
 from pycorelearn.data.table import Table
 from pycorelearn.errors import NotSupportedError, OptionError
 from pycorelearn.evaluation.assessment import MOST_CLASSES_WITH_THRESHOLDS, Assessment
-from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.trained.decision_rules import as_predicted
 from pycorelearn.trained.forests import decision_rule_text, figures_out_of_bag, require_ensemble
 from pycorelearn.trained.held_out import out_of_bag_rows
@@ -25,23 +25,19 @@ def without_rows(model: TrainedModel) -> TrainedModel:
     What a forest knew only from its rows is summed up first, so that `rfOOB` and `with_rule` work without them.
     """
     model, forest = replace(model, places=None), model.fitted
-    if isinstance(forest, AutoForest):
-        return replace(model, fitted=replace(forest, left_out=None))
-    if not isinstance(forest, Forest) or forest.rows is None or forest.predicts_from_rows:
+    if not isinstance(forest, BaggedForest) or forest.rows is None or forest.predicts_from_rows:
         return model
     if model.assessment is None and 1 < np.count_nonzero(model.counts) <= MOST_CLASSES_WITH_THRESHOLDS:
         with contextlib.suppress(NotSupportedError, OptionError):  # if some class is never out of bag, there are none
             model = replace(model, assessment=Assessment.of(as_predicted(model, out_of_bag_rows(model))))
+    if not isinstance(forest, Forest):
+        return replace(model, fitted=forest.without_rows())
     return replace(model, fitted=forest.without_rows(figures_out_of_bag(model), decision_rule_text(model)))
 
 
 def with_rows(model: TrainedModel, data: Any, groups: Any = None, weights: Any = None) -> TrainedModel:
     forest = require_ensemble(model, "Giving a model its training rows")
-    if isinstance(forest, AutoForest):
-        raise OptionError(
-            "'rfAuto' has no use for its training rows. Saving with training_rows=True keeps their out-of-bag scores."
-        )
-    if not isinstance(forest, Forest):
+    if not isinstance(forest, BaggedForest):
         raise OptionError("A forest from loadRF cannot take its rows back: R's files do not say which each tree saw.")
     groups = _as_fitted("groups", groups, bool(model.n_groups), model.group_column)
     weights = _as_fitted("weights", weights, model.weighted, model.weight_column)

@@ -1,7 +1,6 @@
 """Permutation importance: how much worse a model predicts rows that it has not seen once a column is shuffled."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,10 +17,10 @@ from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, OptionError, warn
 from pycorelearn.evaluation.classification import auc, log_loss
 from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
-from pycorelearn.models.forest import Forest
-from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
+from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.random.r_draws import sample_positions
 from pycorelearn.random.r_stream import Stream
+from pycorelearn.trained.held_out import scored_out_of_bag, why_not_out_of_bag
 from pycorelearn.trained.model import TrainedModel
 from pycorelearn.trained.players import Players
 
@@ -76,20 +75,18 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
 def _out_of_bag(model: TrainedModel) -> _JudgedRows:
     """Each row is judged by the trees that left it out. Rows of a class that was thinned out stand for all of it."""
     forest = model.fitted
-    if not isinstance(forest, Forest) or forest.predicts_from_rows or forest.rows is None:
-        lacks = "holds no training rows" if getattr(forest, "rows", 0) is None else "has no out-of-bag rows to shuffle"
-        raise OptionError(f"This {forest.title} {lacks}, so importance needs data: rows that it was not fitted on.")
-    table, leaf_values = forest.rows, forest.leaf_values(model.prediction_settings())
+    if reason := why_not_out_of_bag(model):
+        raise OptionError(f"importance needs data, rows that the model was not fitted on, or out-of-bag rows. {reason}")
+    if not isinstance(forest, BaggedForest):
+        raise OptionError(f"For a {forest.title}, importance needs data: rows that it was not fitted on.")
+    settings, rows = model.prediction_settings(), scored_out_of_bag(model)[1]
+    if not len(rows.target):
+        raise OptionError("No tree of this forest left a row out, so importance needs data.")
 
     def predict(values: Floats) -> Floats:
-        sums = out_of_bag_sums(replace(forest, rows=replace(table, values=values)), leaf_values)[1]
-        return model.calibrated(sums / sums.sum(axis=1, keepdims=True))
+        return model.calibrated(forest.left_out_scores(values, settings)[1])
 
-    scored = out_of_bag_sums(forest, leaf_values)[0]
-    if not len(target := table.target[scored]):
-        raise OptionError("No tree of this forest left a row out, so importance needs data.")
-    weights = 1 if forest.bags.weights is None else forest.bags.weights[scored]
-    return _JudgedRows(table.values, predict, target, weights * model.counts[target] / table.class_counts()[target])
+    return _JudgedRows(forest.table.values, predict, rows.target, rows.weights)
 
 
 def _loss(model: TrainedModel, trial: _JudgedRows, scoring: str, positive: Any) -> Loss:

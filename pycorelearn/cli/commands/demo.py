@@ -1,4 +1,4 @@
-"""Show on a real imbalanced data set what rfAuto gains over a default forest."""
+"""Show on a real imbalanced data set what rfAuto gains over a default forest, and a consolidated tree."""
 
 import argparse
 from typing import Any
@@ -13,16 +13,14 @@ from pycorelearn.cli import arguments
 from pycorelearn.datasets import example_data
 
 _FORMULA, _RARE = "outcome ~ .", "relapse"
-_FORESTS: dict[str, dict[str, Any]] = {"rfAuto": {}, "rf": {}}
-_TREE = {"ctc": {"minNumObj": 20}}  # on request, since its kernels take half as long again to compile
+_MODELS: dict[str, dict[str, Any]] = {"rfAuto": {}, "rf": {}, "ctc": {"minNumObj": 20}}
 _ADVICE = """\
 Start with rfAuto when a class is rare. Prefer rf for CORElearn's very forest, imbalance.tune for that forest tuned to a
-rare class, and ctc for one tree that people can read (demo --tree shows it)."""
+rare class, and ctc for one tree that people can read, such as this:"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_seed(parser, default=1)
-    parser.add_argument("--tree", action="store_true", help="also fit a consolidated tree, and show it")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -31,14 +29,12 @@ def run(args: argparse.Namespace) -> None:
     train, test = data[in_training], data[~in_training]
     print(f"National Wilms Tumor Study: {len(data):,} children; {(data.outcome == _RARE).mean():.0%} relapsed.")
     print(f"Training on {len(train):,} of them, testing on the other {len(test):,}.\n", flush=True)
-    for kind, options in (_FORESTS | _TREE if args.tree else _FORESTS).items():
+    for kind, options in _MODELS.items():
         model = CoreModel(_FORMULA, train, kind, seed=args.seed, **options)
         if kind == "rfAuto":
             print(f"{model}\n\n{'On the test rows':<18}AUC    recall  precision")
         print(f"  {kind:<16}{_figures(model, test)}", flush=True)
-    print(f"\n{_ADVICE}")
-    if args.tree:
-        print(f"\n{display(model)}", end="")
+    print(f"\n{_ADVICE}\n\n{display(model)}", end="")
 
 
 def _figures(model: CoreModel, test: pd.DataFrame) -> str:

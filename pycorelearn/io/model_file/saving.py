@@ -20,6 +20,7 @@ from pycorelearn.io.model_file.schema_checks import check_schema
 from pycorelearn.models.auto import AutoForest
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest import Forest
+from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.ensemble import Ensemble, ForestTree
 from pycorelearn.models.forest.r_format import ForestFromR
 from pycorelearn.options.resolve import check_options
@@ -98,8 +99,8 @@ def save_model(model: TrainedModel, path: FilePath, training_rows: bool = False)
     if not BOOLEAN("training_rows", training_rows):
         model = without_rows(model)
     elif isinstance(model.fitted, AutoForest):
-        if model.fitted.left_out is None:
-            raise OptionError("training_rows=True needs the out-of-bag scores, which this model was saved without.")
+        if model.fitted.rows is None:
+            raise OptionError(f"training_rows=True needs the training rows. {HOW_TO_GET_ROWS}")
     elif isinstance(model.fitted, Ensemble):
         require_forest(model, "training_rows=True")
     else:

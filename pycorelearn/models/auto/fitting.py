@@ -1,13 +1,14 @@
 """Growing rfAuto's forests one after another, and tuning each on the rows that its trees left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, read_only
-from pycorelearn._jobs import Cancellation, run_jobs
+from pycorelearn._jobs import Cancellation
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.auto import mixing
@@ -22,7 +23,6 @@ from pycorelearn.models.training import Training
 from pycorelearn.random.r_stream import Stream, stream_for
 from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
 from pycorelearn.trees.flat import FlatTrees, join_trees
-from pycorelearn.trees.routing import find_leaves
 from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
 
 _LEAST_ROWS = 1 / 8  # of the strength: a smaller node's split would keep less than a ninth of its effect
@@ -68,8 +68,7 @@ class Mixer:
         return own / np.bincount(target, own)[target] * self.training.class_totals()[target]
 
     def members(self, n_trees: int) -> list[Member]:
-        shares = np.array_split(np.arange(n_trees), len(RECIPES))
-        return [self._member(recipe, len(share)) for recipe, share in zip(RECIPES, shares, strict=True) if len(share)]
+        return [self._member(recipe, len(trees)) for recipe, trees in zip(RECIPES, member_trees(n_trees), strict=False)]
 
     def weights(self, members: list[Member]) -> Floats:
         """[member]: what each of its trees counts for. The mean over all trees is 1."""
@@ -77,12 +76,11 @@ class Mixer:
         shares = mixing.mixing_weights(np.array([each.likelihoods for each in members]), self.row_weights)
         return shares * sizes.sum() / sizes
 
-    def out_of_bag_scores(self, members: list[Member], weights: Floats) -> Floats:
-        """[row, class]: the mix of the trees that left each row out, or the priors if none did."""
-        totals = np.zeros((self.table.n_rows, self.table.n_classes))
-        for member, weight in zip(members, weights, strict=True):
-            totals += weight * (member.totals if len(self.judged) == len(totals) else self._all_totals(member))
-        return _shares(totals, self.priors)
+    def out_of_bag_scores(self, members: list[Member], weights: Floats) -> Floats | None:
+        """[row, class]: a by-product of the tuning, if that judged all rows."""
+        if len(self.judged) < self.table.n_rows:
+            return None
+        return mixed_scores((each.totals for each in members), weights, self.priors)
 
     def _member(self, recipe: Recipe, n_trees: int) -> Member:
         table, seeds = self.table, draw_seeds(self.stream)
@@ -119,20 +117,15 @@ class Mixer:
 
         return judge
 
-    def _all_totals(self, member: Member) -> Floats:
-        """`Member.totals` for every row. They are added in the trees' order, whatever thread routes the rows."""
-        counts = balanced_counts(member.trees, member.leaf_counts, self.priors)
-        values = read_only(shrunk_shares(member.trees, counts, member.strength)[leaf_nodes(member.trees)])
-        totals = np.zeros((self.table.n_rows, self.table.n_classes))
 
-        def route(tree: int) -> tuple[Ints, Ints]:
-            return (rows := member.bags.left_out(tree)), find_leaves(member.trees, tree, self.table.values, rows)
+def member_trees(n_trees: int) -> list[Ints]:
+    """The numbers of each member's trees."""
+    return [trees for trees in np.array_split(np.arange(n_trees), len(RECIPES)) if len(trees)]
 
-        for rows, leaves in run_jobs(
-            route, range(len(member.bags.streams)), threads=self.threads, unit="trees", local=True
-        ):
-            add_leaves(values, leaves, rows, totals)
-        return totals
+
+def mixed_scores(totals: Iterable[Floats], weights: Floats, priors: Floats) -> Floats:
+    """[row, class], from each member's `totals`: the mix of the trees that left a row out, or the priors if none did."""
+    return _shares(reduce(np.add, (weight * own for own, weight in zip(totals, weights, strict=True))), priors)
 
 
 def _shares(totals: Floats, priors: Floats) -> Floats:

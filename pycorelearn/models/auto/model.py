@@ -7,17 +7,21 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, read_only
+from pycorelearn._jit import Bools, Floats, Ints, read_only
+from pycorelearn._jobs import run_jobs
 from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import require_intact
-from pycorelearn.models.auto.fitting import Mixer
+from pycorelearn.models.auto.fitting import Mixer, member_trees, mixed_scores
 from pycorelearn.models.auto.values import balanced_counts, by_node
+from pycorelearn.models.forest.absent_rows import OutOfBag
+from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.models.forest.copies import copy_groups
-from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.forest.impurity import as_shares, gini_decreases
+from pycorelearn.models.forest.out_of_bag import add_leaves
 from pycorelearn.models.training import OutOfBagScores, Training
-from pycorelearn.trees.flat import join_trees
+from pycorelearn.trees.flat import join_trees, read_only_trees
+from pycorelearn.trees.routing import find_leaves
 from pycorelearn.trees.shrinkage import leaf_nodes, node_counts, shrunk_shares
 from pycorelearn.trees.smoothing import smoothing_priors
 from pycorelearn.trees.view import TreeView
@@ -34,18 +38,17 @@ class AutoSettings(AutoPrediction):
 
 
 @plugins.model("rfAuto")
-@dataclass(frozen=True, eq=False)
-class AutoForest(Ensemble):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AutoForest(BaggedForest):
     """A weighted mean of trees of several kinds, in which each node is shrunk towards its parent."""
 
     title = "self-tuning forest"
-    takes_groups = takes_weights = True
     Settings = AutoSettings
     PredictionSettings = AutoPrediction  # type: ignore[assignment]
 
     strengths: Floats  # [tree]: of its shrinkage
     weights: Floats  # [tree]: their mean is 1
-    left_out: OutOfBagScores | None = None  # an entry for each training row, so files do without it
+    left_out: Floats | None = None  # [row, class]: the fit's `left_out_scores`, which come and go with the rows
 
     @classmethod
     def fit(cls, training: Training, settings: AutoSettings) -> Self:
@@ -54,19 +57,45 @@ class AutoForest(Ensemble):
         mixer = Mixer.prepare(replace(training, groups=groups), priors, settings.threads)
         members = mixer.members(settings.n_trees)
         weights, sizes = mixer.weights(members), [len(each.bags.streams) for each in members]
-        n_copies = table.n_rows - members[0].bags.n_units if training.groups is None else 0
-        left_out = OutOfBagScores(table.target, mixer.out_of_bag_scores(members, weights), n_copies, training.weights)
-        trees = join_trees([each.trees for each in members])
-        leaf_counts = np.vstack([each.leaf_counts for each in members])
-        strengths = np.repeat([each.strength for each in members], sizes)
-        return cls(trees, leaf_counts, priors, strengths, np.repeat(weights, sizes), left_out)
+        forest = cls(
+            trees=join_trees([each.trees for each in members]),
+            leaf_counts=np.vstack([each.leaf_counts for each in members]),
+            priors=priors,
+            rows=table,
+            bags=replace(members[0].bags, streams=np.vstack([each.bags.streams for each in members])),
+            strengths=np.repeat([each.strength for each in members], sizes),
+            weights=np.repeat(weights, sizes),
+        )
+        scores = mixer.out_of_bag_scores(members, weights)
+        del mixer, members  # the ranks, and a second copy of the trees
+        return replace(forest, left_out=forest.left_out_scores(table.values, settings)[1] if scores is None else scores)
 
     @classmethod
     def uses_costs(cls, settings: AutoSettings) -> bool:
         return True
 
     def out_of_bag_scores(self) -> OutOfBagScores | None:
-        return self.left_out
+        return None if self.left_out is None else OutOfBagScores(self.table.target, self.left_out, self.bags.weights)
+
+    def left_out_scores(self, values: Floats, settings: AutoPrediction) -> tuple[Bools, Floats]:
+        """They are added in the order of the fit, whatever thread routes the rows, and so are the fit's to the bit."""
+        trees, values, n_rows = read_only_trees(self.trees), read_only(values), self.table.n_rows
+        leaf_values, members = read_only(self._shrunk_shares()[leaf_nodes(trees)]), member_trees(self.n_trees)
+
+        def route(tree: int) -> tuple[Ints, Ints]:
+            return (rows := self.bags.left_out(tree)), find_leaves(trees, tree, values, rows)
+
+        def totals(member: Ints) -> Floats:
+            sums = np.zeros((n_rows, len(self.priors)))
+            for rows, leaves in run_jobs(route, member.tolist(), threads=settings.threads, unit="trees", local=True):
+                add_leaves(leaf_values, leaves, rows, sums)
+            return sums
+
+        weights = self.weights[[member[0] for member in members]]
+        return np.ones(n_rows, dtype=np.bool_), mixed_scores(map(totals, members), weights, self.priors)
+
+    def without_rows(self, figures: OutOfBag | None = None, rule: str = "") -> Self:
+        return replace(super().without_rows(figures, rule), left_out=None)
 
     def leaf_values(self, settings: Any) -> Floats:
         return self._leaf_values
@@ -86,11 +115,14 @@ class AutoForest(Ensemble):
         return read_only(self._node_values()[leaf_nodes(self.trees)])
 
     def _node_values(self) -> Floats:
-        counts = balanced_counts(self.trees, self.leaf_counts, self.priors)
-        counts /= by_node(self.trees, self.strengths)[:, None]  # only the ratio of rows to strength matters
-        values = shrunk_shares(self.trees, counts, 1.0)
+        values = self._shrunk_shares()
         values *= by_node(self.trees, self.weights)[:, None]
         return values
+
+    def _shrunk_shares(self) -> Floats:
+        counts = balanced_counts(self.trees, self.leaf_counts, self.priors)
+        counts /= by_node(self.trees, self.strengths)[:, None]  # only the ratio of rows to strength matters
+        return shrunk_shares(self.trees, counts, 1.0)
 
     def check(self, schema: Schema) -> None:
         super().check(schema)
@@ -99,4 +131,5 @@ class AutoForest(Ensemble):
                 each.shape == (self.n_trees,) and ((each > 1e-20) & (each < 1e20)).all(), "its trees' weights"
             )
         if self.left_out is not None:
-            self.left_out.check(len(schema.classes))
+            fits = self.rows is not None and self.left_out.shape == (self.rows.n_rows, len(schema.classes))
+            require_intact(fits and ((self.left_out >= 0) & (self.left_out <= 1)).all(), "its out-of-bag scores")

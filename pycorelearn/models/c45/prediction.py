@@ -69,6 +69,11 @@ def likeliest_classes(probabilities: Floats) -> Ints:
     return likeliest
 
 
+def without_faint(probabilities: Floats) -> Floats:
+    """With 0 for a class that only leaves without rows spoke for."""
+    return np.where(probabilities < 1e10 * _FAINT, 0.0, probabilities)
+
+
 def empty_leaves(tests: Tests, counts: Counts) -> Bools:
     return (tests.kind == LEAF) & (counts.own[:, TOTAL] < SMALL)
 

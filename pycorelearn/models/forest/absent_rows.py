@@ -23,7 +23,7 @@ class OutOfBag(NamedTuple):
 @dataclass(frozen=True)
 class AbsentRows:
     digest: str  # by which to know the rows again
-    out_of_bag: OutOfBag
+    out_of_bag: OutOfBag | None  # of a forest that rfOOB is for
     rule: str  # the decision rule under which those figures hold
     roles_digest: str = ""  # the same for their groups and weights, if they have any
 

@@ -1,51 +1,28 @@
 """CORElearn's random forest."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints
-from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import DataError, OptionError, require_intact
-from pycorelearn.models.forest.absent_rows import AbsentRows, OutOfBag, Subsample, digest_of, digest_of_roles
-from pycorelearn.models.forest.bags import Bags
-from pycorelearn.models.forest.copies import copy_groups
-from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.models.forest.fitting import grow_forest
-from pycorelearn.models.forest.settings import ForestSettings
+from pycorelearn.models.forest.out_of_bag import out_of_bag_sums
+from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
 from pycorelearn.models.training import Training
 from pycorelearn.trees.flat import join_trees
 from pycorelearn.trees.forest_growth.compiled import GrownTree
 from pycorelearn.trees.smoothing import smoothing_priors
 
-HOW_TO_GET_ROWS = (
-    "A saved or pickled forest holds none. Give them back with load(path, data=train) or "
-    "model.with_training_rows(train), or keep them with model.save(path, training_rows=True)."
-)
-
 
 @plugins.model("rf")
 @dataclass(frozen=True, eq=False)
-class Forest(Ensemble):
+class Forest(BaggedForest):
     """Trees grown on random samples of the rows, each node choosing among a few random attributes."""
 
     Settings = ForestSettings
-    takes_groups = takes_weights = True
-    predicts_from_rows: ClassVar[bool] = False
-
-    # Out-of-bag figures are worked out when they are asked for, from these two.
-    rows: Table | None
-    bags: Bags
-    absent: AbsentRows | None = None  # in place of `rows`
-    subsample: Subsample | None = None  # how `rows` were chosen from the user's table
-
-    @property
-    def table(self) -> Table:
-        if self.rows is None:
-            raise OptionError(f"This needs the training rows. {HOW_TO_GET_ROWS}")
-        return self.rows
 
     @classmethod
     def fit(cls, training: Training, settings: ForestSettings) -> Self:
@@ -62,37 +39,9 @@ class Forest(Ensemble):
     def idle_fields(cls, settings: ForestSettings) -> set[str]:
         return settings.idle_fields()
 
-    def check(self, schema: Schema) -> None:
-        super().check(schema)
-        require_intact(self.rows is not None or not (self.absent is None or self.predicts_from_rows), "its rows")
-        if self.rows is not None:
-            self.rows.check(schema)
-        self.bags.check(self.n_trees, None if self.rows is None else self.rows.n_rows)
-        if (chosen := self.subsample) is not None:
-            require_intact(chosen.ratio >= 1 and chosen.seed.ndim == 1 and chosen.seed.dtype == np.uint32, "its rows")
-
-    def without_rows(self, figures: OutOfBag, rule: str) -> Self:
-        roles = digest_of_roles(self.table, self.bags.groups, self.bags.weights)
-        absent = AbsentRows(digest_of(self.table), figures, rule, roles)
-        return replace(self, rows=None, bags=replace(self.bags, groups=None, weights=None), absent=absent)
-
-    def with_rows(self, table: Table, class_counts: Ints, groups: Ints | None, weights: Floats | None) -> Self:
-        """The forest with its rows, if they are those that it was fitted on, in which it had these counts."""
-        demand = "The data must be those that the forest was fitted on"
-        if self.subsample is None and table.n_rows != class_counts.sum():
-            raise DataError(f"{demand}: {class_counts.sum():,} rows with a class, not {table.n_rows:,}.")
-        if digest_of(table) != (digest_of(self.table) if self.absent is None else self.absent.digest):
-            differing = "a value or the order" if np.array_equal(table.class_counts(), class_counts) else "the target"
-            raise DataError(f"{demand}, in the same order, but {differing} differs.")
-        if self.rows is not None:
-            return self
-        if groups is None and self.bags.n_units < table.n_rows:
-            groups = copy_groups(table)
-        if self.absent and self.absent.roles_digest not in ("", digest_of_roles(table, groups, weights)):
-            raise DataError(f"{demand}, but the groups or the weights differ.")
-        bags = replace(self.bags, groups=groups, weights=weights)
-        bags.check(self.n_trees, table.n_rows)
-        return replace(self, rows=table, bags=bags, absent=None)
+    def left_out_scores(self, values: Floats, settings: ForestPrediction) -> tuple[Bools, Floats]:
+        scored, sums = out_of_bag_sums(self, self.leaf_values(settings), values)
+        return scored, sums / sums.sum(axis=1, keepdims=True)
 
 
 def _moved_together(grown: list[GrownTree], n_classes: int) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import progress
 from pycorelearn.models.forest.absent_rows import OutOfBag
-from pycorelearn.models.forest.model import Forest
+from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.trees.flat import read_only_trees
 from pycorelearn.trees.routing import find_leaves
 
@@ -20,11 +20,11 @@ class Voting(NamedTuple):
     stakes: Floats  # [class]: how much a row of it counts in an attribute's importance
 
     @classmethod
-    def by_majority(cls, forest: Forest) -> "Voting":
+    def by_majority(cls, forest: BaggedForest) -> "Voting":
         return cls(forest.leaf_classes, np.ones(len(forest.priors)))
 
 
-def out_of_bag_leaves(forest: Forest, values: Floats) -> Iterator[tuple[Ints, Ints]]:
+def out_of_bag_leaves(forest: BaggedForest, values: Floats) -> Iterator[tuple[Ints, Ints]]:
     """For each tree, its left-out rows and the leaves that they reach. `values` is the training table's, or altered."""
     trees = read_only_trees(forest.trees)
     for tree in progress(range(forest.n_trees), total=forest.n_trees, unit="trees"):
@@ -32,7 +32,7 @@ def out_of_bag_leaves(forest: Forest, values: Floats) -> Iterator[tuple[Ints, In
         yield rows, find_leaves(trees, tree, values, rows)
 
 
-def out_of_bag_votes(forest: Forest, values: Floats, leaf_classes: Ints | None = None) -> Ints:
+def out_of_bag_votes(forest: BaggedForest, values: Floats, leaf_classes: Ints | None = None) -> Ints:
     """[row, class]: how many of the trees that left the row out predict the class."""
     classes = forest.leaf_classes if leaf_classes is None else leaf_classes
     votes = np.zeros((forest.table.n_rows, forest.table.n_classes), dtype=np.int64)
@@ -50,18 +50,19 @@ def margins_and_rivals(votes: Ints, target: Ints) -> tuple[Floats, Ints]:
     return lead / np.maximum(votes.sum(axis=1), 1), rivals
 
 
-def out_of_bag_sums(forest: Forest, leaf_values: Floats) -> tuple[Bools, Floats]:
-    """Which rows some tree left out, and for those the sum of `leaf_values` over such trees."""
+def out_of_bag_sums(forest: BaggedForest, leaf_values: Floats, values: Floats | None = None) -> tuple[Bools, Floats]:
+    """Which rows some tree left out, and for those the sum of `leaf_values` over such trees. By default on its own rows."""
     table, trees = forest.table, read_only_trees(forest.trees)
+    values = read_only(table.values if values is None else values)
     sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
     for tree in range(forest.n_trees):
         rows = forest.bags.left_out(tree)
-        add_leaves(leaf_values, find_leaves(trees, tree, read_only(table.values), rows), rows, sums)
+        add_leaves(leaf_values, find_leaves(trees, tree, values, rows), rows, sums)
         scored[rows] = True
     return scored, sums[scored]
 
 
-def out_of_bag_figures(forest: Forest, leaf_classes: Ints, votes: Ints, counted: Bools) -> OutOfBag:
+def out_of_bag_figures(forest: BaggedForest, leaf_classes: Ints, votes: Ints, counted: Bools) -> OutOfBag:
     """The figures of the `counted` rows, from the `votes` that these `leaf_classes` give."""
     if not counted.any():
         return OutOfBag(np.nan, np.nan, np.nan)

@@ -21,6 +21,7 @@ from pycorelearn.models.c45.prediction import (
     node_predictions,
     predict_rows,
     tree_view,
+    without_faint,
 )
 from pycorelearn.models.c45.preparation import prepare, sample
 from pycorelearn.models.c45.settings import C45Prediction
@@ -122,7 +123,7 @@ class PCTBagging(Model):
     def predict(self, values: Floats, settings: C45Prediction) -> Floats:
         tests, _, roots = self._joined
         sums = predict_rows(tests, self._by_node(settings.laplace), roots, values, settings.threads)
-        return sums / sums.sum(axis=1, keepdims=True)
+        return without_faint(sums / sums.sum(axis=1, keepdims=True))
 
     def choose_classes(self, probabilities: Floats) -> Ints:
         return likeliest_classes(probabilities)
