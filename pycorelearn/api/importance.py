@@ -35,7 +35,7 @@ def importance(
         The class that `"auc"` and `"average_precision"` set against the rest. By default, average precision is for the
         model's positive class, and the AUC is the mean over all pairs of classes.
     weights : column name or sequence, optional
-        How much each row of `data` counts.
+        How much each row of `data` counts. By default, the column that weighted the fit, if `data` has it.
     repeats : int, default 5
         How often each column is shuffled.
     seed : int, optional

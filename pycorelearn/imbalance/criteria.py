@@ -1,20 +1,15 @@
 """The measures by which `tune` can choose a forest."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.checks import refuse
-from pycorelearn.errors import listing, suggestion
 from pycorelearn.evaluation.classification import auc, log_loss
 from pycorelearn.evaluation.curves import precision_recall_curve
+from pycorelearn.evaluation.measure_names import AUC, AVERAGE_PRECISION, LOG_LOSS
 
-AUC, LOG_LOSS, AVERAGE_PRECISION = CRITERIA = ("AUC", "logloss", "averagePrecision")
-_SPELLINGS = {name.casefold(): name for name in CRITERIA}
-_SPELLINGS |= {"rocauc": AUC, "neglogloss": LOG_LOSS, "ap": AVERAGE_PRECISION}  # scikit-learn's, and the usual
 # An unsmoothed forest says 0 for some rows. That counts as this part of the rarest class's share.
 _LEAST_PROBABILITY = 0.01
 
@@ -47,13 +42,6 @@ class Criterion:
             areas = [precision_recall_curve(target == each, probabilities[:, each], weights).area for each in present]
             figures.append(float(np.mean(areas)) if areas else np.nan)
         return figures
-
-
-def criterion_named(given: Any) -> str:
-    spelling = re.sub("[ _-]", "", given).casefold() if isinstance(given, str) else None
-    if spelling not in _SPELLINGS:
-        refuse("scoring", given, f"one of {listing(CRITERIA)}", suggestion(given, CRITERIA))
-    return _SPELLINGS[spelling]
 
 
 def merit(name: str, figures: Any) -> Any:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn.errors import OptionError, listing
-from pycorelearn.imbalance.criteria import AUC, merit
+from pycorelearn.evaluation.measure_names import AUC
+from pycorelearn.imbalance.criteria import merit
 from pycorelearn.models.forest.bags import bag_size
 from pycorelearn.models.forest.settings import ForestPrediction, ForestSettings
 from pycorelearn.options.resolve import build_settings, check_options

@@ -16,10 +16,11 @@ from pycorelearn.data.row_roles import RowRoles, encode_with_roles
 from pycorelearn.errors import DataError, listing
 from pycorelearn.evaluation.assessment import HeldOut
 from pycorelearn.evaluation.folds import stratified_folds
+from pycorelearn.evaluation.measure_names import AUC, LOG_LOSS, criterion_named
 from pycorelearn.evaluation.splits import FoldRows, checked_folds, dealt_folds, given_folds, group_folds
 from pycorelearn.evaluation.thresholds import Goal
 from pycorelearn.imbalance import rows
-from pycorelearn.imbalance.criteria import AUC, LOG_LOSS, Criterion, criterion_named
+from pycorelearn.imbalance.criteria import Criterion
 from pycorelearn.imbalance.grid import AXES, ESTIMATOR, SMOOTHING, SMOOTHING_VALUES, WEIGHT, WEIGHTS, Grid, level_table
 from pycorelearn.imbalance.search import search_folds, search_out_of_bag
 from pycorelearn.models.forest import Forest

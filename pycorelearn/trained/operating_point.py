@@ -11,6 +11,7 @@ from pycorelearn.errors import DataError, NotSupportedError, OptionError, listin
 from pycorelearn.evaluation.assessment import Assessment, HeldOut
 from pycorelearn.evaluation.decision import threshold_of
 from pycorelearn.evaluation.thresholds import MEASURES, Goal
+from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS
 from pycorelearn.result import OperatingPoint
 from pycorelearn.trained import decision_rules
 from pycorelearn.trained.held_out import given_rows, out_of_bag_rows, why_not_out_of_bag
@@ -38,7 +39,7 @@ def with_calibration(model: TrainedModel, data: Any, weights: Any) -> TrainedMod
     """A rule that was chosen for a goal is chosen again, since its threshold was one on other probabilities."""
     _require_classifier(model, "with_calibration", data, weights)
     if data is None and (reason := why_not_out_of_bag(model)):
-        raise NotSupportedError(f"{reason} {_GIVE_ROWS}")
+        raise NotSupportedError(f"{reason} {_other_rows(model)}")
     scores = out_of_bag_rows(model) if data is None else given_rows(model, data, weights)
     _require_all_classes(model, scores)
     rule, (model, rows) = model.rule_figures, decision_rules.calibrated(model, scores)
@@ -47,8 +48,10 @@ def with_calibration(model: TrainedModel, data: Any, weights: Any) -> TrainedMod
     return _pursuing(model, rows, rule.goal, rule.positive)
 
 
-def leading_class(model: Description) -> int:
-    """The class that the rule was last asked about, or else the positive one."""
+def leading_class(model: Description, wanted: Any = None) -> int:
+    """The class `wanted`, or the one that the rule was last asked about, or else the positive one."""
+    if wanted is not None:
+        return model.positive_position(wanted)
     rule = model.assessment.rule if model.assessment else None
     return model.positive_position() if rule is None or rule.positive is None else rule.positive
 
@@ -104,10 +107,7 @@ def _goal(model: TrainedModel, positive: Any, targets: dict[str, Any]) -> Goal:
         had = " and ".join(given) or "none"
         raise OptionError(f"with_rule takes exactly one of {', '.join(targets)}, but it was given {had}.")
     ((kind, value),) = given.items()
-    place, several = (
-        leading_class(model) if positive is None else model.positive_position(positive),
-        len(model.classes) > 2,
-    )
+    place, several = leading_class(model, positive), len(model.classes) > 2
     if kind == "costMatrix":
         if several and positive is not None:
             raise OptionError("costMatrix has costs for every class, so there is no positive one to name.")
@@ -118,7 +118,10 @@ def _goal(model: TrainedModel, positive: Any, targets: dict[str, Any]) -> Goal:
         return Goal("balanced")
     by_level = positive is None and model.schema.classes_declared and place == model.positive_position()
     if by_level and goal.kind not in ("balanced", "MCC") and model.counts[place] > _CLEAR_MAJORITY * model.n_rows:
-        warn(f"The rule is for {model.classes[place]!r}, the first level and the commonest. Name another as positive.")
+        warn(
+            f"The rule is for the commonest class, {model.classes[place]!r}, since that is the target's first level. "
+            "For another class, name it with positive= (or --positive)."
+        )
     return goal
 
 
@@ -137,7 +140,12 @@ def _from_kept_thresholds(model: TrainedModel, goal: Goal) -> TrainedModel:
         return _noting_extremes(decision_rules.with_threshold(model, figures, thresholds, goal))
     if figures is not None and not figures.out_of_bag:
         raise NotSupportedError(f"This rule needs the held-out rows, which the model does not keep. {_GIVE_ROWS}")
-    raise NotSupportedError(f"{why_not_out_of_bag(model)} {_GIVE_ROWS}")
+    raise NotSupportedError(f"{why_not_out_of_bag(model)} {_other_rows(model)}")
+
+
+def _other_rows(model: TrainedModel) -> str:
+    """What follows the reason why there are no out-of-bag scores, which may already have named a remedy."""
+    return _GIVE_ROWS.replace("Give", "Or give") if HOW_TO_GET_ROWS in why_not_out_of_bag(model) else _GIVE_ROWS
 
 
 def _require_all_classes(model: TrainedModel, rows: HeldOut) -> None:

@@ -17,14 +17,14 @@ from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, OptionError, warn
 from pycorelearn.evaluation.classification import auc, log_loss
 from pycorelearn.evaluation.curves import precision_recall_curve, roc_curve
-from pycorelearn.models.forest.bagged import BaggedForest
+from pycorelearn.evaluation.measure_names import AUC, AVERAGE_PRECISION, LOG_LOSS, criterion_named
+from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS, BaggedForest
 from pycorelearn.random.r_draws import sample_positions
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.trained.held_out import scored_out_of_bag, why_not_out_of_bag
+from pycorelearn.trained.held_out import scored_out_of_bag
 from pycorelearn.trained.model import TrainedModel
+from pycorelearn.trained.operating_point import leading_class
 from pycorelearn.trained.players import Players
-
-_FOR_CLASSES, _FOR_NUMBERS = ("logloss", "auc", "average_precision"), ("mse", "mae")
 
 Loss = Callable[[Floats], float]  # of the predictions; lower is better
 
@@ -39,8 +39,10 @@ class _JudgedRows(NamedTuple):
 def permutation_importances(
     model: TrainedModel, data: Any, weights: Any, scoring: Any, positive: Any, repeats: int, stream: Stream
 ) -> pd.DataFrame:
-    choices = _FOR_NUMBERS if model.fitted.regression else _FOR_CLASSES
-    scoring = choices[0] if scoring is None else choose("scoring", scoring, choices)
+    if model.fitted.regression:
+        scoring = "mse" if scoring is None else choose("scoring", scoring, ("mse", "mae"))
+    else:
+        scoring = LOG_LOSS if scoring is None else criterion_named(scoring)
     if data is None and weights is not None:
         raise OptionError("weights are for the rows of data. Out-of-bag rows have the weights that the fit gave them.")
     trial = _out_of_bag(model) if data is None else _held_out(model, data, weights)
@@ -63,6 +65,8 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
     frame, term = as_frame(data), model.schema.target
     require_columns(frame, term.sources())
     column = term.evaluate(frame).rename(term.name)
+    if weights is None and model.weight_column in frame.columns:
+        weights = model.weight_column
     roles = RowRoles.of(data, has_target(column), None, weights)
     rows = frame.iloc[roles.places.positions]
     if model.fitted.regression:
@@ -75,10 +79,10 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
 def _out_of_bag(model: TrainedModel) -> _JudgedRows:
     """Each row is judged by the trees that left it out. Rows of a class that was thinned out stand for all of it."""
     forest = model.fitted
-    if reason := why_not_out_of_bag(model):
-        raise OptionError(f"importance needs data, rows that the model was not fitted on, or out-of-bag rows. {reason}")
-    if not isinstance(forest, BaggedForest):
-        raise OptionError(f"For a {forest.title}, importance needs data: rows that it was not fitted on.")
+    if not isinstance(forest, BaggedForest) or forest.predicts_from_rows:
+        raise OptionError(f"A {forest.title} has no out-of-bag rows, so importance needs data that it has not seen.")
+    if forest.rows is None:
+        raise OptionError(f"importance needs data that the model has not seen, or its training rows. {HOW_TO_GET_ROWS}")
     settings, rows = model.prediction_settings(), scored_out_of_bag(model)[1]
     if not len(rows.target):
         raise OptionError("No tree of this forest left a row out, so importance needs data.")
@@ -91,21 +95,21 @@ def _out_of_bag(model: TrainedModel) -> _JudgedRows:
 
 def _loss(model: TrainedModel, trial: _JudgedRows, scoring: str, positive: Any) -> Loss:
     _, _, target, weights = trial
-    if positive is not None and scoring not in ("auc", "average_precision"):
+    if positive is not None and scoring not in (AUC, AVERAGE_PRECISION):
         warn(f"positive has no effect with scoring={scoring!r}.")
     if model.fitted.regression:
         power = 2 if scoring == "mse" else 1
         return lambda predicted: float(np.average(np.abs(predicted - target) ** power, weights=weights))
-    place = model.positive_position(positive)
-    if scoring == "logloss":
+    place = leading_class(model, positive)
+    if scoring == LOG_LOSS:
         # Without a floor, one row to which a tree gives a probability of 0 would outweigh all others.
         floor = min(0.001, 0.5 / max(model.n_rows, 1))
         return lambda predicted: log_loss(target, predicted, weights, floor)
-    if scoring == "auc" and positive is None:
+    if scoring == AUC and positive is None:
         if len(np.unique(target)) < 2:
-            raise DataError("scoring='auc' needs rows of two classes, but these are all of one.")
+            raise DataError("scoring='AUC' needs rows of two classes, but these are all of one.")
         return lambda predicted: -auc(target, predicted, weights)
     if (is_positive := target == place).all() or not is_positive.any():
         raise DataError(f"scoring={scoring!r} needs rows of the class {model.classes[place]!r} and rows of another.")
-    curve = roc_curve if scoring == "auc" else precision_recall_curve
+    curve = roc_curve if scoring == AUC else precision_recall_curve
     return lambda predicted: -curve(is_positive, predicted[:, place], weights).area

@@ -183,7 +183,7 @@ def caveats(model: TrainedModel) -> dict[str, str]:
         lines["caution"] = f"too few rows for these figures to be reliable: {_listed(few)}"
     if rule and rule.unfavoured:
         lines["note"] = (
-            f"nothing shows that {_listed([_named(model, each) for each in rule.unfavoured])} can be found better "
-            f"than by chance, so the rule flags no extra rows for it; with_rule can"
+            f"{_listed([_named(model, each) for each in rule.unfavoured])} was not found better than by chance, "
+            f"so the rule does not favour it. To flag rows anyway, use with_rule"
         )
     return lines

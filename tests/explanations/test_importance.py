@@ -101,5 +101,5 @@ def test_bad_input(forest, data, options, message):
 
 def test_a_loaded_forest_asks_for_data(forest, tmp_path):
     forest.save(tmp_path / "m.pcl")
-    with pytest.raises(cl.CoreLearnError, match="holds no training rows"):
+    with pytest.raises(cl.CoreLearnError, match="or its training rows"):
         cl.importance(cl.load(tmp_path / "m.pcl"))

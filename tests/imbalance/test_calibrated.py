@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -30,8 +32,8 @@ def test_the_summary_tells_how_many_rows_are_flagged_and_how_many_rightly(tuning
     flagged, rule = tuning.model.predict(new, type="class") == "rare", tuning.rule
     assert rule.flagged["rare"] == pytest.approx(flagged.mean(), abs=0.02)
     assert rule.precision["rare"] == pytest.approx((new.y[flagged] == "rare").mean(), abs=0.02)
-    assert f"flagged:   rare {rule.flagged['rare']:.1%}" in repr(tuning)
-    assert f"precision: rare {rule.precision['rare']:.3f}" in repr(tuning)
+    assert re.search(f"positive: +class 'rare'.*flagged: +{rule.flagged['rare']:.1%}", repr(tuning), re.DOTALL)
+    assert re.search(f"precision: +{rule.precision['rare']:.3f}\n", repr(tuning))
 
 
 def test_another_smoothing_sets_the_calibration_aside_and_says_so(tuning, new):
@@ -71,4 +73,4 @@ def test_separable_classes_get_no_certainty_and_the_summary_leads_with_the_posit
     tuning = imbalance.tune("y", data, **SQUEEZED)
     assert tuning.model.predict(data, type="prob")[0].between(1e-4, 0.999).all()
     assert (tuning.positive, imbalance.tune("y", data, positive=0, **SQUEEZED).positive) == (1, 0)
-    assert "precision: 1 1.000, 0 1.000" in repr(tuning)
+    assert re.search("class 1: +recall 1.000, precision 1.000", repr(tuning))

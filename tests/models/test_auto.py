@@ -54,7 +54,7 @@ def test_the_summary_foretells_the_figures_on_new_rows(model):
     assert figures.rule.recall[0] == pytest.approx(flagged[rare].mean(), abs=0.07)
     assert figures.auc > 0.83
     assert f"{figures.auc:.3f}" in repr(model)
-    assert f"rare {figures.rule.precision[0]:.3f}" in repr(model)
+    assert f"precision:         {figures.rule.precision[0]:.3f}\n" in repr(model)
 
 
 def test_probabilities_are_calibrated(model):
@@ -145,7 +145,7 @@ def test_many_classes_some_of_them_tiny_or_empty():
     np.testing.assert_allclose(predicted["probabilities"].sum(axis=1), 1)
     assert (predicted["probabilities"][12] == 0).all()
     assert (predicted["class"] == label)[label > 1].mean() > 0.9
-    assert "too few rows for these figures to be reliable: 0 (1), 1 (2)" in repr(model)
+    assert "too few rows for these figures to be reliable: 1 row in class 0, 2 rows in class 1" in repr(model)
 
 
 def test_many_classes_make_leaves_larger_not_the_model_endless(monkeypatch):
@@ -187,6 +187,59 @@ def test_its_file_has_nothing_by_row_and_keeps_the_summary(model, tmp_path):
         assert restored.feature_importances_.equals(model.feature_importances_)
     model.save(tmp_path / "whole.pcl", training_rows=True)
     assert len(cl.load(tmp_path / "whole.pcl").fitted.out_of_bag_scores().target) == 3000
+
+
+@pytest.mark.parametrize("most_rows", [30_000, 400])
+@pytest.mark.parametrize("roles", [{}, {"groups": "who", "weights": "amount"}])
+def test_a_loaded_model_gets_its_out_of_bag_rows_back(roles, most_rows, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "MAX_CLASS_ROWS", most_rows)
+    data = table(900).assign(who=np.arange(900) // 3, amount=np.arange(900) % 4)
+    data = data if roles else pd.concat([data, *[data[data.y == "rare"]] * 2], ignore_index=True)
+    model = fit(data, rfNoTrees=22, **roles)
+    model.save(bare := tmp_path / "bare.pcl")
+    model.save(whole := tmp_path / "whole.pcl", training_rows=True)
+    importances, unpickled = cl.importance(model, repeats=2, seed=1), pickle.loads(pickle.dumps(model))
+    assert importances["mean"].idxmax() == "x"
+    for again in (cl.load(bare, data=data), cl.load(whole), unpickled.with_training_rows(data)):
+        np.testing.assert_array_equal(again.out_of_bag.dropna(), model.out_of_bag.dropna())
+        assert cl.importance(again, repeats=2, seed=1).equals(importances)
+        assert repr(again.with_calibration()) == repr(model)
+    for without in (cl.load(bare), unpickled):
+        fitted = without.fitted
+        assert fitted.rows is fitted.left_out is fitted.bags.groups is fitted.bags.weights is None
+        for call in (cl.importance, cl.CoreModel.with_calibration, lambda each: each.save(whole, training_rows=True)):
+            with pytest.raises(ValueError, match=r"load\(path, data=train\)"):
+                call(without)
+    with pytest.raises(DataError, match="a value or the order differs"):
+        cl.load(bare, data=data.assign(x=-data.x))
+
+
+@pytest.mark.parametrize("copies", [1, 25])
+def test_a_class_of_one_case_does_not_flag_every_row(copies):
+    data = table(1000).assign(y=0)
+    model = fit(pd.concat([data[1:], *[data[:1].assign(y=1)] * copies]), rfNoTrees=20)
+    assert (model.predict(table(1000, seed=1), type="class") == 1).mean() < 0.01
+    assert f"(999 in class 0, {copies} in class 1)" in repr(model)
+    assert f"reliable: 1 {'distinct ' * (copies > 1)}row in class 1" in repr(model)
+    assert "class 1 was not found better than by chance" in repr(model)
+
+
+@pytest.mark.parametrize("informed", [0, 1])
+@pytest.mark.parametrize("seed", range(4))
+def test_scores_that_tell_nothing_do_not_flag_most_rows(seed, informed):
+    data = table(600, seed).assign(y=np.arange(600) < 8)
+    data = data if informed else data.assign(x=np.arange(600) % 2, noise=np.arange(600) // 2 % 2)[["x", "noise", "y"]]
+    tuned = cl.imbalance.tune("y", data, minNodeWeight=[5], rfNoTrees=20, seed=1).model
+    for model in (fit(data, rfNoTrees=20), tuned):
+        assert model.operating_point.flagged <= 0.5
+        assert model.predict(data[8:], type="class").astype(bool).mean() < 0.7
+
+
+def test_a_first_level_that_is_common_does_not_hide_the_rare_class():
+    data = table(600)
+    model = fit(data.assign(y=pd.Categorical(data.y, ["usual", "rare"])), rfNoTrees=20)
+    assert "class 'rare':  recall" in repr(model)
+    assert model.with_rule(recall=0.5, positive="rare").contributions(data[:2])["positive"] == "rare"
 
 
 def test_damaged_weights_are_refused(model):

@@ -162,7 +162,7 @@ def test_bad_calls_are_named(tree, train, valid):
 
 def test_surprising_rules_draw_a_warning(train, valid):
     forest = cl.CoreModel("y", train.assign(y=pd.Categorical(train.y, ["ok", "fraud"])), rfNoTrees=20, seed=1)
-    with pytest.warns(cl.CoreLearnWarning, match="'ok', the first level"):
+    with pytest.warns(cl.CoreLearnWarning, match="commonest class, 'ok'"):
         forest.with_rule(recall=0.5)
     with pytest.warns(cl.CoreLearnWarning, match="to every row"):
         assert (forest.with_rule(flagged=1, positive="fraud").predict(valid, type="class") == "fraud").all()

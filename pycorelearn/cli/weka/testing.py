@@ -21,15 +21,11 @@ from pycorelearn.models.c45.folds import cross_validation
 from pycorelearn.random.java import JavaRandom
 from pycorelearn.trees.smoothing import smoothing_priors
 
-# PCTBagging keeps a trace for a leaf without rows, which would count in bits and in ranks.
-_AS_GOOD_AS_ZERO = 1e-20
-
 
 def predicted_rows(model: CoreModel, table: pd.DataFrame, training: pd.DataFrame | None) -> PredictedRows:
     trained, positions = model.trained, np.arange(len(table))
     true = _classes(model, table)
     probabilities = trained.predict(encode_new(model.schema, table)[0])
-    probabilities = np.where(probabilities < _AS_GOOD_AS_ZERO, 0.0, probabilities)
     # Weka's evaluation takes the first of the largest probabilities, without the tolerance of its trees.
     predicted = trained.choose_classes(probabilities) if trained.has_decision_rule else probabilities.argmax(axis=1)
     baseline = np.broadcast_to(np.nan if training is None else _priors(model, training), probabilities.shape)

@@ -124,7 +124,7 @@ def member_trees(n_trees: int) -> list[Ints]:
 
 
 def mixed_scores(totals: Iterable[Floats], weights: Floats, priors: Floats) -> Floats:
-    """[row, class], from each member's `totals`: the mix of the trees that left a row out, or the priors if none did."""
+    """[row, class], from each member's `totals`: the mix of the trees that left a row out, or else the priors."""
     return _shares(reduce(np.add, (weight * own for own, weight in zip(totals, weights, strict=True))), priors)
 
 

@@ -51,7 +51,7 @@ def margins_and_rivals(votes: Ints, target: Ints) -> tuple[Floats, Ints]:
 
 
 def out_of_bag_sums(forest: BaggedForest, leaf_values: Floats, values: Floats | None = None) -> tuple[Bools, Floats]:
-    """Which rows some tree left out, and for those the sum of `leaf_values` over such trees. By default on its own rows."""
+    """Which rows some tree left out, and for those the sum of `leaf_values` over such trees."""
     table, trees = forest.table, read_only_trees(forest.trees)
     values = read_only(table.values if values is None else values)
     sums, scored = np.zeros((table.n_rows, leaf_values.shape[1])), np.zeros(table.n_rows, dtype=np.bool_)
