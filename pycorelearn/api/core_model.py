@@ -558,5 +558,6 @@ class CoreModel(ModelAttributes):
 
 def require_model(model: Any, function: str) -> CoreModel:
     if not isinstance(model, CoreModel):
-        raise OptionError(f"{function} needs a fitted CoreModel, not a {type(model).__name__}.")
+        hint = " Give its attribute model_." if isinstance(getattr(model, "model_", None), CoreModel) else ""
+        raise OptionError(f"{function} needs a fitted CoreModel, not a {type(model).__name__}.{hint}")
     return model

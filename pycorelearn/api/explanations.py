@@ -13,6 +13,7 @@ from pycorelearn.plots.contributions import draw_dots, draw_steps
 from pycorelearn.result import Result
 from pycorelearn.trained.contributions import explainer_of
 from pycorelearn.trained.model import TrainedModel
+from pycorelearn.trained.operating_point import leading_class
 from pycorelearn.trained.players import Players
 
 
@@ -88,7 +89,7 @@ class Contributions(Result):
         >>> one, every = parts.plot(0), parts.plot()
         """
         values, top, percent = self["values"], integer(1)("top", top), self["positive"] is not None
-        outcome = f"{'the probability of' if percent else 'the predicted'} {self['prediction'].name}"
+        outcome = f"{'the probability of class' if percent else 'the predicted'} {self['prediction'].name}"
         if values.empty:
             raise DataError("There are no contributions to draw.")
         if row is None and len(values) > 1:
@@ -131,7 +132,7 @@ class Contributions(Result):
 def contributions_of(model: TrainedModel, newdata: Any, positive: Any) -> Contributions:
     if model.fitted.regression and positive is not None:
         raise OptionError(f"positive is for classes, and a {model.fitted.title} predicts numbers.")
-    place = 0 if model.fitted.regression else model.positive_position(positive)
+    place = 0 if model.fitted.regression else leading_class(model, positive)
     explainer = explainer_of(model)
     encoded, index = encode_new(model.schema, newdata)
     values, base, prediction = explainer.parts(model, encoded, place)

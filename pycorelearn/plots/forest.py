@@ -15,7 +15,7 @@ _MARKERS = "osD^v"
 _OUTLIER_LINE = 10
 
 
-def importances(scores: pd.Series, ax: Any) -> Any:
+def importances(scores: pd.Series, measure: str, ax: Any) -> Any:
     """Bars, the most important on top."""
     shown = scores.sort_values(ascending=False, kind="stable").iloc[:_MOST_NAMES]
     ax = axes_for(ax, 7, 1.5 + 0.25 * len(shown))
@@ -23,7 +23,7 @@ def importances(scores: pd.Series, ax: Any) -> Any:
     ax.set_yticks(range(len(shown)), [literal(name) for name in shown.index])
     ax.yaxis.set_inverted(True)
     title = "Importance" + (f": the top {len(shown)} of {len(scores):,}" if len(shown) < len(scores) else "")
-    ax.set(title=title, xlabel="Fall in the out-of-bag margin when shuffled")
+    ax.set(title=title, xlabel=measure)
     return ax
 
 

@@ -43,7 +43,9 @@ def inline_svg(model: TrainedModel) -> str | None:
 def _plot_forest(model: TrainedModel, data: Any, graph_type: str, clustering: Any, ax: Any) -> Any:
     if isinstance(model.fitted, AutoForest) and graph_type == "attrEval":
         _warn_changed(model.fitted.title, clustering=clustering is not None)
-        return pictures.importances(inspection.impurity_importances(model), ax)
+        return pictures.importances(
+            inspection.impurity_importances(model), "Share of the decrease in Gini impurity", ax
+        )
     forest, schema = require_forest(model, "plot"), model.schema
     require_matplotlib()  # before the figures, which can take long
     kind = choose("rfGraphType", "attrEvalCluster" if graph_type == "attrEvalClustering" else graph_type, GRAPH_TYPES)
@@ -52,7 +54,7 @@ def _plot_forest(model: TrainedModel, data: Any, graph_type: str, clustering: An
     if clustering is not None:
         warn(f"clustering has no effect on rfGraphType={kind!r}.")
     if kind == "attrEval":
-        return pictures.importances(inspection.importances(model), ax)
+        return pictures.importances(inspection.importances(model), "Fall in the out-of-bag margin when shuffled", ax)
     if kind == "prototypes":
         rows = training_rows(schema, forest.table, None) if data is None else labelled_rows(schema, data)
         chosen = inspection.prototypes(model, rows.values, rows.classes, 10)

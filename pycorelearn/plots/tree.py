@@ -169,7 +169,8 @@ def _caption(view: TreeView) -> list[str]:
     if view.notes is None:
         return []
     plain, weighted = view.explanation_lengths()
-    return ["The top of an ensemble", f"{plain:.2f} tests to a leaf, {weighted:.2f} by weight"]
+    order = [] if view.notes.turns is None else ["[n]: the order of growth"]
+    return ["The top of an ensemble", f"{plain:.2f} tests to a leaf, {weighted:.2f} by weight", *order]
 
 
 def _heading_lines(heading: str) -> list[str]:

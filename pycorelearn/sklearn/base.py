@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel
+from pycorelearn.api.explanations import Contributions
 from pycorelearn.data.columns import sort_labels
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.errors import PluginError
@@ -83,6 +84,32 @@ class ModelEstimator(TableEstimator):
         """
         check_is_fitted(self)
         return self.model_.feature_importances_.reindex(inputs.column_names(self), fill_value=0.0).to_numpy()
+
+    def contributions(self, X: Any, *, positive: Any = None) -> Contributions:
+        """How much each column adds to each row's prediction, as by `CoreModel.contributions`.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            New rows, with the columns of the fit.
+        positive : label, optional
+            The class whose probability is explained. By default it is the model's positive class.
+
+        Returns
+        -------
+        Contributions
+            Its `base` plus a row of its `values` is that row's `prediction`.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import make_classification
+        >>> from pycorelearn.sklearn import C45Classifier
+        >>> X, y = make_classification(100, random_state=0)
+        >>> C45Classifier().fit(X, y).contributions(X[:3])["values"].shape
+        (3, 20)
+        """
+        rows = self._new_rows(X)
+        return self.model_.contributions(rows, positive=positive)
 
     def _start_fit(self, X: Any) -> pd.DataFrame:
         if not self._parameters:

@@ -76,7 +76,7 @@ def with_threshold(model: TrainedModel, figures: Assessment, thresholds: Thresho
     """For a goal that sets one class against the rest, whose `thresholds` these are."""
     assert goal.positive is not None
     source = "out of bag" if figures.out_of_bag else "on the held-out rows"
-    place = thresholds.meeting(goal, f"{model.classes[goal.positive]!r} {source}")
+    place = thresholds.meeting(goal, f"the class {model.classes[goal.positive]!r} {source}")
     cut, n_classes = thresholds.cuts[place], len(model.classes)
     model = model.with_costs(threshold_costs(cut, thresholds.margin, goal.positive, n_classes))
     by_class = np.full((3, n_classes), np.nan)

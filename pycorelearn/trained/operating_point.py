@@ -130,7 +130,9 @@ def _pursuing(model: TrainedModel, rows: HeldOut, goal: Goal, positive: int | No
         _require_all_classes(model, rows)
         return decision_rules.with_searched_rule(model, rows, goal, positive)
     if (thresholds := rows.thresholds(goal.positive)) is None:
-        raise DataError(f"A rule for {model.classes[goal.positive]!r} needs rows of that class and of another.")
+        raise DataError(
+            f"A rule for the class {model.classes[goal.positive]!r} needs rows of that class and of another."
+        )
     return _noting_extremes(decision_rules.with_threshold(model, Assessment.of(rows), thresholds, goal))
 
 
@@ -157,5 +159,5 @@ def _noting_extremes(model: TrainedModel) -> TrainedModel:
     point = operating_point(model)
     if point is not None and point.threshold is not None and not 0 <= point.threshold <= 1:
         rows = "every" if point.threshold < 0 else "no"
-        warn(f"For {point.goal}, the rule gives {point.positive!r} to {rows} row: no threshold does better.")
+        warn(f"For {point.goal}, the rule gives the class {point.positive!r} to {rows} row: no threshold does better.")
     return model

@@ -107,3 +107,12 @@ def test_a_sampler_may_make_rows(mixed_table):
 
     model = cl.CoreModel("y ~ size", mixed_table, "pctb", sampler=doubled, noSamples=3, topCriterion="gainRatio")
     assert model.tree(0).rules().weight.sum() == pytest.approx(2 * mixed_table["size"].count())
+
+
+def test_a_class_that_only_empty_leaves_speak_for_gets_exactly_zero():
+    kind = ["a"] * 30 + ["b"] * 30 + ["c"] * 2
+    data = pd.DataFrame({"kind": kind, "y": ["no"] * 30 + ["yes"] * 32})
+    model = fit(data, noSamples=30, unpruned=True, minNumObj=1)
+    values = model.fitted.view().value
+    assert ((values > 0) & (values < 1e-20)).any()
+    assert model.predict(data[-1:], type="prob").to_numpy().tolist() == [[0, 1]]

@@ -245,3 +245,13 @@ def test_the_positive_class(table):
         model.contributions(table, positive="never")
     with pytest.raises(OptionError, match="predicts numbers"):
         cl.CoreModel("count ~ .", table, model="regTree").contributions(table, positive="yes")
+
+
+def test_a_tuned_forest_has_the_definitions_values_scaled_to_its_calibration(mixed_table):
+    tuning = cl.imbalance.tune("y ~ .", mixed_table, minNodeWeight=[5], smoothingValue=[3], rfNoTrees=8, seed=1)
+    model, rows = tuning.model, mixed_table.head(15)
+    parts, place = check_sum(model, rows, "yes"), model.classes.index("yes")
+    values, base = naive.by_training_weights(model, rows, [[name] for name in COLUMNS])
+    scores = values[:, :, place]
+    close(parts["base"], model.calibration.apply(base[None])[0, place])
+    close(parts["values"], scores * ((parts["prediction"].to_numpy() - parts["base"]) / scores.sum(axis=1))[:, None])

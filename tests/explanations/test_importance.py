@@ -103,3 +103,17 @@ def test_a_loaded_forest_asks_for_data(forest, tmp_path):
     forest.save(tmp_path / "m.pcl")
     with pytest.raises(cl.CoreLearnError, match="or its training rows"):
         cl.importance(cl.load(tmp_path / "m.pcl"))
+
+
+def test_it_takes_the_spellings_of_tune_and_the_weights_of_the_fit():
+    train, test = (each.assign(w=1 + 5 * (each.kind == "a")) for each in (TRAIN, TEST))
+    model = cl.CoreModel(FORMULA, train, weights="w", rfNoTrees=10, seed=1)
+    expected = cl.importance(model, test.drop(columns="w"), weights=test.w, scoring="average_precision", seed=1)
+    assert cl.importance(model, test, scoring="averagePrecision", seed=1).equals(expected)
+
+
+def test_out_of_bag_rows_of_a_subsample_stand_for_the_whole_class():
+    train = rows(0, 4000)
+    model = cl.imbalance.tune(FORMULA, train, subsample=2, minNodeWeight=[10], rfNoTrees=40, seed=1).model
+    own, held_out = (cl.importance(model, data, repeats=3, seed=1)["mean"]["x"] for data in (None, rows(1, 4000)))
+    assert own == pytest.approx(held_out, rel=0.5)

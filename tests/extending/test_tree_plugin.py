@@ -7,6 +7,7 @@ import pycorelearn as cl
 from pycorelearn import extending, plugins
 from pycorelearn.errors import PluginError
 from pycorelearn.extending.trials import plain_table
+from tests.explanations import naive
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,3 +75,13 @@ def test_a_wrong_view_is_caught(recipe, rule):
     plugins.model("stump")(recipe)
     with pytest.raises(PluginError, match=rule):
         extending.check_model("stump")
+
+
+def test_a_view_gives_a_plugin_the_contributions_of_the_definition():
+    plugins.model("stump")(Stump)
+    model, rows = cl.CoreModel("y", plain_table(), "stump"), plain_table()[:20]
+    parts, place = model.contributions(rows, positive="rare"), model.classes.index("rare")
+    values, base = naive.by_training_weights(model, rows, [[name] for name in model.predictors])
+    assert parts["values"]["signal"].abs().min() > 0
+    np.testing.assert_allclose(parts["values"], values[:, :, place], rtol=0, atol=1e-12)
+    assert parts["base"] == pytest.approx(base[place])

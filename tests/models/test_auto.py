@@ -286,6 +286,10 @@ def test_importances_rank_the_signal_first(model):
     assert model.feature_importances_["x"] > 4 * model.feature_importances_["noise"]
 
 
+def test_its_picture_names_what_it_measures(model):
+    assert "Gini" in model.plot().get_xlabel()
+
+
 def test_what_is_only_for_corelearns_forests_says_so(model, tmp_path):
     for call in (cl.rfOOB, cl.rfAttrEval, cl.rfProximity, lambda model: cl.saveRF(model, tmp_path / "forest")):
         with pytest.raises(OptionError, match="rfAuto"):
