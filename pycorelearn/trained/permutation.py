@@ -34,6 +34,7 @@ class _JudgedRows(NamedTuple):
     predict: Callable[[Floats], Floats]  # for the rows that are judged
     target: Floats | Ints  # of those
     weights: Floats
+    pool: Ints  # [row]: the rows whose values are dealt out in a shuffle
 
 
 def permutation_importances(
@@ -54,7 +55,7 @@ def permutation_importances(
     for player in progress(range(len(rises)), total=len(rises), unit="columns"):
         own = players.of_attribute == player
         for repeat in range(repeats):
-            values[own] = trial.values[own][:, sample_positions(stream, n_rows, n_rows)]
+            values[own] = trial.values[own][:, trial.pool[sample_positions(stream, n_rows, n_rows)]]
             rises[player, repeat] = loss(trial.predict(read_only(values))) - unshuffled
         values[own] = trial.values[own]
     by_repeat = pd.DataFrame(rises, index=players.names)
@@ -73,7 +74,8 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
         values, target = encode_new(model.schema, rows)[0], encode_response(column.iloc[roles.places.positions])[0]
     else:
         values, target, _, _ = labelled_rows(model.schema, rows)
-    return _JudgedRows(values, model.predict, target, np.ones(len(target)) if roles.weights is None else roles.weights)
+    sizes = np.ones(len(target)) if roles.weights is None else roles.weights
+    return _JudgedRows(values, model.predict, target, sizes, np.arange(len(target)))
 
 
 def _out_of_bag(model: TrainedModel) -> _JudgedRows:
@@ -90,11 +92,15 @@ def _out_of_bag(model: TrainedModel) -> _JudgedRows:
     def predict(values: Floats) -> Floats:
         return model.calibrated(forest.left_out_scores(values, settings)[1])
 
-    return _JudgedRows(forest.table.values, predict, rows.target, rows.weights)
+    table, pool = forest.table, np.arange(forest.table.n_rows)
+    if forest.subsample is not None:  # or a shuffle would deal out a rare class's values far too often
+        reach = np.cumsum(model.totals[table.target] / model.counts[table.target])
+        pool = np.searchsorted(reach, (pool + 0.5) / len(pool) * reach[-1])
+    return _JudgedRows(table.values, predict, rows.target, rows.weights, pool)
 
 
 def _loss(model: TrainedModel, trial: _JudgedRows, scoring: str, positive: Any) -> Loss:
-    _, _, target, weights = trial
+    target, weights = trial.target, trial.weights
     if positive is not None and scoring not in (AUC, AVERAGE_PRECISION):
         warn(f"positive has no effect with scoring={scoring!r}.")
     if model.fitted.regression:

@@ -116,4 +116,4 @@ def test_out_of_bag_rows_of_a_subsample_stand_for_the_whole_class():
     train = rows(0, 4000)
     model = cl.imbalance.tune(FORMULA, train, subsample=2, minNodeWeight=[10], rfNoTrees=40, seed=1).model
     own, held_out = (cl.importance(model, data, repeats=3, seed=1)["mean"]["x"] for data in (None, rows(1, 4000)))
-    assert own == pytest.approx(held_out, rel=0.5)
+    assert own == pytest.approx(held_out, rel=0.25)
