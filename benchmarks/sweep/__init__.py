@@ -1,0 +1,1 @@
+"""Every model, estimator, option and function beside CORElearn, to find the slow corners."""

@@ -1,0 +1,90 @@
+"""Time every model, estimator, option and function beside CORElearn, and check that the answers are equal.
+
+    python -m benchmarks.sweep [PATTERN ...]
+
+With patterns, which are regular expressions, only the cases whose names match one are run. It needs R with CORElearn.
+"""
+
+import argparse
+import re
+import statistics
+import sys
+import time
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import pycorelearn as cl
+from benchmarks.sweep.cases import Case, all_cases
+from benchmarks.timing import print_row
+from pycorelearn.parity.r_session import shared_session
+
+# Both sides repeat a short call until it has taken this long, since R's clock counts whole milliseconds.
+LEAST_SECONDS = 0.04
+# Nothing may be slower than CORElearn, and what takes it long must be several times as fast.
+LONG_SECONDS, LONG_TARGET = 0.1, 5
+
+
+class Outcome(NamedTuple):
+    ours: float
+    theirs: float
+    is_equal: bool
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+    @property
+    def target(self) -> int:
+        return LONG_TARGET if self.theirs >= LONG_SECONDS else 1
+
+
+def measure(case: Case) -> Outcome:
+    answer = np.ravel(case.ours(), order="F").astype(np.float64)  # this call also loads the kernels
+    started, n_calls = time.process_time(), 0
+    while (seconds := time.process_time() - started) < LEAST_SECONDS:
+        case.ours()
+        n_calls += 1
+    r = shared_session().call(
+        "time_expression", call=case.theirs, prepare=case.prepare, given=case.given, least_seconds=LEAST_SECONDS
+    )
+    theirs = np.where(np.abs(r["answer"]) == sys.float_info.max, np.nan, r["answer"])
+    is_equal = answer.shape == theirs.shape and np.allclose(answer, theirs, rtol=0, atol=1e-7, equal_nan=True)
+    return Outcome(seconds / n_calls, float(r["seconds"][0]), is_equal)
+
+
+def print_summary(by_part: dict[str, list[Outcome]]) -> None:
+    heading = ["Part", "Cases", "Median, times as fast", "Least", "Slower than CORElearn"]
+    print_row([*heading, f"Take it {LONG_SECONDS} s or more", f"Of those, under {LONG_TARGET} times"], heading=True)
+    for part, outcomes in by_part.items():
+        ratios, long = [each.ratio for each in outcomes], [each.ratio for each in outcomes if each.target > 1]
+        counts = sum(ratio < 1 for ratio in ratios), len(long), sum(ratio < LONG_TARGET for ratio in long)
+        print_row([part, len(ratios), statistics.median(ratios), min(ratios), *counts])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("patterns", nargs="*", default=[""], metavar="PATTERN")
+    patterns = parser.parse_args().patterns
+    warnings.simplefilter("ignore", cl.CoreLearnWarning)
+    shared_session().source(Path(__file__).parents[2] / "r_scripts" / "sweep.R")
+    by_part, unequal = dict[str, list[Outcome]](), []
+    print_row(["Case", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met", "Answers"], heading=True)
+    for case in all_cases():
+        if any(re.search(pattern, case.name) for pattern in patterns):
+            by_part.setdefault(case.part, []).append(found := measure(case))
+            answers = "equal" if found.is_equal else case.difference or "**unequal**"
+            met = "yes" if found.ratio >= found.target else "**no**"
+            print_row([case.name, found.ours, found.theirs, found.ratio, found.target, met, answers])
+            if not (found.is_equal or case.difference):
+                unequal.append(case.name)
+    print()
+    print_summary(by_part)
+    if unequal:
+        sys.exit(f"The answers differ in: {'; '.join(unequal)}")
+
+
+if __name__ == "__main__":
+    main()
