@@ -35,6 +35,11 @@ class Feature:
         """The values that are not missing, ascending."""
         return np.sort(self.values)[: len(self.values) - np.count_nonzero(np.isnan(self.values))]
 
+    @functools.cached_property
+    def order(self) -> Ints:
+        """The rows of the `known` values."""
+        return np.argsort(self.values)[: len(self.known)]
+
     def distinct(self, n_at_ends: float = 0.0) -> Floats:
         """The distinct values, ascending, without those of so many rows at either end."""
         inner = self.known[int(n_at_ends + 0.5) : max(int(len(self.known) - n_at_ends), 0)]
@@ -44,7 +49,7 @@ class Feature:
     def counts_below(self) -> Floats:
         """[number of smallest values, class]"""
         counts = np.zeros((len(self.known) + 1, self.n_classes))
-        counts[np.arange(1, len(counts)), self._labels_of(np.argsort(self.values)[: len(self.known)])] = 1.0
+        counts[np.arange(1, len(counts)), self._labels_of(self.order)] = 1.0
         return np.cumsum(counts, axis=0, out=counts)
 
     @functools.cached_property
@@ -81,12 +86,16 @@ class Cuts:
 
     def counts(self, part: slice) -> Floats:
         """[candidate, branch, class]"""
+        return self.sums(self.feature.counts_below, part)
+
+    def sums(self, running: Floats, part: slice) -> Floats:
+        """[candidate, branch, class], from running sums as [number of smallest values, class]."""
         known, cuts = self.feature.known, self.cuts[part]
         ends = np.empty((len(cuts), self.n_branches + 1), dtype=np.int64)
         ends[:, 0], ends[:, 1], ends[:, 2] = 0, len(known), known.searchsorted(cuts, "right")
         ends[:, 3:] = known.searchsorted(self.fixed, "right")
         ends.sort(axis=1)
-        below = self.feature.counts_below.take(ends, axis=0)
+        below = running.take(ends, axis=0)
         return below[:, 1:] - below[:, :-1]
 
 

@@ -11,6 +11,7 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.class_costs import class_shares, shares_of_expected_cost
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.regression.sample import ColumnBatch
+from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.relief.recipes import ClassPriors
 from pycorelearn.estimators.relief.scorer import ReliefScorer
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
@@ -117,6 +118,9 @@ class ClassificationNode(NodeScorer):
         if self._n_sampled_cuts == 1:
             return int(draw_with_replacement(self.stream, len(values) - 1, 1)[0])
         return super()._best_gap(feature, values)
+
+    def _weighted_pairs(self) -> list[WeightedPairs] | None:
+        return self._relief.weighted_pairs() if self._recipe else None
 
     def _score_as_table(self, batch: ColumnBatch) -> Floats:
         setup = self._setup.on_columns(*batch, self._target)

@@ -4,9 +4,11 @@ All that does not depend on the kind of target is here. The methods that take a 
 node's rows, so a feature built from several attributes is scored and split just as an attribute is.
 """
 
+import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +17,15 @@ from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.regression.sample import ColumnBatch
+from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting import searches
 from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, Feature, first_divisions
 from pycorelearn.splitting.compiled.nominal import DivisionRules
+from pycorelearn.splitting.contenders import CutFilter
 
 _NO_LEVELS = np.zeros(0, dtype=np.bool_)
+_FEWEST_CUTS_TO_FILTER = 4
 
 
 class Split(NamedTuple):
@@ -123,11 +128,29 @@ class NodeScorer(ABC):
 
     def _best_gap(self, feature: Feature, values: Floats) -> int | None:
         gaps = searches.sample_gaps(values, self._n_sampled_cuts, self.stream)
-        best = searches.first_best(self.score_candidates(Cuts(feature, values[gaps])))
-        return None if best is None else int(gaps[best])
+        places = self._contenders(Cuts(feature, values[gaps]))
+        if len(places) == 1 < len(gaps):
+            return int(gaps[places[0]])
+        best = searches.first_best(self.score_candidates(Cuts(feature, values[gaps[places]])))
+        return None if best is None else int(gaps[places[best]])
 
-    def _score_bins(self, discretizations: Candidates) -> Floats:
-        return self.score_candidates(discretizations)
+    def _score_bins(self, discretizations: Cuts) -> Floats:
+        """One that is surely not the best may get NaN."""
+        places, scores = self._contenders(discretizations), np.full(len(discretizations), np.nan)
+        scores[places] = self.score_candidates(replace(discretizations, cuts=discretizations.cuts[places]))
+        return scores
+
+    def _contenders(self, cuts: Cuts) -> Ints:
+        is_worth_it = len(cuts) >= _FEWEST_CUTS_TO_FILTER
+        return self._cut_filter.contenders(cuts) if is_worth_it and self._cut_filter else np.arange(len(cuts))
+
+    @functools.cached_property
+    def _cut_filter(self) -> CutFilter | None:
+        return None if (pairs := self._weighted_pairs()) is None else CutFilter(pairs)
+
+    @abstractmethod
+    def _weighted_pairs(self) -> list[WeightedPairs] | None:
+        """The estimator's score as a sum over pairs of rows, if it is one, and draws nothing."""
 
     def _two_way_splits(self, feature: Feature) -> Candidates:
         if feature.n_levels:

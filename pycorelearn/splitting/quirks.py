@@ -54,7 +54,8 @@ class OverwritingNode(ClassificationNode):
         later = range(attribute + 1, min(attribute + 1 + len(candidates), int(np.count_nonzero(self._table.n_levels))))
         if later:
             self._overwritten |= zip(later, candidates.branches(slice(len(later))), strict=True)
-            vars(self).pop("_relief", None)  # its distances rest on the old values
+            for cached in ("_relief", "_cut_filter"):  # their distances rest on the old values
+                vars(self).pop(cached, None)
         scores = self.score_candidates(candidates)
         self._latest_scores |= zip(
             [attribute, *later], [np.fmax.reduce(scores, initial=NO_SPLIT), *scores], strict=False

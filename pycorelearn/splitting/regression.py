@@ -9,8 +9,9 @@ from pycorelearn._jit import Bools, Floats
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.splitting import quirks
-from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
+from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import ANY_SIZE
@@ -65,10 +66,13 @@ class RegressionNode(NodeScorer):
             return super().best_division(feature)
         return quirks.lone_regression_division(feature, self._settings.min_side, self)
 
-    def _score_bins(self, discretizations: Candidates) -> Floats:
+    def _weighted_pairs(self) -> list[WeightedPairs] | None:
+        return self._estimator.weighted_pairs()
+
+    def _score_bins(self, discretizations: Cuts) -> Floats:
         """Under binary evaluation each discretization is, like any nominal column, scored by its two-way splits."""
         if not self._settings.binary_evaluation:
-            return self.score_candidates(discretizations)
+            return super()._score_bins(discretizations)
         return self._score_columns_as_binary(BranchColumns([discretizations]))
 
 

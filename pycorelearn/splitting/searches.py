@@ -34,7 +34,7 @@ def sample_gaps(values: Floats, n_sampled: int, stream: Stream) -> Ints:
 
 
 def greedy_cuts(
-    feature: Feature, max_bins: int, lookahead: int, n_sampled: int, score: ScoreCandidates, stream: Stream
+    feature: Feature, max_bins: int, lookahead: int, n_sampled: int, score: Callable[[Cuts], Floats], stream: Stream
 ) -> tuple[float, Floats]:
     """Add the best cut again and again, until more than `lookahead` steps in a row fall short of the best score."""
     values = feature.distinct()

@@ -15,6 +15,7 @@ from pycorelearn._jit import Floats, Ints, inlined, kernel
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.relief.recipes import Weighing
 from pycorelearn.estimators.relief.terms import neighbour_weights
 from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
@@ -23,6 +24,7 @@ from pycorelearn.neighbours.index import Among, NeighbourIndex, Neighbours
 
 _MOST_NEIGHBOURS_KEPT = 8_000_000
 _ROWS_TO_TRUST_RELIEF = 50.0
+_CLEAR_SHARE = 1e-3
 
 
 class _Pairs(NamedTuple):
@@ -71,6 +73,23 @@ class RankedRelief(RegressionEstimator):
         scores = (self._score_batch(self._comparable(batch), queries) for batch in batches)
         return Scores.joined(Scores(each, np.full(len(each), np.nan)) for each in scores)
 
+    def weighted_pairs(self) -> list[WeightedPairs] | None:
+        n_rows = len(self.sample.rows)
+        if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
+            return None
+        blocks = list(self._pairs(np.arange(n_rows)))
+        with np.errstate(all="ignore"):
+            shares = [each.weights / each.weights.sum(axis=1, keepdims=True) for each in blocks]
+            in_target = sum(
+                float((own * each.target_differences).sum()) for own, each in zip(shares, blocks, strict=True)
+            )
+        # Near either end, the rounding of this sum would count for too much in the score.
+        if not _CLEAR_SHARE < in_target / n_rows < 1 - _CLEAR_SHARE:
+            return None
+        for own, each in zip(shares, blocks, strict=True):
+            own *= each.target_differences / in_target - (1 - each.target_differences) / (n_rows - in_target)
+        return [WeightedPairs(each.queries, each.rows, own) for own, each in zip(shares, blocks, strict=True)]
+
     def _wanted_neighbours(self) -> int:
         """0 stands for all."""
         return self.sample.settings.n_ranked_neighbours
@@ -99,14 +118,20 @@ class RankedRelief(RegressionEstimator):
 
     def _pairs(self, queries: Ints) -> Iterable[_Pairs]:
         """A tree scores the attributes and then the winner's splits, and one search serves both where it can."""
-        n_rows = len(self.sample.rows)
-        k = min(self._wanted_neighbours() or n_rows, n_rows - 1)
-        if len(queries) < n_rows or n_rows * k > _MOST_NEIGHBOURS_KEPT:
-            return self._search(queries, k)
-        self._kept = self._kept or list(self._search(queries, k))
+        if not self._can_keep(len(queries)):
+            return self._search(queries)
+        self._kept = self._kept or list(self._search(queries))
         return self._kept
 
-    def _search(self, queries: Ints, k: int) -> Iterator[_Pairs]:
+    def _n_neighbours(self) -> int:
+        n_rows = len(self.sample.rows)
+        return min(self._wanted_neighbours() or n_rows, n_rows - 1)
+
+    def _can_keep(self, n_queries: int) -> bool:
+        return n_queries == len(self.sample.rows) and n_queries * self._n_neighbours() <= _MOST_NEIGHBOURS_KEPT
+
+    def _search(self, queries: Ints) -> Iterator[_Pairs]:
+        k = self._n_neighbours()
         settings, target = self.sample.settings, columns_of(self.sample.target[None], self.sample.target_ramp)
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
             rows = np.empty((len(found.queries), k), dtype=np.int64)
@@ -150,6 +175,9 @@ class BestRelief(RankedRelief):
 
     def _wanted_neighbours(self) -> int:
         return 0
+
+    def weighted_pairs(self) -> None:
+        return None
 
     def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
         sums = self._summed(columns, queries, n_neighbourhoods=len(columns.values) - 1)

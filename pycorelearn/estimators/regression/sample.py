@@ -12,6 +12,7 @@ from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.errors import DataError
 from pycorelearn.estimators.regression.settings import RegressionScoring
+from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.sampling import evaluation_sample
 from pycorelearn.neighbours.differences import Ramps, ramps_of
 from pycorelearn.random.r_stream import Stream
@@ -92,6 +93,10 @@ class RegressionEstimator(ABC):
     @abstractmethod
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         """Score all columns on the same random draws. The batches only save memory, and can be read repeatedly."""
+
+    def weighted_pairs(self) -> list[WeightedPairs] | None:
+        """The score as a sum over pairs of rows, if it is one, and draws nothing."""
+        return None
 
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:

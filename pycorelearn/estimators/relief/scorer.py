@@ -6,6 +6,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.estimators.class_costs import shares_of_expected_cost
+from pycorelearn.estimators.relief.pairs import WeightedPairs, pairs_of
 from pycorelearn.estimators.relief.recipes import ClassPriors, ReliefRecipe, ReliefSettings, Weighing
 from pycorelearn.estimators.relief.terms import HITS, MISSES, Terms, terms_by_class, terms_of_nearest
 from pycorelearn.estimators.relief.update import add_terms
@@ -35,6 +36,15 @@ class ReliefScorer:
         """Whether scoring several columns at once is the same as scoring them one by one."""
         sampled = self.recipe.sampled_by_cost or self._n_queries < len(self.attributes.groups)
         return not (sampled or self.recipe.merit)
+
+    def weighted_pairs(self) -> list[WeightedPairs] | None:
+        """None if the score is no such sum, if each has its own sample of rows, or if the pairs are too many."""
+        if not self.scores_columns_independently or self.recipe.weighing is Weighing.EVERY_K:
+            return None
+        if not self._index.fits_in_memory(self._n_queries, self._n_neighbours()):
+            return None
+        with np.errstate(all="ignore"):
+            return [pairs_of(terms, self._n_queries) for terms in self._terms(np.arange(self._n_queries), keep=True)]
 
     def score(self, batches: Iterable[Columns], stream: Stream, *, keep: bool) -> Floats:
         """Score batches of columns on one sample of queries. To `keep` the neighbours spares a later search."""

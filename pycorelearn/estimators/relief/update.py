@@ -4,7 +4,7 @@ from pycorelearn._jit import Floats, inlined, kernel, routine
 from pycorelearn.estimators.relief.terms import Terms
 from pycorelearn.neighbours.differences import Columns, differences
 
-_NEGLIGIBLE = 1e-7
+NEGLIGIBLE_TERM = 1e-7
 
 
 @kernel
@@ -49,7 +49,7 @@ def _add_mean(values: Floats, weight: float, sums: Floats) -> None:
 @inlined
 def _add_unless_negligible(values: Floats, factor: float, weight: float, sums: Floats) -> None:
     for column in range(len(sums)):
-        sums[column] += factor * values[column] / weight if values[column] > _NEGLIGIBLE else 0.0
+        sums[column] += factor * values[column] / weight if values[column] > NEGLIGIBLE_TERM else 0.0
 
 
 @routine
