@@ -80,5 +80,5 @@ def bounds_checked(function: Function) -> Function:
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """A contiguous read-only view. Kernels compile once per array type, and this is the type of their inputs."""
     view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view

@@ -1,6 +1,7 @@
 """Compiling with Numba's internals: a shorter pipeline, and a cache of our own that loads faster."""
 
 import copy
+import functools
 import gc
 import pickle
 import sys
@@ -32,7 +33,12 @@ def kernel(function: Callable[..., Any], **flags: Any) -> Any:
 def first_class(function: Callable[..., Any], signature: Any, **flags: Any) -> Any:
     compiled = numba.njit(**flags)(function)
     compiled._cache = _Cache(function)
-    return typed_by_signature(compiled, signature)
+    compiled = typed_by_signature(compiled, signature)
+    # Numba looks up the function's two addresses whenever a kernel is given it, which takes longer than a small node.
+    result = compiled.get_compile_result(signature)
+    result.library.get_pointer_to_function = functools.cache(result.library.get_pointer_to_function)
+    compiled.get_compile_result = lambda _: result
+    return compiled
 
 
 class _KernelCompiler(compiler.Compiler):

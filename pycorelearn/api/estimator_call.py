@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 
+from pycorelearn import plugins
 from pycorelearn._jit import Floats
 from pycorelearn.api.info import infoCore
 from pycorelearn.binding import FromOption
@@ -50,8 +51,9 @@ class EstimatorCall:
 
     @classmethod
     def checked(cls, estimator: Any, options: Mapping[str, Any]) -> "EstimatorCall":
-        name, known = TEXT("estimator", estimator), [*infoCore("attrEval"), *infoCore("attrEvalReg")]
-        if name not in known:
+        name = TEXT("estimator", estimator)
+        if name not in REGRESSION_ESTIMATORS and name not in plugins.estimators:
+            known = [*infoCore("attrEval"), *infoCore("attrEvalReg")]
             hint = suggestion(name, known) or " infoCore('attrEval') and infoCore('attrEvalReg') list them."
             raise OptionError(f"There is no estimator {name!r}.{hint}")
         settings_type = regression.RegressionScoring if name in REGRESSION_ESTIMATORS else ClassificationScoring

@@ -33,14 +33,19 @@ def encode_costs(costs: Any, classes: Sequence[Hashable]) -> Floats:
 
 def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
     """The first class with the least expected cost, for each row."""
-    risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
+    if np.array_equal(costs, uniform_costs(len(costs))):
+        risks = -probabilities  # but for each row's sum
+    else:
+        risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
     classes = risks.argmin(axis=1)
     near_best = risks <= risks[np.arange(len(risks)), classes, None] + 1e-9 * np.abs(costs).max()
     tied = np.flatnonzero(near_best.sum(axis=1) > 1)
-    # Rounding decides ties, so those rows are added up again in CORElearn's order, class by class.
-    exact = np.zeros((len(tied), len(costs)))
+    # Rounding decides ties, so those risks are added up again in CORElearn's order, class by class.
+    places, rivals = np.nonzero(near_best[tied])
+    sums, exact = np.zeros(len(places)), np.full((len(tied), len(costs)), np.inf)
     for shares, row_of_costs in zip(probabilities[tied].T, costs, strict=True):
-        exact += shares[:, None] * row_of_costs
+        sums += shares[places] * row_of_costs[rivals]
+    exact[places, rivals] = sums
     classes[tied] = exact.argmin(axis=1)
     return classes
 
