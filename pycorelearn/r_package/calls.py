@@ -106,7 +106,7 @@ def predict(model: CoreModel, data: pd.DataFrame, costs: Any, options: Options) 
 def attr_eval(data: pd.DataFrame, estimator: str, costs: Any, options: Options) -> dict[str, pd.Series]:
     """Packages that sort or rescale the scores rely on the lowest number, where Python has NaN."""
     found = cl.attrEval(data.columns[0], data, estimator, _costs(costs), True, **_known(options, cl.attrEval))
-    return {"attrEval": found["attrEval"].fillna(NO_SPLIT), "splitPointNum": found["splitPointNum"].fillna(-NO_SPLIT)}
+    return {"attrEval": found["attrEval"].fillna(NO_SPLIT), "splitPointNum": found["splitPointNum"]}
 
 
 def discretize(data: pd.DataFrame, options: Options, **arguments: Any) -> dict[Hashable, Floats]:

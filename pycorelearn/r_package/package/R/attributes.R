@@ -10,7 +10,9 @@ attrEval <- function(formula, data, estimator, costMatrix = NULL, outputNumericS
   if (!isForRegression(estimator)) frame <- withClasses(frame)
   found <- ask("attr_eval", data = sendTable(frame), estimator = estimator, costs = costMatrix, options = named(list(...)))
   found <- lapply(found, withOwnNames, names(frame))
-  if (outputNumericSplits) found else found$attrEval
+  if (!outputNumericSplits) return(found$attrEval)
+  found$splitPointNum[is.na(found$splitPointNum)] <- NA
+  found
 }
 
 discretize <- function(formula, data, method = c("greedy", "equalFrequency", "equalWidth"), estimator = NULL,
@@ -20,7 +22,8 @@ discretize <- function(formula, data, method = c("greedy", "equalFrequency", "eq
   cuts <- ask("discretize", data = sendTable(frame), method = match.arg(method), estimator = estimator,
               discretizationLookahead = discretizationLookahead, discretizationSample = discretizationSample,
               maxBins = maxBins, equalDiscBins = equalDiscBins, options = named(list(...)))
-  if (length(cuts)) lapply(withOwnNames(cuts, names(frame)), function(each) if (length(each)) each else NA)
+  if (!length(cuts)) return(NULL)
+  lapply(withOwnNames(cuts, names(frame)), function(each) if (length(each)) each else NA)
 }
 
 columnsWithBounds <- function(data, boundsList) {

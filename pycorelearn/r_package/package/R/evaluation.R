@@ -31,7 +31,7 @@ cvCoreModel <- function(formula, data, model = c("rf", "rfNear", "tree", "knn", 
   figures <- reply$value$figures
   # CORElearn's averages have a place for the confusion matrix, and scripts may pick by position.
   measures <- names(figures$evalList)
-  for (name in c("avgs", "stds")) result[[name]] <- stats::setNames(figures[[name]][measures], measures)
+  for (name in c("avgs", "stds")) result[[name]] <- replace(stats::setNames(numeric(length(measures)), measures), names(figures[[name]]), figures[[name]])
   result$evalList <- figures$evalList
   result
 }

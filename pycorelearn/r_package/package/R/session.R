@@ -36,9 +36,10 @@ ask <- function(.call, ..., .model = NULL, .draws = FALSE) exchange(.call, list(
 exchange <- function(name, arguments, model = NULL, draws = FALSE) {
   arguments <- plain(arguments)
   engine <- if (!is.null(model)) engineOf(model)
+  state <- stateToSend()
   answer <- bridge()
   handle <- if (!is.null(engine$handle) && !reticulate::py_is_null_xptr(engine$handle)) engine$handle
-  request <- list(call = name, arguments = arguments, state = stateToSend(), stored = if (is.null(handle)) engine$stored)
+  request <- list(call = name, arguments = arguments, state = state, stored = if (is.null(handle)) engine$stored)
   answered <- answer(serialize(request, NULL, xdr = FALSE, version = 2), handle)
   reply <- unserialize(answered[[1]])
   takeState(reply$state, draws)
@@ -110,7 +111,7 @@ sendTable <- function(data) {
 # Names come back in UTF-8, which a session in another locale does not take for its own.
 ownNames <- function(returned, own) own[match(returned, enc2utf8(own))]
 
-withOwnNames <- function(x, own) stats::setNames(x, ownNames(names(x), own))
+withOwnNames <- function(x, own) stats::setNames(x, if (length(x)) ownNames(names(x), own))
 
 named <- function(options) {
   if (!length(options)) return(NULL)
