@@ -34,7 +34,8 @@ def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Fl
     if np.isinf(numbers).any():
         first = column.index[np.isinf(numbers)].tolist()[0]
         raise DataError(f"The column {attribute.name!r} has infinite values, first in the row {first!r}.")
-    return numbers
+    # R's NA, as rpy2 and the R package hand it over, is a signalling NaN, which `np.fmin` does not pass over.
+    return np.where(np.isnan(numbers), np.nan, numbers)
 
 
 def _refuse(attribute: Attribute, kind: Kind, example: object) -> NoReturn:

@@ -97,7 +97,7 @@ def cross_validate(
 
 
 def predict(model: CoreModel, data: pd.DataFrame, costs: Any, options: Options) -> Any:
-    predicted = model.predict(data, costMatrix=_costs(costs), **_known(options, _costs, model.model))
+    predicted = model.predict(data, costMatrix=_costs(costs), **_known(options, CoreModel.predict, model.model))
     if model.fitted.regression:
         return predicted.to_numpy()
     return {"codes": predicted["class"].array.codes + np.int32(1), "shares": predicted["probabilities"].to_numpy()}

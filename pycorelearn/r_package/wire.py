@@ -100,8 +100,6 @@ def _column(kind: int, values: Any) -> Any:
     if kind == _LOGICALS:
         missing = values == _NA
         return pd.arrays.BooleanArray(values != 0, missing) if missing.any() else values != 0
-    if kind == _DOUBLES:
-        values[np.isnan(values)] = np.nan  # R's NA is a signalling NaN, which `np.fmin` does not pass over
     return values
 
 

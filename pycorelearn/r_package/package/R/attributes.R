@@ -11,7 +11,10 @@ attrEval <- function(formula, data, estimator, costMatrix = NULL, outputNumericS
   found <- ask("attr_eval", data = sendTable(frame), estimator = estimator, costs = costMatrix, options = named(list(...)))
   found <- lapply(found, withOwnNames, names(frame))
   if (!outputNumericSplits) return(found$attrEval)
-  found$splitPointNum[is.na(found$splitPointNum)] <- NA
+  # Where there is no cut, packages meet what CORElearn gives: NA from Relief, and else one that parts nothing.
+  none <- is.na(found$splitPointNum)
+  unsplit <- found$attrEval[names(none)] == -.Machine$double.xmax
+  found$splitPointNum[none] <- ifelse(unsplit, if (isForRegression(estimator)) 1 else -1, NA)[none] * .Machine$double.xmax
   found
 }
 

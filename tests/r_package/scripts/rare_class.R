@@ -1,0 +1,19 @@
+data <- seeded(classDataGen(400, p1 = 0.1))
+aucOf <- function(model) {
+  predicted <- predict(model, data)
+  modelEval(model, data$class, predicted$class, predicted$probabilities)$AUC
+}
+
+auto <- rfAuto(class ~ ., data, seed = 1)
+tuned <- tune(class ~ ., data, minNodeWeight = c(2, 20), smoothingValue = 0, rfNoTrees = 20, seed = 1)
+for (model in list(auto, tuned$model, ctc(class ~ ., data), pctb(class ~ ., data, noSamples = 3))) {
+  stopifnot(aucOf(model) > 0.75)
+  same(predict(unserialize(serialize(model, NULL)), data), predict(model, data))
+}
+same(nrow(tuned$grid), 2L)
+stopifnot(any(grepl("AUC", utils::capture.output(auto))), any(grepl("precision", utils::capture.output(tuned))))
+
+groups <- rep(paste("site", 1:40), 10)
+checked <- cvCoreModel(class ~ ., data, folds = 2, rfNoTrees = 10, groups = groups, weights = rep(1:2, 200))
+stopifnot(checked$avgs[["AUC"]] > 0.6)
+same(names(cvCoreModel(mpg ~ ., mtcars, "regTree", folds = 2, returnModel = FALSE)$avgs), c("MSE", "RMSE", "MAE", "RMAE"))
