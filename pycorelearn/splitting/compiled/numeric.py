@@ -11,8 +11,9 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled import bounds
-from pycorelearn.splitting.compiled.best_split import NO_CUT, QUICK, BestSplit, Cut, offer_exact, offer_quick
+from pycorelearn.splitting.compiled.best_split import QUICK, BestSplit, Cut, offer_exact, offer_quick
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_of, head_of
+from pycorelearn.splitting.compiled.exact_cuts import score_corners, score_the_rest
 from pycorelearn.splitting.compiled.quick_scores import (
     TOLERANCE,
     QuickScores,
@@ -57,14 +58,16 @@ def search_numeric(
 ) -> bool:
     """Offer the column's best cut to `best_split`, and return whether the column has a valid cut at all."""
     has_quick_scores, has_valid_cut = len(quick.class_terms) > 0, False
+    has_corners = len(totals.classes) <= quick.corner_classes
     _warm_the_cache(entries, ranks, work.spare)
     if (top_rank + 1) * len(totals.classes) <= min(CELLS_PER_ENTRY * len(entries), len(work.cells)) and top_rank < 512:
         n_keys = count_keys(entries, totals, ranks, top_rank, work.cells, work.keys)
     else:
-        if has_quick_scores and len(totals.classes) == 2 and len(entries) >= bounds.MIN_ENTRIES and min_side > 0:
-            to_beat = best_split.scores[QUICK]
+        if has_corners and len(totals.classes) == 2 and len(entries) >= bounds.MIN_ENTRIES and min_side > 0:
+            to_beat, classes = best_split.scores[QUICK], (totals.classes[0], totals.classes[1])
+            costing = bounds.Costing(quick, estimator, context, best_split.offered, classes)
             n_keys, has_valid_cut = bounds.promising_keys(
-                entries, totals, ranks, top_rank, quick, min_side, to_beat, work.cells, work.costs, work.keys
+                entries, totals, ranks, top_rank, costing, min_side, to_beat, work.cells, work.costs, work.keys
             )
         else:
             n_keys = gather_keys(entries, ranks, work.keys)
@@ -82,9 +85,9 @@ def search_numeric(
         offer_exact(best_split, estimator, context, score, attribute, (MISSING_RANK, head_of(keys[0])))
         has_valid_cut = score > NO_SPLIT
     if not has_quick_scores:
-        _write_counts(best_split.offered, totals, work)
-        score, cut = _score_every_cut(keys, rows, min_side, estimator, context, best_split.offered)
-        offer_exact(best_split, estimator, context, score, attribute, cut)
+        score = _offer_by_estimator(
+            keys, rows, totals, attribute, min_side, has_corners, estimator, context, best_split, work
+        )
         return has_valid_cut or score > NO_SPLIT
     cheapest, base, scale = _note_cut_costs(keys, rows, min_side, totals, quick, work)
     if cheapest < math.inf and (base - cheapest) / scale >= best_split.scores[QUICK] - TOLERANCE:
@@ -96,6 +99,32 @@ def search_numeric(
                 score = (base - work.costs[i]) / scale
                 offer_quick(best_split, estimator, context, score, attribute, _cut_after(keys, i))
     return has_valid_cut or cheapest < math.inf
+
+
+@inlined
+def _offer_by_estimator(
+    keys: Ints,
+    rows: int,
+    totals: ClassTotals,
+    attribute: int,
+    min_side: float,
+    has_corners: bool,
+    estimator: Estimator,
+    context: ScoreContext,
+    best_split: BestSplit,
+    work: CutWorkspace,
+) -> float:
+    """Offer the best cut, without quick scores. Returns NO_SPLIT if there is no valid one."""
+    _write_counts(best_split.offered, totals, work)
+    counts, ceilings = best_split.offered, work.costs
+    score, i, top = score_corners(keys, rows, min_side, has_corners, estimator, context, counts, ceilings)
+    to_reach = max(score, best_split.scores[QUICK]) - TOLERANCE
+    if top >= to_reach:
+        _write_counts(counts, totals, work)
+        score, i = score_the_rest(keys, ceilings, to_reach, score, i, estimator, context, counts)
+    if score > NO_SPLIT:
+        offer_exact(best_split, estimator, context, score, attribute, _cut_after(keys, i))
+    return score
 
 
 @inlined
@@ -138,23 +167,6 @@ def _write_counts(counts: Floats, totals: ClassTotals, work: CutWorkspace) -> No
         counts[0, label] = counts[1, label] = 0.0
     for label in totals.classes:
         counts[0, label], counts[1, label] = work.left[label], work.known[label] - work.left[label]
-
-
-@inlined
-def _score_every_cut(
-    keys: Ints, rows: int, min_side: float, estimator: Estimator, context: ScoreContext, counts: Floats
-) -> tuple[float, Cut]:
-    """The first best score and its cut. `counts` starts with every row on the right."""
-    best, best_cut, left, too_many = NO_SPLIT, NO_CUT, 0, int(rows - min_side)
-    for i in range(len(keys) - 1):
-        counts[0, class_of(keys[i])] += count_of(keys[i])
-        counts[1, class_of(keys[i])] -= count_of(keys[i])
-        left += count_of(keys[i])
-        if head_of(keys[i]) != head_of(keys[i + 1]) and min_side <= left < too_many:
-            score = estimator(counts, context)
-            if score > best:
-                best, best_cut = score, _cut_after(keys, i)
-    return best, best_cut
 
 
 @inlined

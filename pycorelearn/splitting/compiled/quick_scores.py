@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, inlined, read_only
+from pycorelearn.estimators.corners import classes_with_corners
 from pycorelearn.estimators.impurity import information_gain
 from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Scoring
@@ -25,6 +26,7 @@ class QuickScores(NamedTuple):
     class_terms: Floats  # [rows of one class on one side]
     size_terms: Floats  # [rows on one side]
     balanced: bool  # each class weighs 1 in all, so sizes are fractions and have no table
+    corner_classes: int  # in a node with no more classes than this, the score peaks at corners (see `corners.py`)
 
 
 def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
@@ -36,7 +38,8 @@ def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
     elif scoring.function is description_gain:
         class_terms = scoring.context.log2_factorials
         size_terms = class_terms[n_classes - 1 :] - class_terms[n_classes - 1]
-    return QuickScores(read_only(class_terms), read_only(size_terms), scoring.function is uniform_entropy)
+    balanced, corner_classes = scoring.function is uniform_entropy, classes_with_corners(scoring.function, n_classes)
+    return QuickScores(read_only(class_terms), read_only(size_terms), balanced, corner_classes)
 
 
 @inlined
