@@ -2,7 +2,7 @@
 
     python -m benchmarks [PART ...] [--weka CLASS_PATH] [--pctb CLASS_PATH]
 
-It needs the extra [benchmark], and R with CORElearn, ranger and mlbench. The part `weka` needs Java, and a class path
+It needs the extra [benchmark], and R with CORElearn, reticulate, ranger and mlbench. The part `weka` needs Java, and a class path
 with Weka 3.9.6 and J48Consolidated; the part `pctb` one with J48PartiallyConsolidated. The run fails unless
 our results equal the references'.
 """
@@ -14,6 +14,7 @@ from benchmarks import (
     constructs,
     contributions,
     forest,
+    from_r,
     ord_eval,
     relief,
     single_models,
@@ -26,6 +27,7 @@ from benchmarks.timing import print_row
 def main() -> None:
     parts = {
         "forest": forest.against_corelearn,
+        "r": from_r.against_corelearn,
         "peers": forest.against_peers,
         "relief": relief.against_others,
         "ordeval": ord_eval.against_corelearn,
