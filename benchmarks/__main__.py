@@ -2,9 +2,9 @@
 
     python -m benchmarks [PART ...] [--weka CLASS_PATH] [--pctb CLASS_PATH]
 
-It needs the extra [benchmark], and R with CORElearn, reticulate, ranger and mlbench. The part `weka` needs Java, and a class path
-with Weka 3.9.6 and J48Consolidated; the part `pctb` one with J48PartiallyConsolidated. The run fails unless
-our results equal the references'.
+It needs the extra [benchmark], and R with CORElearn, reticulate, ranger and mlbench. The part `weka` needs Java,
+and a class path with Weka 3.9.6 and J48Consolidated; the part `pctb` one with J48PartiallyConsolidated. The run fails
+unless our results equal the references'.
 """
 
 import argparse
