@@ -14,6 +14,8 @@ from pycorelearn.evaluation.thresholds import Goal, Thresholds, threshold_costs
 from pycorelearn.trained.held_out import out_of_bag_rows
 from pycorelearn.trained.model import TrainedModel
 
+_CLEARLY_SMALL = 0.9  # of the mean size of the classes
+
 
 def as_predicted(model: TrainedModel, scores: HeldOut) -> HeldOut:
     """The rows with the probabilities that the model makes of these uncalibrated scores."""
@@ -60,7 +62,7 @@ def _balanced_rule(model: TrainedModel, rows: HeldOut) -> tuple[Floats, tuple[in
     if np.ptp(totals[totals > 0]) <= 1e-9 * totals.max():  # no class is at a disadvantage to make up for
         return mistakes, ()
     sizes, equal_part = totals / totals.max(), totals.sum() / np.count_nonzero(totals)
-    smaller = (totals > 0) & (totals < equal_part)
+    smaller = (totals > 0) & (totals < _CLEARLY_SMALL * equal_part)
     favoured = ~smaller | (rows.cases > 1)
     while True:
         stakes = np.where(favoured, np.sign(totals), sizes)

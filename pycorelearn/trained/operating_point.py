@@ -1,7 +1,7 @@
 """The user's operating point: what is behind `with_rule` and `with_calibration`."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from pycorelearn.trained.model import Description, TrainedModel
 SHARE = Check(
     "a share above 0 and at most 1", lambda value: float(value) if is_number(value) and 0 < value <= 1 else None
 )
-_GIVE_ROWS = "Give rows that the model was not fitted on, as data= (on the command line, --held-out)."
+_HELD_OUT_ROWS = "rows that the model was not fitted on, as data= (on the command line, --held-out)."
 _CLEAR_MAJORITY = 2 / 3
 
 
@@ -38,8 +38,8 @@ def with_rule(model: TrainedModel, data: Any, weights: Any, positive: Any, **tar
 def with_calibration(model: TrainedModel, data: Any, weights: Any) -> TrainedModel:
     """A rule that was chosen for a goal is chosen again, since its threshold was one on other probabilities."""
     _require_classifier(model, "with_calibration", data, weights)
-    if data is None and (reason := why_not_out_of_bag(model)):
-        raise NotSupportedError(f"{reason} {_other_rows(model)}")
+    if data is None and why_not_out_of_bag(model):
+        _ask_for_rows(model)
     scores = out_of_bag_rows(model) if data is None else given_rows(model, data, weights)
     _require_all_classes(model, scores)
     rule, (model, rows) = model.rule_figures, decision_rules.calibrated(model, scores)
@@ -141,13 +141,13 @@ def _from_kept_thresholds(model: TrainedModel, goal: Goal) -> TrainedModel:
     if figures is not None and goal.positive is not None and (thresholds := figures.thresholds[goal.positive]):
         return _noting_extremes(decision_rules.with_threshold(model, figures, thresholds, goal))
     if figures is not None and not figures.out_of_bag:
-        raise NotSupportedError(f"This rule needs the held-out rows, which the model does not keep. {_GIVE_ROWS}")
-    raise NotSupportedError(f"{why_not_out_of_bag(model)} {_other_rows(model)}")
+        raise NotSupportedError(f"This rule needs held-out rows, and the model keeps none. Give {_HELD_OUT_ROWS}")
+    _ask_for_rows(model)
 
 
-def _other_rows(model: TrainedModel) -> str:
-    """What follows the reason why there are no out-of-bag scores, which may already have named a remedy."""
-    return _GIVE_ROWS.replace("Give", "Or give") if HOW_TO_GET_ROWS in why_not_out_of_bag(model) else _GIVE_ROWS
+def _ask_for_rows(model: TrainedModel) -> NoReturn:
+    reason = why_not_out_of_bag(model)
+    raise NotSupportedError(f"{reason} {'Or give' if HOW_TO_GET_ROWS in reason else 'Give'} {_HELD_OUT_ROWS}")
 
 
 def _require_all_classes(model: TrainedModel, rows: HeldOut) -> None:

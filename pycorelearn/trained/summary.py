@@ -182,8 +182,6 @@ def caveats(model: TrainedModel) -> dict[str, str]:
     if few:
         lines["caution"] = f"too few rows for these figures to be reliable: {_listed(few)}"
     if rule and rule.unfavoured:
-        lines["note"] = (
-            f"{_listed([_named(model, each) for each in rule.unfavoured])} was not found better than by chance, "
-            f"so the rule does not favour it. To flag rows anyway, use with_rule"
-        )
+        named = _listed([_named(model, each) for each in rule.unfavoured])
+        lines["note"] = f"the rule does not favour {named}, found no better than by chance; see with_rule"
     return lines

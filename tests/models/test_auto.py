@@ -221,7 +221,7 @@ def test_a_class_of_one_case_does_not_flag_every_row(copies):
     assert (model.predict(table(1000, seed=1), type="class") == 1).mean() < 0.01
     assert f"(999 in class 0, {copies} in class 1)" in repr(model)
     assert f"reliable: 1 {'distinct ' * (copies > 1)}row in class 1" in repr(model)
-    assert "class 1 was not found better than by chance" in repr(model)
+    assert "the rule does not favour class 1," in repr(model)
 
 
 @pytest.mark.parametrize("informed", [0, 1])
@@ -233,6 +233,10 @@ def test_scores_that_tell_nothing_do_not_flag_most_rows(seed, informed):
     for model in (fit(data, rfNoTrees=20), tuned):
         assert model.operating_point.flagged <= 0.5
         assert model.predict(data[8:], type="class").astype(bool).mean() < 0.7
+
+
+def test_classes_of_about_one_size_need_no_note():
+    assert "note" not in repr(fit(table(500).assign(y=np.arange(500) % 3), rfNoTrees=8))
 
 
 def test_a_first_level_that_is_common_does_not_hide_the_rare_class():
