@@ -123,7 +123,7 @@ def test_the_repr_says_what_was_fitted(mixed_table):
     counts = mixed_table["y"].value_counts()
     for part in (
         "random forest, 10 trees",
-        f"120 (no {counts['no']}, yes {counts['yes']})",
+        f"120 ({counts['no']} in class 'no', {counts['yes']} in class 'yes')",
         "4 numeric, 1 nominal",
         "'InfGain'",
     ):
