@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from pycorelearn.checks import R_INTEGER_MAX, integer, is_number
-from pycorelearn.errors import OptionError, suggestion
+from pycorelearn.errors import NotSupportedError, OptionError, suggestion
 from pycorelearn.options.table import options_of
 
 _WORD = re.compile(r"[A-Z]{2,}|[A-Z]?[^A-Z]+|[A-Z]")
@@ -121,6 +121,9 @@ def errors_in_snake_case(parameters: Sequence[Parameter]) -> Iterator[None]:
     """An error about an option names the parameter that the user set."""
     try:
         yield
+    except NotSupportedError as error:
+        error.args = (str(error).replace("take row weights.", "take row weights, such as sample_weight."),)
+        raise
     except OptionError as error:
         names = {parameter.option: parameter.name for parameter in parameters if parameter.option}
         error.args = (re.sub(r"(?<!')\b\w+", lambda word: names.get(word[0], word[0]), str(error)),)
