@@ -57,6 +57,7 @@ def _forests() -> None:
     _use("y", "rf", rfNoTrees=5, rfSampleProp=0.5, weights=np.arange(120) + 1, groups=np.arange(120) // 2)
     _use("y", "rf", rfNoTrees=5, rfNoTerminals=4, rfPropWeightedTrees=0.5)
     _use("y", "rf", rfNoTrees=5, rfMultipleEst=True)
+    _use("y", "rf", rfNoTrees=2, rfNoTerminals=4, binaryEvaluation=True)
     # MDL peels a large node with a rare row in its middle.
     cl.CoreModel(
         "y", pd.DataFrame({"x": range(2000), "y": np.arange(2000) == 1000}), rfNoTrees=1, rfSampleProp=1, seed=1

@@ -10,8 +10,10 @@ import pycorelearn as cl
 from pycorelearn.data.costs import uniform_costs
 from pycorelearn.estimators.corners import classes_with_corners
 from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.models.forest import fitting
 from pycorelearn.splitting.compiled import quick_scores
 from pycorelearn.trees.forest_growth import compiled as grower
+from pycorelearn.trees.forest_growth import variants
 from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
@@ -97,6 +99,30 @@ def test_passing_over_cuts_between_corners_changes_nothing(monkeypatch, estimato
         assert_same_forest(one, other)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"binaryEvaluation": True},
+        {"binaryEvaluation": True, "attrEvaluationInstances": 40, "discretizationSample": 2},
+        {"attrEvaluationInstances": 40, "rfNoTerminals": 12},
+        {"rfNoTerminals": 25, "selectionEstimator": "Accuracy"},
+    ],
+    ids=str,
+)
+def test_the_compiled_variants_agree_with_growth_node_by_node(monkeypatch, options):
+    rng = np.random.default_rng(0)
+    data = awkward_table(0, 200, 3)
+    for n_levels in (5, 2, 9, 3, 40):
+        codes = (data["y"].cat.codes + rng.geometric(2 / (n_levels + 1), 200)) % n_levels
+        data[f"of{n_levels}"] = pd.Categorical(codes.mask(rng.random(200) < 0.1))
+    monkeypatch.setattr(variants, "EFFORT_PER_CALL", 1)
+    compiled = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
+    monkeypatch.setattr(fitting, "SAMPLED_MDL", options.get("selectionEstimator", "MDL"))  # which is never compiled
+    stepwise = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
+    np.testing.assert_array_equal(compiled.fitted.trees.attribute, stepwise.fitted.trees.attribute)
+    assert compiled.predict(data, type="prob").equals(stepwise.predict(data, type="prob"))
+
+
 def test_cells_with_more_rows_than_one_key_can_count():
     n_rows = 300_000
     position = np.arange(n_rows)
@@ -111,7 +137,7 @@ def test_pausing_after_every_node_changes_nothing(monkeypatch):
     data = pd.DataFrame({"id": pd.Categorical(rng.integers(0, 900, 900)), "y": rng.integers(0, 2, 900)})
     whole = cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees
     assert len(whole.level_bits) > 4096  # so the array has had to grow
-    monkeypatch.setattr(grower, "_EFFORT_PER_CALL", 1)
+    monkeypatch.setattr(grower, "EFFORT_PER_CALL", 1)
     for array, expected in zip(cl.CoreModel("y", data, rfNoTrees=1, seed=1).fitted.trees, whole, strict=True):
         np.testing.assert_array_equal(array, expected)
 

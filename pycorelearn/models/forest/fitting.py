@@ -9,6 +9,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, Outcome, run_jobs
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.outliers import warn_of_outliers
+from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.models.forest.attribute_weights import weighted_bounds
 from pycorelearn.models.forest.bags import Bags, bag_size
 from pycorelearn.models.forest.settings import ForestSettings
@@ -21,10 +22,13 @@ from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
 from pycorelearn.trees.forest_growth.state import GrowthRules
 from pycorelearn.trees.forest_growth.stepwise import StepwiseGrower
+from pycorelearn.trees.forest_growth.variants import Variant, VariantGrower
 from pycorelearn.trees.forest_growth.wheel import even_bounds
 
 # Trees on few rows are handed out several at a time, or the handing out would cost more than the growing.
 _ROWS_PER_JOB = 20_000
+
+Grower = CompiledGrower | VariantGrower | StepwiseGrower
 
 
 def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[GrownTree], Bags]:
@@ -70,19 +74,26 @@ def _nodes_draw(table: Table, settings: ForestSettings) -> bool:
     return random_division or not all_plain
 
 
-def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> CompiledGrower | StepwiseGrower:
+def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> Grower:
     table = training.table
     stop, n_tried = settings.stop_rules(table.n_rows), settings.attributes_per_node(table.n_attributes)
     # With rfMultipleEst, CORElearn decides this by the forest's estimator, not by the tree's own.
     trusts_scored_cuts = settings.estimation.finds_cuts_while_scoring()
     setup = ClassificationSetup.prepare(table, training.costs, own, settings.threads)
     setup = replace(setup, trusts_scored_cuts=trusts_scored_cuts)
+    limited_stop = stop._replace(min_weight=settings.min_tree_node)
     if setup.counting:
         scoring, search = setup.counting
-        if own.is_plain(table.n_rows) and trusts_scored_cuts and not settings.max_leaves:
-            return CompiledGrower(GrowthRules(search, stop, n_tried), scoring, table.target, table.n_classes)
+        rules, limited = GrowthRules(search, stop, n_tried), settings.max_leaves > 0
+        if own.is_plain(table.n_rows) and trusts_scored_cuts and not limited:
+            return CompiledGrower(rules, scoring, table.target, table.n_classes)
+        if trusts_scored_cuts and own.estimator != SAMPLED_MDL and not (limited and own.binary_evaluation):
+            n_divisions = max(own.n_sampled_cuts, 1) * own.binary_evaluation
+            variant = Variant(
+                own.n_evaluation_rows, n_divisions, settings.max_leaves, limited_stop if limited else stop
+            )
+            return VariantGrower(rules, variant, scoring, table.target, table.n_classes)
     columns = search.columns if setup.counting else rank_columns(table, settings.threads)
-    limited_stop = stop._replace(min_weight=settings.min_tree_node)
     return StepwiseGrower(table, columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
 
 
@@ -90,7 +101,7 @@ def _grower(training: Training, settings: ForestSettings, own: EstimationSetting
 class _ForestPlan:
     """All that a worker needs to grow any tree of the forest."""
 
-    growers: list[CompiledGrower | StepwiseGrower]  # taken in turn
+    growers: list[Grower]  # taken in turn
     n_rows: int
     bags: Bags
     seeds: Ints

@@ -60,6 +60,21 @@ def count_classes(entries: Ints, totals: ClassTotals) -> int:
 
 
 @routine
+def group_by_class(entries: Ints, starts: Ints, grouped: Ints) -> None:
+    """`starts` is scratch space, by class."""
+    for label in range(len(starts)):
+        starts[label] = 0
+    for entry in entries:
+        starts[class_of(entry)] += 1
+    start = 0
+    for label in range(len(starts)):
+        starts[label], start = start, start + starts[label]
+    for entry in entries:
+        grouped[starts[class_of(entry)]] = entry
+        starts[class_of(entry)] += 1
+
+
+@routine
 def fill_histogram(entries: Ints, totals: ClassTotals, ranks: Ints, shift: int, cells: Ints, n_buckets: int) -> None:
     """Count the node's rows into `cells`, flat as [slot, bucket].
 

@@ -19,7 +19,7 @@ from pycorelearn.trees.forest_growth.peeling import peel_next_node, peels_before
 from pycorelearn.trees.forest_growth.wheel import Wheel, new_wheel
 
 # Row visits per call of the kernel: a fraction of a second, after which Python can notice Ctrl-C.
-_EFFORT_PER_CALL = 4_000_000
+EFFORT_PER_CALL = 4_000_000
 
 
 class GrownTree(NamedTuple):
@@ -44,28 +44,33 @@ class CompiledGrower:
         self, draws: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
         """Grow a tree on each row as often as `draws` says. Only a random division of levels draws from `stream`."""
-        entries = np.empty(len(draws) + 1, dtype=np.int64)
-        entries = entries[: _pack_entries(draws, self.rows_by_class, self.target, entries)]
+        entries = pack_draws(draws, self.rows_by_class, self.target)
         work = new_workspace(self.rules.search, len(entries), self.n_classes)
-        state = _initial_state(entries, new_wheel(wheel_bounds, generator))
+        state = initial_state(entries, new_wheel(wheel_bounds, generator))
         estimator, context = self.scoring.for_one_thread()
         most_peels = peels_before_sorting(self.rules, self.scoring)
         while state.sizes[growth.N_PENDING] and not cancellation.requested:
-            state = _with_room_for_levels(state, len(work.levels.counts))
-            if grow_nodes(state, self.rules, estimator, context, stream, work, _EFFORT_PER_CALL, most_peels):
+            state = with_room_for_levels(state, len(work.levels.counts))
+            if grow_nodes(state, self.rules, estimator, context, stream, work, EFFORT_PER_CALL, most_peels):
                 peel_next_node(state, self.rules, estimator, context)
-        return _finished_tree(state, self.n_classes)
+        return finished_tree(state, self.n_classes)
+
+
+def pack_draws(draws: Ints, rows: Ints, target: Ints) -> Ints:
+    """The entries of the rows that were drawn, in the order of `rows`."""
+    entries = np.empty(len(draws) + 1, dtype=np.int64)
+    return entries[: _pack_entries(draws, rows, target, entries)]
 
 
 @kernel
-def _pack_entries(draws: Ints, rows_by_class: Ints, target: Ints, entries: Ints) -> int:
+def _pack_entries(draws: Ints, rows: Ints, target: Ints, entries: Ints) -> int:
     n_entries = 0
-    for row in rows_by_class:
+    for row in rows:
         n_entries = append_keys(entries, n_entries, row, target[row], draws[row])
     return n_entries
 
 
-def _initial_state(entries: Ints, wheel: Wheel) -> growth.GrowthState:
+def initial_state(entries: Ints, wheel: Wheel) -> growth.GrowthState:
     """A tree whose root is pending. The arrays could hold a leaf per entry, but only the part in use takes memory."""
     spans, pending = np.empty((2 * len(entries), 2), dtype=np.int64), np.empty(len(entries) + 1, dtype=np.int64)
     spans[0], pending[0] = (0, len(entries)), 0
@@ -74,14 +79,14 @@ def _initial_state(entries: Ints, wheel: Wheel) -> growth.GrowthState:
     return growth.GrowthState(empty_trees(len(spans), 1024), entries, spans, pending, sizes, wheel)
 
 
-def _with_room_for_levels(state: growth.GrowthState, n_levels: int) -> growth.GrowthState:
+def with_room_for_levels(state: growth.GrowthState, n_levels: int) -> growth.GrowthState:
     bits = state.tree.level_bits
     if state.sizes[growth.N_LEVEL_BYTES] + n_levels < len(bits):
         return state
     return state._replace(tree=state.tree._replace(level_bits=np.pad(bits, (0, len(bits) + n_levels))))
 
 
-def _finished_tree(state: growth.GrowthState, n_classes: int) -> GrownTree:
+def finished_tree(state: growth.GrowthState, n_classes: int) -> GrownTree:
     n_nodes, n_leaves, _, n_level_bytes, *_ = state.sizes
     leaf_counts = np.zeros((n_leaves, n_classes), dtype=np.int32)
     count_leaf_classes(state, leaf_counts)

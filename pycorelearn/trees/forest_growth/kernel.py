@@ -11,7 +11,7 @@ from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, c
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
 from pycorelearn.splitting.compiled.nominal import commonest_level, count_levels, divide_levels
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
-from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
+from pycorelearn.splitting.compiled.ranks import fill_in_value, last_rank_up_to, place_threshold
 from pycorelearn.splitting.compiled.search import Workspace, offer_attribute
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.forest_growth import wheel as roulette
@@ -105,12 +105,12 @@ def _split_node(
     if n_levels:
         count_levels(entries, columns.ranks[attribute], work.levels.counts[:n_levels])
         divide_levels(work.levels.counts[:n_levels], rules.search.division, estimator, context, stream, work.levels)
-    return carry_out_split(entries, weight, state, node, rules, work)
+    return carry_out_split(entries, weight, state, node, rules, work, False)
 
 
 @inlined
 def carry_out_split(
-    entries: Ints, weight: int, state: GrowthState, node: int, rules: GrowthRules, work: Workspace
+    entries: Ints, weight: int, state: GrowthState, node: int, rules: GrowthRules, work: Workspace, is_sampled: bool
 ) -> int:
     """Returns how many entries went left, or 0 if a side is too light. `work` has the split and the node's levels."""
     place, columns, levels = work.best_split.place, rules.search.columns, work.levels
@@ -121,6 +121,8 @@ def carry_out_split(
         missing_left = levels.goes_left[commonest_level(levels.counts[:n_levels])]
     else:
         threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
+        if is_sampled:  # rows outside the sample may lie between the cut's neighbours
+            last_left_rank = last_rank_up_to(columns, attribute, threshold)
         missing_left = fill_in_value(columns, attribute, weight) <= threshold
     goes_left = levels.goes_left[:n_levels]
     n_left, left_weight = partition(entries, ranks, last_left_rank, missing_left, goes_left, work.cuts.spare)

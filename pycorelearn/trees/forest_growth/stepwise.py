@@ -1,4 +1,4 @@
-"""Growing a forest's tree node by node, for the estimators and options that the compiled grower does not have.
+"""Growing a forest's tree node by node, for the estimators and options that the compiled growers do not have.
 
 Rows keep the order in which they were drawn, since samples and ties among neighbours depend on it.
 """
@@ -22,6 +22,7 @@ from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.forest_growth import wheel as roulette
 from pycorelearn.trees.forest_growth.compiled import GrownTree
+from pycorelearn.trees.forest_growth.heap import sift_in_last, sift_out_best
 from pycorelearn.trees.single import ROOT, TreeBuilder
 from pycorelearn.trees.stopping import StopRules, must_stop
 
@@ -72,12 +73,17 @@ class _GrowingTree:
 
     def best_first(self, cancellation: Cancellation) -> None:
         """CORElearn stops one leaf short of the limit."""
-        root = self._choose_split(ROOT, self._grower.stop)
-        queue = [root] if root else []
-        while queue and len(self._rows) < self._grower.max_leaves - 1 and not cancellation.requested:
-            for child in self._apply(_pop_best(queue)):
-                if chosen := self._choose_split(child, self._grower.limited_stop):
-                    _push(queue, chosen)
+        heap, scores = np.empty(len(self._ones), dtype=np.int64), np.empty(2 * len(self._ones))
+        waiting, new_nodes, stop = dict[int, _ChosenSplit](), [ROOT], self._grower.stop
+        while True:
+            for node in new_nodes:
+                if chosen := self._choose_split(node, stop):
+                    heap[len(waiting)], scores[node], waiting[node] = node, chosen.score, chosen
+                    sift_in_last(heap[: len(waiting)], scores)
+            if not waiting or len(self._rows) >= self._grower.max_leaves - 1 or cancellation.requested:
+                return
+            sift_out_best(heap[: len(waiting)], scores)
+            new_nodes, stop = list(self._apply(waiting.pop(int(heap[len(waiting) - 1])))), self._grower.limited_stop
 
     def finish(self) -> GrownTree:
         tree = self._builder.finish()
@@ -143,22 +149,3 @@ def _draw_from_wheel(wheel: roulette.Wheel, n_drawn: int, n_tried: int, attribut
 
 
 _end_node = kernel(roulette.end_node)
-
-
-def _push(queue: list[_ChosenSplit], chosen: _ChosenSplit) -> None:
-    """A binary heap with the best on top. Equal scores are common, and `heapq` would order them otherwise."""
-    place = len(queue)
-    queue.append(chosen)
-    while place and queue[parent := (place - 1) // 2].score < chosen.score:
-        queue[place], queue[parent], place = queue[parent], chosen, parent
-
-
-def _pop_best(queue: list[_ChosenSplit]) -> _ChosenSplit:
-    queue[0], queue[-1] = queue[-1], queue[0]
-    best, place = queue.pop(), 0
-    while (child := 2 * place + 1) < len(queue):
-        child += child + 1 < len(queue) and queue[child].score < queue[child + 1].score
-        if not queue[place].score < queue[child].score:
-            break
-        queue[place], queue[child], place = queue[child], queue[place], child
-    return best
