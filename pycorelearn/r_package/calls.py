@@ -203,7 +203,13 @@ _AS_THEY_ARE: list[Callable[..., Any]] = [
     *(cl.applyCalibration, cl.calibrate, cl.classPrototypes, cl.display, cl.getRFsizes, cl.infoCore),
     *(cl.intervalMidPoint, cl.noEqualRows, cl.rfOOB, cl.saveRF, cl.versionCore),
 ]
-_NEED_ROWS: list[Callable[..., Any]] = [cl.rfAttrEval, cl.rfAttrEvalClustering, cl.rfOutliers, cl.rfProximity]
+_NEED_ROWS: list[Callable[..., Any]] = [
+    cl.rfAttrEval,
+    cl.rfAttrEvalClustering,
+    cl.rfClustering,
+    cl.rfOutliers,
+    cl.rfProximity,
+]
 _GENERATORS: list[Callable[..., Any]] = [cl.classDataGen, cl.ordDataGen, cl.regDataGen]
 _ADAPTED: list[Callable[..., Any]] = [
     *(apply_discretization, attr_eval, cross_validate, discretize, fit, forest_record, load_forest, model_eval),

@@ -19,15 +19,16 @@ from pycorelearn.trained.held_out import out_of_bag_rows
 from pycorelearn.trained.model import TrainedModel
 
 
-def without_rows(model: TrainedModel) -> TrainedModel:
+def without_rows(model: TrainedModel, assessed: bool = True) -> TrainedModel:
     """The model, or a copy of it, with no training rows but those from which it predicts.
 
     What a forest knew only from its rows is summed up first, so that `rfOOB` and `with_rule` work without them.
+    The latter needs it `assessed`, which costs a pass over the rows.
     """
     model, forest = replace(model, places=None), model.fitted
     if not isinstance(forest, BaggedForest) or forest.rows is None or forest.predicts_from_rows:
         return model
-    if model.assessment is None and 1 < np.count_nonzero(model.counts) <= MOST_CLASSES_WITH_THRESHOLDS:
+    if assessed and model.assessment is None and 1 < np.count_nonzero(model.counts) <= MOST_CLASSES_WITH_THRESHOLDS:
         with contextlib.suppress(NotSupportedError, OptionError):  # if some class is never out of bag, there are none
             model = replace(model, assessment=Assessment.of(as_predicted(model, out_of_bag_rows(model))))
     if not isinstance(forest, Forest):

@@ -119,8 +119,8 @@ def _encoded(model: TrainedModel) -> tuple[dict[str, Any], Sequence[NDArray[Any]
 
 
 def model_bytes(model: TrainedModel) -> bytes:
-    """The content of the model's file, without training rows."""
-    write_archive(file := io.BytesIO(), *_encoded(without_rows(model)))
+    """A file's content without training rows, made as cheaply as may be: the R package does so after every fit."""
+    write_archive(file := io.BytesIO(), *_encoded(without_rows(model, assessed=False)))
     return file.getvalue()
 
 

@@ -14,6 +14,10 @@ fitIn <- function(rows, shift) {
 tree <- fitIn(iris, 10)
 direct <- CoreModel(Species ~ Petal.Length + Petal.Width, iris, "tree")
 same(predict(tree, iris[c(1, 60, 120), 3:4]), predict(direct, iris[c(1, 60, 120), ]))
+settings <- list(k = 2)
+centred <- CoreModel(Species ~ I(Petal.Length - mean(iris$Petal.Length)) + I(settings$k * Petal.Width), iris, "tree")
+rm(settings)
+same(predict(centred, iris[c(1, 120), 3:4]), predict(direct, iris[c(1, 120), ]))
 Petal.Width <- iris$Petal.Width
 signals("DataError", "lack the columns 'Petal.Width'", predict(direct, iris[1:3]))
 same(dim(predict(direct, iris[0, ])$probabilities), c(0L, 3L))
@@ -28,6 +32,9 @@ kinds <- data.frame(y, numbers, double = as.double(numbers), nan = replace(as.do
 same(unname(attrEval(y ~ ., kinds, "InfGain")), rep(1, 8))
 dated <- CoreModel(y ~ date, kinds, "tree")
 signals("DataError", "held dates", predict(dated, data.frame(date = as.POSIXct(kinds$date))))
+
+flat <- signals("CoreLearnWarning", "a single value", CoreModel(y ~ x, data.frame(y, x = 1)))
+same(dim(predict(flat, data.frame(x = 1:3))$probabilities), c(3L, 2L))
 
 # Levels match by label, and an empty column may have any type.
 tree <- CoreModel(y ~ factor + ordered, kinds, "tree")
@@ -49,3 +56,11 @@ same(conditionCall(tryCatch(attrEval(5, iris, "Giny"), error = identity)), quote
 same(modelEval(NULL, y, y, priorClProb = table(y) / 40), modelEval(NULL, y, y))
 same(modelEval(NULL, c(0, 0, 1, 1), c(0, 1, 1, 1))$recall, 1)
 same(rownames(modelEval(NULL, c(TRUE, FALSE), c(TRUE, FALSE))$predictionMatrix), c("FALSE", "TRUE"))
+
+# A model's classes are a factor's, whatever its target was.
+for (target in list(mtcars$am, mtcars$am == 1)) {
+  model <- suppressWarnings(CoreModel(target ~ wt, mtcars, "knn"))
+  predicted <- predict(model, mtcars)
+  same(modelEval(model, target, predicted$class, predicted$probabilities),
+       modelEval(model, factor(target), predicted$class, predicted$probabilities))
+}

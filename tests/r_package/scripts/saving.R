@@ -24,6 +24,11 @@ forked <- parallel::mclapply(1:2, mc.cores = 2, function(i) {
 same(forked[[1]][[1]], predict(forest, iris))
 same(predict(forked[[2]][[2]], iris), predict(forest, iris))
 
+if (requireNamespace("cluster", quietly = TRUE)) {
+  expected <- cluster::pam(rfProximity(forest, FALSE), 3, diss = TRUE)
+  stopifnot(all.equal(rfClustering(forest, 3)[1:8], expected[1:8]))
+}
+
 saveRF(models$rf, "forest.txt")
 same(predict(loadRF("forest.txt"), iris), predict(models$rf, iris))
 paramCoreIO(fitIn("knn", kInNN = 1), "options.par", "write")

@@ -2,8 +2,10 @@
 
 modelEval <- function(model = NULL, correctClass, predictedClass, predictedProb = NULL, costMatrix = NULL,
                       priorClProb = NULL, avgTrainPrediction = NULL, beta = 1) {
+  if (!is.null(model)) engineOf(model)
   if (missing(predictedClass)) predictedClass <- NULL
-  classes <- c(model$class.lev, levels(correctClass), levels(predictedClass), as.character(unique(correctClass)))
+  regression <- if (is.null(model)) !is.null(avgTrainPrediction) else !length(model$class.lev)
+  classes <- if (!regression) c(model$class.lev, levels(as.factor(correctClass)), levels(predictedClass))
   # Other packages' columns may have any names. Those that are not the classes count by position.
   labels <- if (all(colnames(predictedProb) %in% classes)) colnames(predictedProb)
   if (is.vector(predictedProb)) predictedProb <- matrix(predictedProb, length(correctClass))

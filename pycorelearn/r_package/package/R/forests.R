@@ -16,7 +16,19 @@ rfOOB <- function(model) ask("rfOOB", .model = model)
 
 rfProximity <- function(model, outProximity = TRUE) ask("rfProximity", outProximity = as.logical(outProximity), .model = model)
 
-rfClustering <- function(model, noClusters = 4) cluster::pam(rfProximity(model, FALSE), noClusters, diss = TRUE)
+rfClustering <- function(model, noClusters = 4) {
+  found <- ask("rfClustering", noClusters = noClusters, .model = model)
+  found$medoids <- found$id.med <- found$medoids + 1L
+  found$objective <- unlist(found$objective)
+  found$isolation <- factor(found$isolation, c("no", "L", "L*"))
+  rownames(found$clusinfo) <- NULL
+  if (!is.null(found$silinfo)) {
+    rownames(found$silinfo$widths) <- as.integer(rownames(found$silinfo$widths)) + 1L
+    names(found$silinfo$clus.avg.widths) <- NULL
+  }
+  requireNamespace("cluster", quietly = TRUE)  # for its methods, such as print
+  structure(c(found, list(diss = NULL, call = usersCall())), class = c("pam", "partition"))
+}
 
 rfOutliers <- function(model, dataset) {
   unname(ask("rfOutliers", dataset = tableFor(model, dataset, target = TRUE), .model = model))

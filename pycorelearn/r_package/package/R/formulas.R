@@ -24,7 +24,8 @@ framedByTarget <- function(target, data) {
   }
   columns <- as.list(data)[union(place, seq_along(data))]
   if (!all(nzchar(names(columns)))) refuse("Every column of the data needs a name.", kind = "DataError")
-  structure(columns, terms = lapply(names(columns), as.name), scope = globalenv(), given = names(data))
+  names(columns) <- make.unique(names(columns))
+  structure(columns, terms = lapply(names(columns), as.name), scope = globalenv(), given = names(columns))
 }
 
 withClasses <- function(frame, quietly = FALSE) {
@@ -46,21 +47,36 @@ withClasses <- function(frame, quietly = FALSE) {
 
 # It holds no rows: of the formula's surroundings, only the constants and functions that the terms name.
 recipeOf <- function(frame, kept) {
-  terms <- stats::setNames(lapply(attr(frame, "terms"), withoutDollars), names(frame))[kept]
   scope <- attr(frame, "scope")
-  isColumn <- function(name) name %in% attr(frame, "given") || NROW(get0(name, scope, ifnotfound = frame[[1]])) == length(frame[[1]])
-  columns <- lapply(terms, function(term) Filter(isColumn, all.vars(term)))
+  isColumn <- function(name) {
+    if (name %in% attr(frame, "given")) return(TRUE)
+    value <- get0(name, scope)
+    is.data.frame(value) || is.matrix(value) || length(value) == length(frame[[1]])
+  }
+  parts <- stats::setNames(lapply(attr(frame, "terms")[kept], withoutDollars, frame), names(frame)[kept])
+  terms <- lapply(parts, `[[`, "term")
+  columns <- lapply(parts, function(part) union(part$picked, Filter(isColumn, all.vars(part$term))))
   others <- setdiff(unlist(lapply(terms, all.names)), unlist(columns))
   list(terms = terms, columns = columns, units = lapply(frame[kept], unitOf), scope = leanScope(others, scope))
 }
 
-# In new data, d$x and d[["x"]] mean their column x.
-withoutDollars <- function(term) {
-  if (!is.call(term)) return(term)
+# In new data, d$x and d[["x"]] mean their column x. A part such as mean(d$x) or settings$k keeps the value that it had.
+withoutDollars <- function(term, frame) {
+  if (!is.call(term) || !any(c("$", "[[") %in% all.names(term))) return(list(term = term))
   picks <- identical(term[[1]], quote(`$`)) || (identical(term[[1]], quote(`[[`)) && is.character(term[[3]]))
-  if (picks) return(as.name(term[[3]]))
-  for (i in seq_along(term)[-1]) if (is.call(term[[i]])) term[[i]] <- withoutDollars(term[[i]])
-  term
+  if (!any(variablesIn(term) %in% attr(frame, "given"))) {
+    value <- eval(term, attr(frame, "scope"))
+    if (is.atomic(value) && is.null(dim(value)) && length(value) != length(frame[[1]])) return(list(term = value))
+  }
+  if (picks) return(list(term = as.name(term[[3]]), picked = as.character(term[[3]])))
+  parts <- lapply(as.list(term), withoutDollars, frame)
+  list(term = as.call(lapply(parts, `[[`, "term")), picked = unlist(lapply(parts, `[[`, "picked")))
+}
+
+# all.vars, but for the names after a dollar.
+variablesIn <- function(term) {
+  if (!is.call(term)) return(all.vars(term))
+  unlist(lapply(as.list(term)[if (identical(term[[1]], quote(`$`))) 2 else -1], variablesIn))
 }
 
 leanScope <- function(names, scope, copied = list()) {
@@ -71,8 +87,8 @@ leanScope <- function(names, scope, copied = list()) {
       value <- scope[[name]]
       if (is.function(value) && !is.primitive(value) && !identical(environment(value), topenv(environment(value)))) {
         if (any(vapply(copied, identical, NA, value))) next
-        free <- setdiff(all.names(body(value)), names(formals(value)))
-        environment(value) <- leanScope(free, environment(value), c(copied, value))
+        free <- if (requireNamespace("codetools", quietly = TRUE)) codetools::findGlobals(value) else all.names(body(value))
+        environment(value) <- leanScope(setdiff(free, names(formals(value))), environment(value), c(copied, value))
       }
       lean[[name]] <- if (is.function(value)) utils::removeSource(value) else value
     }

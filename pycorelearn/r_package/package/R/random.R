@@ -31,7 +31,7 @@ takeState <- function(state, draws) {
     noteOtherGenerator(RNGkind()[1])
     return()
   }
-  if (getRversion() >= "4.2") {
+  if (exists("hashtab", asNamespace("utils"))) {  # from R 4.2
     session$seen <- utils::hashtab("address")
     utils::sethash(session$seen, currentSeed(), TRUE)
   }
