@@ -151,7 +151,7 @@ def compare_answers(ours: Mapping[str, Any], theirs: Mapping[str, Any], toleranc
     return [
         _compare_trees(ours[name], value)
         if name == "trees"
-        else compare_values(name, ours[name], value, 0 if name in _EXACT else tolerance)
+        else _compare_values(name, ours[name], value, 0 if name in _EXACT else tolerance)
         for name, value in theirs.items()
         if name != "seconds"
     ]
@@ -168,7 +168,7 @@ def _compare_trees(ours: Sequence[Sequence[str]], theirs: Sequence[Sequence[str]
     return Quantity("trees", len(differing), 0, f"first in tree {tree}, node {node}: {here!r} here, {there!r} in R")
 
 
-def compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
+def _compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
     one, other = np.atleast_1d(ours), np.atleast_1d(theirs)
     if one.shape != other.shape:
         return Quantity(name, math.inf, tolerance, f"in shape: {one.shape} here, {other.shape} in R")

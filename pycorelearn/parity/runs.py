@@ -123,8 +123,12 @@ def _unit_of(answers: Answers) -> float:
 
 def _versions() -> dict[str, str]:
     in_r = shared_session().versions()  # first, since it says what to install
+    return own_versions() | {"rpy2": metadata.version("rpy2")} | in_r
+
+
+def own_versions() -> dict[str, str]:
     here = {"pycorelearn": __version__, "Python": platform.python_version(), "Numba": numba.__version__}
-    return here | {name: metadata.version(name) for name in ("NumPy", "pandas", "rpy2")} | in_r
+    return here | {name: metadata.version(name) for name in ("NumPy", "pandas")}
 
 
 def _timings(steps: list[str], answers: Answers) -> dict[str, float]:

@@ -1,0 +1,1 @@
+"""A whole R script, run on the real CORElearn and on ours."""
