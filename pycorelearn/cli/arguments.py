@@ -81,8 +81,8 @@ def read_data(args: argparse.Namespace, path: str | None = None, *, like: Schema
     return read_conforming(args.data if path is None else path, hints)
 
 
-def add_target(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_mutually_exclusive_group(required=True)
+def add_target(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    group = parser.add_mutually_exclusive_group(required=required)
     group.add_argument("--target", dest="formula", metavar="COLUMN", help="the column to predict from all the others")
     group.add_argument("--formula", metavar="FORMULA", help="a formula, such as 'y ~ . - id'")
 

@@ -53,7 +53,10 @@ class ScriptReport(Report):
     folder: str = ""
 
     def _findings(self) -> list[str]:
-        lines = [f"The script ran in a copy of {self.folder}. Calls of CORElearn: {self.n_calls}.", *super()._findings()]
+        lines = [
+            f"The script ran in a copy of {self.folder}. Calls of CORElearn: {self.n_calls}.",
+            *super()._findings(),
+        ]
         own = [each for each in self.differing_calls[1:] if not each.inherited][:_CALLS_SHOWN]
         for place, each in enumerate(self.differing_calls[:1] + own):
             lines.append(f"{'Another' if place else 'The first'} call that differs is no. {each.number}: {each.call}")

@@ -83,7 +83,9 @@ def _made_call(event: dict[str, Any]) -> MadeCall:
     # R does not tell an empty list from an empty mapping.
     arguments, tables, facts = (dict(event["about"][name]) for name in ("arguments", "tables", "facts"))
     inputs = {name: np.array([each.pop("checksum") for each in columns]) for name, columns in tables.items()}
-    inputs |= {name: _digest(f"{value:.9g}" if isinstance(value, float) else value) for name, value in arguments.items()}
+    inputs |= {
+        name: _digest(f"{value:.9g}" if isinstance(value, float) else value) for name, value in arguments.items()
+    }
     columns = {name: tuple(map(_column, described)) for name, described in tables.items()}
     call = Call(event["name"], arguments, columns, facts)
     return MadeCall(call, event["text"], event["within"], inputs | {"": _digest(event["stream"])}, event["fit"])

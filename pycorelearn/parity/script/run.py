@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pycorelearn.checks import SEED
-from pycorelearn.errors import CoreLearnWarning
+from pycorelearn.errors import CoreLearnError, CoreLearnWarning
 from pycorelearn.io.disk import opened
 from pycorelearn.parity.r_session import ADVICE, RError, RUnavailableError
 from pycorelearn.parity.runs import own_versions
@@ -21,7 +21,9 @@ from pycorelearn.parity.script.scratch import Scratch, mirrored, plan_scratch
 from pycorelearn.r_package.install import install
 
 _SOURCES = Path(__file__).parent
-_REFUSALS = ADVICE | {"real": "The script loads the real CORElearn from a library that it names, so it cannot run on ours."}
+_REFUSALS = ADVICE | {
+    "real": "The script loads the real CORElearn from a library that it names, so it cannot run on ours."
+}
 
 
 def compare_script(script: str | os.PathLike[str], *, seed: int = 1, arguments: Sequence[str] = ()) -> ScriptReport:
@@ -58,8 +60,7 @@ def compare_script(script: str | os.PathLike[str], *, seed: int = 1, arguments: 
         raise RUnavailableError("A script's parity run needs R. Install R and put Rscript on the PATH.")
     with tempfile.TemporaryDirectory(prefix="pycorelearn-") as folder:
         work = Path(folder).resolve()
-        with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):  # that it hides the real one
-            install(work / "pycorelearn" / "library", as_corelearn=True)
+        _install_stand_in(work / "pycorelearn" / "library")
         command = [rscript, str(mirrored(path, work / "files")), *arguments]
         theirs, ours = (_run(side, command, scratch, work, seed) for side in ("CORElearn", "pycorelearn"))
     report = compare_runs(ours, theirs)
@@ -67,8 +68,19 @@ def compare_script(script: str | os.PathLike[str], *, seed: int = 1, arguments: 
         raise RError(f"The script fails on both sides, in a copy of {scratch.folder}: {theirs.failure}")
     partial = [f"{big} is too big to copy, so a listing of it may lack files" for big in scratch.too_big]
     return dataclasses.replace(
-        report, versions=own_versions() | report.versions, cautions=report.cautions + partial, folder=str(scratch.folder)
+        report,
+        versions=own_versions() | report.versions,
+        cautions=report.cautions + partial,
+        folder=str(scratch.folder),
     )
+
+
+def _install_stand_in(library: Path) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore", category=CoreLearnWarning):  # that it hides the real one
+            install(library, as_corelearn=True)
+    except CoreLearnError as error:
+        raise RUnavailableError(str(error)) from error
 
 
 def _run(side: str, command: list[str], scratch: Scratch, work: Path, seed: int) -> Run:
