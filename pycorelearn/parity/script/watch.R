@@ -54,6 +54,7 @@ aside <- function(work) {
 
 # With the same formal arguments, which some packages inspect.
 watched <- function(name, original) {
+  force(name)
   force(original)
   run <- function(frame, call) run_watched(name, original, frame, call)
   as.function(c(formals(original), bquote(.(run)(environment(), sys.call()))), baseenv())
