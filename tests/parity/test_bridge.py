@@ -34,6 +34,6 @@ def test_what_corelearn_cannot_do_is_refused(mixed_table, keywords, message):
 
 def test_no_r_function_is_defined_twice():
     """The scripts of the parity tests share one R session."""
-    scripts = [*Path(__file__).parents[2].glob("r_scripts/parity/*.R"), Path(parity.__file__).with_name("reference.R")]
+    scripts = [*Path(__file__).parents[2].glob("r_scripts/parity/*.R"), *Path(parity.__file__).parent.glob("*.R")]
     names = [name for script in scripts for name in re.findall(r"^([\w.]+) <- ", script.read_text("utf-8"), re.M)]
     assert sorted(names) == sorted(set(names))

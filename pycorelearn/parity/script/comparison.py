@@ -53,24 +53,36 @@ class ScriptReport(Report):
     folder: str = ""
 
     def _findings(self) -> list[str]:
-        lines = [
-            f"The script ran in a copy of {self.folder}. Calls of CORElearn: {self.n_calls}.",
-            *super()._findings(),
-        ]
-        own = [each for each in self.differing_calls[1:] if not each.inherited][:_CALLS_SHOWN]
-        for place, each in enumerate(self.differing_calls[:1] + own):
+        lines = [f"The script ran in a copy of {self.folder}. Calls of CORElearn: {self.n_calls}."]
+        lines += super()._findings()
+        by_cause: dict[object, DifferingCall] = {}
+        for each in self.differing_calls:
+            if not by_cause or not each.inherited:
+                by_cause.setdefault((each.call, *each.listed_differences), each)
+        for place, each in enumerate(shown := list(by_cause.values())[:_CALLS_SHOWN]):
             lines.append(f"{'Another' if place else 'The first'} call that differs is no. {each.number}: {each.call}")
-            lines += [f"  within {each.within}"] if each.call.partition("(")[2] not in each.within else []
-            lines.append(f"  {each.detail}")
-            lines += ["  Its input differed already, for a reason outside these calls."] if each.inherited else []
-            lines += [f"  A listed difference can explain it: {text}." for text in each.listed_differences]
-            if not each.listed_differences and not each.inherited:
-                lines.append("  No listed difference explains it.")
-        if rest := len(self.differing_calls[1:]) - len(own):
-            lines.append(f"Further calls that differ, mostly as a result: {rest}. The JSON report has them all.")
+            lines += [f"  {line}" for line in _account_of(each)]
+        if rest := len(self.differing_calls) - len(shown):
+            lines.append(f"Further calls that differ, mostly alike or as a result: {rest}. The JSON has them all.")
         if not self.same and not self.differing_calls:
             lines.append("No call of CORElearn differs. The script may read the clock, or draw in parallel workers.")
         return lines
+
+    def _verdict(self) -> str:
+        if self.same and self.listed_differences:
+            return "The script's results agree, but the listed differences above may show on other data or threads."
+        return super()._verdict()
+
+
+def _account_of(differing: DifferingCall) -> Iterator[str]:
+    if differing.call.partition("(")[2] not in differing.within:
+        yield f"within {differing.within}"
+    yield differing.detail
+    yield from (f"A listed difference can explain it: {text}." for text in differing.listed_differences)
+    if differing.inherited:
+        yield "Its input or the random stream differed already."
+    elif not differing.listed_differences:
+        yield "No listed difference explains it."
 
 
 def compare_runs(ours: Run, theirs: Run) -> ScriptReport:

@@ -87,7 +87,7 @@ call_of <- function(arguments) {
   arguments <- Filter(Negate(is.null), arguments[nzchar(names(arguments))])
   single <- vapply(arguments, function(x) is.atomic(x) && length(x) == 1, NA)
   facts <- list(other_classes = has_other_classes(arguments$predictedClass, arguments$predictedProb))
-  tables <- Filter(function(x) is.atomic(x) || is.data.frame(x), arguments[!single])
+  tables <- Filter(function(x) is.atomic(x) || is.data.frame(x) || identical(class(x), "list"), arguments[!single])
   if (!is.null(frame <- frame_of(arguments[["formula"]], arguments[["data"]]))) {
     tables[c("data", "frame")] <- list(NULL, frame)
     facts <- c(facts, facts_of_terms(attr(frame, "terms")))

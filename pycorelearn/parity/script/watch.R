@@ -37,7 +37,8 @@ watch_package <- function() {
     home <- if (exists(name, package, inherits = FALSE)) package else parent.env(package)  # the stand-in imports them
     rebind(home, name, watched(name, home[[name]]))
     method <- strsplit(name, ".", fixed = TRUE)[[1]]
-    if (length(method) == 2) registerS3method(method[1], method[2], home[[name]], package)
+    generics <- if (method[1] == "predict") asNamespace("stats") else package
+    if (length(method) == 2) registerS3method(method[1], method[2], home[[name]], generics)
   }
 }
 
