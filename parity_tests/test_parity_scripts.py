@@ -56,7 +56,7 @@ def test_the_workflows_differ_only_as_listed(script, name, reason):
 def test_the_first_differing_call_is_named_by_any_route(script, capsys):
     script('fit <- function(d) CORElearn::CoreModel(Species ~ . - Petal.Length, d, "tree")', "fitting.R")
     path = script("""
-        scores <- do.call(getFromNamespace("attrEval", "CORElearn"), list("Species", iris, "Gini"))
+        scores <- do.call(getExportedValue("CORElearn", "attrEval"), list("Species", iris, "Gini"))
         source("fitting.R")
         classes <- predict(fit(iris), iris, type = "class")
     """)

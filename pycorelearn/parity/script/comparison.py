@@ -64,7 +64,7 @@ class ScriptReport(Report):
             lines += [f"  {line}" for line in _account_of(each)]
         if rest := len(self.differing_calls) - len(shown):
             lines.append(f"Further calls that differ, mostly alike or as a result: {rest}. The JSON has them all.")
-        if not self.same and not self.differing_calls:
+        if not self.same and all(each.same for each in self.quantities[:2]):  # the calls and the ending
             lines.append("No call of CORElearn differs. The script may read the clock, or draw in parallel workers.")
         return lines
 
