@@ -73,6 +73,16 @@ def test_the_first_differing_call_is_named_by_any_route(script, capsys):
     assert report["versions"]["arithmetic"] == "plain"
 
 
+def test_calls_made_by_another_package_are_seen(script):
+    (script("").parent / "ranker" / "R").mkdir(parents=True)
+    script("Package: ranker\nVersion: 1.0\nImports: CORElearn\n", "ranker/DESCRIPTION")
+    script("importFrom(CORElearn, attrEval)\nexport(ranked)\n", "ranker/NAMESPACE")
+    script('ranked <- function(data) attrEval(Species ~ . - Sepal.Width, data, "Gini")', "ranker/R/ranked.R")
+    path = script('install.packages("ranker", repos = NULL, type = "source")\nprint(ranker::ranked(iris))')
+    (differing,) = parity.compare_script(path).differing_calls
+    assert (differing.within, len(differing.listed_differences)) == ("print(ranker::ranked(iris))", 1)
+
+
 def test_an_untidy_script_without_a_seed_is_the_same(script):
     path = script("""
         rm(list = ls(all.names = TRUE))
@@ -82,7 +92,8 @@ def test_an_untidy_script_without_a_seed_is_the_same(script):
         took <- system.time(forest <- CoreModel(Species ~ ., iris[sample(150, 100), ], rfNoTrees = 40))
         accuracy <- modelEval(NULL, factor(iris$Species == "setosa"), factor(predict(forest, iris)$class == "setosa"))
         plot(CoreModel(Species ~ ., iris, "tree"), iris)
-        odd <- list(NULL, NA, c(a = "x\\n\\"\\\\é"), character(), quote(a + b), globalenv(), sum, 1i, as.raw(1), matrix(0, 0, 2))
+        odd <- list(NULL, NA, c(a = "x\\n\\"\\\\é"), character(), quote(a + b), globalenv(), sum, 1i,
+                    as.raw(1), matrix(0, 0, 2))
         loop <- new.env(); loop$self <- loop; loop$draw <- runif(1)
         line <- lm(mpg ~ wt, mtcars)
         closeAllConnections()

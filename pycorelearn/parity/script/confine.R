@@ -67,8 +67,8 @@ file_arguments <- list(
     file = opened, gzfile = opened, bzfile = opened, xzfile = opened, setwd = list(dir = "write"),
     dir.create = list(path = "write"), unlink = list(x = "remove"), Sys.chmod = list(paths = "write"),
     file.copy = list(from = "read", to = "write"), file.rename = list(from = "remove", to = "write"),
-    file.append = list(file1 = "write", file2 = "read"), file.symlink = list(to = "write"),
-    file.link = list(from = "write", to = "write"), dir.exists = list(paths = "read")
+    file.append = list(file1 = "write", file2 = "read"), dir.exists = list(paths = "read"),
+    file.symlink = list(from = "write", to = "write"), file.link = list(from = "write", to = "write")
   ),
   grDevices = list(pdf = written, postscript = written, png = drawn, jpeg = drawn, bmp = drawn, tiff = drawn,
                    svg = drawn, cairo_pdf = drawn, cairo_ps = drawn),
@@ -85,7 +85,8 @@ confine_package <- function(package, ...) {
     uses <- file_arguments[[package]][[name]]
     for (argument in lapply(intersect(names(uses), names(formals(asNamespace(package)[[name]]))), as.name)) {
       use <- uses[[as.character(argument)]]
-      precede(asNamespace(package), name, bquote(if (!missing(.(argument))) .(argument) <- .(all_placed)(.(argument), .(use))))
+      placing <- bquote(if (!missing(.(argument))) .(argument) <- .(all_placed)(.(argument), .(use)))
+      precede(asNamespace(package), name, placing)
     }
     attached <- paste0("package:", package)
     if (attached %in% search()) rebind(as.environment(attached), name, asNamespace(package)[[name]])

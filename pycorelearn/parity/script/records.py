@@ -48,10 +48,7 @@ def read_run(folder: Path, status: int, last_words: str) -> Run:
             case "call":
                 run.calls.append(_made_call(event))
             case "result":
-                made = run.calls[event["number"] - 1]
-                made.failure = event.get("error")
-                if made.failure is None:
-                    made.result = _parts(event["parts"], numbers) | {" (random stream)": _digest(event["stream"])}
+                _finish(run.calls[event["number"] - 1], event, numbers)
             case "object":
                 run.objects[event["name"]] = _parts(event["parts"], numbers)
             case "error":
@@ -65,6 +62,12 @@ def read_run(folder: Path, status: int, last_words: str) -> Run:
     if not ended and run.failure is None:
         run.failure = f"R crashed with the status {status}. {last_words}".strip()
     return run
+
+
+def _finish(made: MadeCall, event: dict[str, Any], numbers: np.ndarray) -> None:
+    made.failure = event.get("error")
+    if made.failure is None:
+        made.result = _parts(event["parts"], numbers) | {" (random stream)": _digest(event["stream"])}
 
 
 def _parts(stored: list[list[Any]], numbers: np.ndarray) -> Parts:

@@ -5,7 +5,6 @@ not_watched <- "^(display|allTests|test.*)$"  # display is watched in its method
 no_result <- "^(plot.*|reliabilityPlot|preparePlot|destroyModels|saveRF|paramCoreIO)$"
 
 watch_script <- function() {
-  record("start")
   setHook(packageEvent("CORElearn", "onLoad"), function(...) watch_package())
   if (!ours) setHook(packageEvent("pycorelearn", "onLoad"), function(...) refuse("stand-in"))
   options(error = function() {
@@ -79,7 +78,7 @@ run_watched <- function(name, original, frame, call) {
   state$busy <- TRUE
   on.exit(state$busy <- FALSE)
   result <- withCallingHandlers(withVisible(run()), error = function(problem) {
-    record("result", number = number, error = conditionMessage(problem))
+    record("result", number = number, error = paste(conditionMessage(problem), collapse = " "))
   })
   aside(record_result(name, number, result$value))
   if (result$visible) result$value else invisible(result$value)
@@ -105,7 +104,8 @@ record_result <- function(name, number, value) {
   record("result", number = number, parts = parts_of(value), stream = stream_state())
 }
 
-key_of <- function(model) paste(c(model$modelID, model$model, model$priorClassProb, model$avgTrainPrediction), collapse = " ")
+# CORElearn gives a freed model's number to the next, and a model from another process has any number.
+key_of <- function(model) toString(c(model$modelID, model$model, model$priorClassProb, model$avgTrainPrediction))
 
 # A model's fields say nothing of what it learned.
 trees_of <- function(model) {
