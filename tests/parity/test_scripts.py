@@ -9,7 +9,7 @@ from pycorelearn.cli import main
 from pycorelearn.parity.calls import Call, Column
 from pycorelearn.parity.script import scratch
 from pycorelearn.parity.script.comparison import compare_runs
-from pycorelearn.parity.script.records import MadeCall, Run, read_run
+from pycorelearn.parity.script.records import MadeCall, ScriptRun, read_run
 
 ONE_THREAD = {"maxThreads": 1}
 
@@ -27,7 +27,7 @@ def made(function, result=None, fit=None, failure=None, tables=None, **arguments
 
 
 def run_of(*calls, **objects):
-    return Run(list(calls or [made("attrEval", **ONE_THREAD)]), objects)
+    return ScriptRun(list(calls or [made("attrEval", **ONE_THREAD)]), objects)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_calls_after_the_script_took_another_course_are_not_paired():
 
 
 def test_a_script_without_calls_does_not_reassure():
-    assert "The results are the same" not in str(compare_runs(Run(), Run()))
+    assert "The results are the same" not in str(compare_runs(ScriptRun(), ScriptRun()))
 
 
 def test_a_crash_is_read_from_records_that_break_off(tmp_path):

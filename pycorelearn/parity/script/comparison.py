@@ -12,7 +12,7 @@ from pycorelearn.parity.differences import named
 from pycorelearn.parity.listed import listed_for
 from pycorelearn.parity.report import Quantity, Report, cautions_about
 from pycorelearn.parity.runs import ATTR_EVAL, TOLERANCES
-from pycorelearn.parity.script.records import MadeCall, Parts, Run
+from pycorelearn.parity.script.records import MadeCall, Parts, ScriptRun
 
 _CALLS_SHOWN = 10
 
@@ -33,6 +33,8 @@ class ScriptReport(Report):
 
     Attributes
     ----------
+    quantities, seconds, versions, listed_differences, cautions
+        As in `Report`.
     differing_calls : list
         In the script's order. Each has its `number`, the text of the `call`, the `detail` of how it differs, whether
         that is `inherited` from earlier ones, and the `listed_differences` that can explain it.
@@ -85,7 +87,7 @@ def _account_of(differing: DifferingCall) -> Iterator[str]:
         yield "No listed difference explains it."
 
 
-def compare_runs(ours: Run, theirs: Run) -> ScriptReport:
+def compare_runs(ours: ScriptRun, theirs: ScriptRun) -> ScriptReport:
     calls = _with_history(theirs.calls, ours.calls)
     tolerance = TOLERANCES["regTree" if any(call.model == "regTree" for call in calls) else ATTR_EVAL]
     differing = list(_differing_calls(ours.calls, theirs.calls, calls, tolerance))
@@ -165,7 +167,7 @@ def _failures(here: str | None, there: str | None) -> str:
     return "; ".join(f"it failed {side}: {why}" for side, why in (("here", here), ("on CORElearn", there)) if why)
 
 
-def _compare_endings(ours: Run, theirs: Run) -> Quantity:
+def _compare_endings(ours: ScriptRun, theirs: ScriptRun) -> Quantity:
     detail = _failures(ours.failure, theirs.failure)
     if not detail and ours.status != theirs.status:
         detail = f"the exit status is {ours.status} here, {theirs.status} in R"

@@ -25,7 +25,7 @@ class MadeCall:
 
 
 @dataclass
-class Run:
+class ScriptRun:
     calls: list[MadeCall] = field(default_factory=list)
     objects: dict[str, Parts] = field(default_factory=dict)
     stream: float = 0.0  # a digest of the random stream at the end
@@ -37,11 +37,11 @@ class Run:
     seconds: float = 0.0
 
 
-def read_run(folder: Path, status: int, last_words: str) -> Run:
+def read_run(folder: Path, status: int, last_words: str) -> ScriptRun:
     """`last_words` are R's, for when it recorded no reason to stop."""
     lines = (folder / "events").read_bytes().split(b"\n")[:-1] if (folder / "events").exists() else []
     numbers = np.fromfile(folder / "numbers") if (folder / "numbers").exists() else np.empty(0)
-    run, ended = Run(status=status, forked=(folder / "forked").exists()), False
+    run, ended = ScriptRun(status=status, forked=(folder / "forked").exists()), False
     for line in lines:
         event = json.loads(line.decode(errors="replace"), strict=False)
         match event["event"]:

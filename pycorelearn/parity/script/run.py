@@ -16,7 +16,7 @@ from pycorelearn.io.disk import opened
 from pycorelearn.parity.r_session import ADVICE, RError, RUnavailableError
 from pycorelearn.parity.runs import own_versions
 from pycorelearn.parity.script.comparison import ScriptReport, compare_runs
-from pycorelearn.parity.script.records import Run, read_run
+from pycorelearn.parity.script.records import ScriptRun, read_run
 from pycorelearn.parity.script.scratch import Scratch, mirrored, plan_scratch
 from pycorelearn.r_package.install import install
 
@@ -83,7 +83,7 @@ def _install_stand_in(library: Path) -> None:
         raise RUnavailableError(str(error)) from error
 
 
-def _run(side: str, command: list[str], scratch: Scratch, work: Path, seed: int) -> Run:
+def _run(side: str, command: list[str], scratch: Scratch, work: Path, seed: int) -> ScriptRun:
     """Both sides get their copy at the same path, which a script may keep in a variable."""
     mirror, records, library = work / "files", work / side / "records", work / side / "library"
     for folder in (records, library):  # the library comes first, and so also takes what the script installs
