@@ -28,6 +28,8 @@ def main() -> None:
     parts = {
         "forest": forest.against_corelearn,
         "r": from_r.against_corelearn,
+        "estimators": forest.other_estimators,
+        "rare": forest.rare_class,
         "peers": forest.against_peers,
         "relief": relief.against_others,
         "ordeval": ord_eval.against_corelearn,

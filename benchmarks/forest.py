@@ -1,20 +1,25 @@
-"""The forest beside CORElearn, scikit-learn, YDF and ranger, on one thread each."""
+"""The forest beside CORElearn, scikit-learn, YDF, LightGBM, ranger and onnxruntime, on one thread each."""
 
 import functools
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import lightgbm
 import numpy as np
+import onnxruntime
 import pandas as pd
 import ydf
 from sklearn.ensemble import RandomForestClassifier
 
 import pycorelearn as cl
 from benchmarks.timing import Comparison, cpu_seconds
-from benchmarks.workloads import r_session, workload
+from benchmarks.workloads import generated, r_session, workload
 
 TREES = {"d34": 20, "letter": 20, "d35": 10}
-TARGETS = {"InfGain": 20, "UniformInf": 20, "MDL": 30}
+TARGETS = {"InfGain": 40, "UniformInf": 40, "MDL": 30}
+OTHER_ESTIMATORS = ("Gini", "GainRatio", "DistHellinger", "DKM", "UniformGini", "Accuracy", "EqualInf")
 ATTRIBUTES_PER_NODE = 4
 CHECKED_ROWS = 1000
 # Peers that take a second or so get the same three tries as we do. CORElearn runs long enough to need only one.
@@ -36,25 +41,61 @@ def against_corelearn() -> Iterator[Comparison]:
         for name, usual_trees in TREES.items():
             data = workload(name)
             trees = 2 if (name, estimator) == ("d35", "MDL") else usual_trees  # CORElearn takes half a minute for each
-            seconds, model = cpu_seconds(functools.partial(our_forest, data, estimator, trees), REPEATS)
-            r = r_session().call(
-                "time_corelearn", data=data, estimator=estimator, trees=trees, checked_rows=CHECKED_ROWS
-            )
-            np.testing.assert_array_equal(cl.getRFsizes(model), r["leaves"])
-            predicted = model.predict(data[:CHECKED_ROWS], type="prob")
-            np.testing.assert_allclose(predicted, r["probabilities"], rtol=0, atol=1e-12)
-            yield Comparison(f"Forest, {estimator}, {name}, {trees} trees", "CORElearn", seconds, r["fit"][0], target)
+            yield _beside_corelearn(data, name, estimator, trees, target)
+
+
+def other_estimators() -> Iterator[Comparison]:
+    for estimator in OTHER_ESTIMATORS:
+        yield _beside_corelearn(workload("d34"), "d34", estimator, 2, 15)
+
+
+def _beside_corelearn(data: pd.DataFrame, name: str, estimator: str, trees: int, target: float) -> Comparison:
+    seconds, model = cpu_seconds(functools.partial(our_forest, data, estimator, trees), REPEATS)
+    r = r_session().call("time_corelearn", data=data, estimator=estimator, trees=trees, checked_rows=CHECKED_ROWS)
+    np.testing.assert_array_equal(cl.getRFsizes(model), r["leaves"])
+    np.testing.assert_allclose(model.predict(data[:CHECKED_ROWS], type="prob"), r["probabilities"], rtol=0, atol=1e-12)
+    return Comparison(f"Forest, {estimator}, {name}, {trees} trees", "CORElearn", seconds, r["fit"][0], target)
+
+
+def rare_class() -> Iterator[Comparison]:
+    """The default estimator where it grows its deepest trees."""
+
+    def seconds(estimator: str, n_majority: int) -> float:
+        return cpu_seconds(functools.partial(our_forest, generated(100, n_majority, 20), estimator, 5), REPEATS)[0]
+
+    work, ours = "Forest, MDL, 100 against 100,000 rows, 5 trees", seconds("MDL", 100_000)
+    yield Comparison(work, "10 times InfGain", ours, 10 * seconds("InfGain", 100_000), 1)
+    yield Comparison(work, "20 times 100 against 10,000", ours, 20 * seconds("MDL", 10_000), 1)
 
 
 def against_peers() -> Iterator[Comparison]:
     for name, trees in TREES.items():
         data = workload(name)
-        ours, peers = _time_calls(functools.partial(our_forest, data, "InfGain", trees), cl.predict, data), _peers(name)
+        fit = functools.partial(our_forest, data, "InfGain", trees)
+        ours, peers = _time_calls(fit, functools.partial(cl.predict, type="prob"), data), _peers(name)
         for peer, times in peers.items():
-            yield Comparison(f"Forest, InfGain, {name}, {trees} trees", peer, ours.fit, times.fit, 2)
-    for peer, times in peers.items():
-        yield Comparison(f"Predicting {name} with those", peer, ours.predict, times.predict, 1)
-    yield Comparison("Predicting one row", "scikit-learn", ours.one_row, peers["scikit-learn"].one_row, 0.5)
+            yield Comparison(f"Forest, InfGain, {name}, {trees} trees", peer, ours.fit, times.fit, 4)
+    model, rows = fit(), data.drop(columns="y")
+    batches = {peer: times.predict for peer, times in peers.items()} | {"onnxruntime": _onnx_seconds(model, rows)}
+    for peer, seconds in batches.items():
+        yield Comparison(f"Predicting {name} with those", peer, ours.predict, seconds, 2)
+    record, theirs = rows.iloc[0].to_dict(), peers["scikit-learn"].one_row
+    yield Comparison("Predicting one row", "scikit-learn", ours.one_row, theirs, 1)
+    yield Comparison(
+        "Predicting one record, a dict", "scikit-learn", _each(lambda: model.predict(record, type="prob")), theirs, 5
+    )
+    yield Comparison("The same, with its class", "scikit-learn", _each(lambda: model.predict(record)), theirs)
+
+
+def _onnx_seconds(model: cl.CoreModel, rows: pd.DataFrame) -> float:
+    """onnxruntime predicts with our own trees."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    with tempfile.TemporaryDirectory() as folder:
+        model.to_onnx(path := Path(folder, "forest.onnx"))
+        session = onnxruntime.InferenceSession(path, options)
+    columns = {each.name: rows[each.name].to_numpy() for each in session.get_inputs()}
+    return cpu_seconds(lambda: session.run(["probabilities"], columns), REPEATS)[0]
 
 
 def _peers(name: str) -> dict[str, Times]:
@@ -71,6 +112,17 @@ def _peers(name: str) -> dict[str, Times]:
         compute_oob_performances=False,
         num_threads=1,
     )
+    bagged = lightgbm.LGBMClassifier(
+        boosting_type="rf",
+        n_estimators=trees,
+        num_leaves=4096,
+        min_child_samples=2,
+        subsample=0.632,
+        subsample_freq=1,
+        feature_fraction_bynode=ATTRIBUTES_PER_NODE / (data.shape[1] - 1),
+        n_jobs=1,
+        verbose=-1,
+    )
     ranger = [
         r_session().call("time_ranger", data=data, trees=trees, attributes=ATTRIBUTES_PER_NODE) for _ in range(REPEATS)
     ]
@@ -81,6 +133,9 @@ def _peers(name: str) -> dict[str, Times]:
         "YDF": _time_calls(
             lambda: learner.train(as_text, verbose=0), lambda model, rows: model.predict(rows, num_threads=1), data
         ),
+        "LightGBM": _time_calls(
+            lambda: bagged.fit(data.drop(columns="y"), data["y"].cat.codes), lightgbm.LGBMClassifier.predict_proba, data
+        ),
         "ranger": Times(*(min(run[step][0] for run in ranger) for step in ("fit", "predict"))),
     }
 
@@ -90,4 +145,8 @@ def _time_calls(fit: Any, predict: Any, data: pd.DataFrame) -> Times:
     rows = data.drop(columns="y")
     one_row = rows[:1]
     all_rows = cpu_seconds(lambda: predict(model, rows), REPEATS)[0]
-    return Times(seconds, all_rows, cpu_seconds(lambda: [predict(model, one_row) for _ in range(50)], REPEATS)[0] / 50)
+    return Times(seconds, all_rows, _each(lambda: predict(model, one_row)))
+
+
+def _each(call: Any) -> float:
+    return cpu_seconds(lambda: [call() for _ in range(50)], REPEATS)[0] / 50

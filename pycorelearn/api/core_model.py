@@ -11,6 +11,7 @@ from pycorelearn.api.explanations import Contributions, contributions_of
 from pycorelearn.api.model_attributes import ModelAttributes
 from pycorelearn.checks import choose
 from pycorelearn.data.encode import encode_new
+from pycorelearn.data.records import class_labels
 from pycorelearn.errors import OptionError
 from pycorelearn.evaluation.given_predictions import mark_thresholds
 from pycorelearn.io.export.onnx_file import write_onnx
@@ -174,12 +175,13 @@ class CoreModel(ModelAttributes):
         if self.fitted.regression:
             return pd.Series(predicted, index=index, name=self.schema.target.name)
 
-        probabilities = pd.DataFrame(predicted, index=index, columns=self.classes, copy=False)
+        columns, dtype = class_labels(*self.schema.classes)
+        probabilities = pd.DataFrame(predicted, index=index, columns=columns.view(), copy=False)
         mark_thresholds(probabilities, points.thresholds_by_label(trained))
         if wanted == "probability":
             return probabilities
-        codes = trained.choose_classes(predicted)
-        classes = pd.Series(pd.Categorical.from_codes(codes, self.classes), index=index, name=self.schema.target.name)
+        chosen = pd.Categorical.from_codes(trained.choose_classes(predicted), dtype=dtype)
+        classes = pd.Series(chosen, index=index, name=self.schema.target.name, copy=False)
         return classes if wanted == "class" else Prediction({"class": classes, "probabilities": probabilities})
 
     def with_defaults(self, *, decision_costs: Any = None, **options: Unpack[PredictionOptions]) -> Self:

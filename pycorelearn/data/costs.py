@@ -39,7 +39,9 @@ def cheapest_classes(probabilities: Floats, costs: Floats) -> Ints:
         risks = np.einsum("rt,tp->rp", probabilities, costs)  # not `@`, whose threads maxThreads cannot limit
     classes = risks.argmin(axis=1)
     near_best = risks <= risks[np.arange(len(risks)), classes, None] + 1e-9 * np.abs(costs).max()
-    tied = np.flatnonzero(near_best.sum(axis=1) > 1)
+    tied = np.flatnonzero(np.einsum("rp->r", near_best, dtype=np.int32) > 1)
+    if not len(tied):
+        return classes
     # Rounding decides ties, so those risks are added up again in CORElearn's order, class by class.
     places, rivals = np.nonzero(near_best[tied])
     sums, exact = np.zeros(len(places)), np.full((len(tied), len(costs)), np.inf)

@@ -1,5 +1,6 @@
 """Records, as a service receives them, encoded without the cost of building a DataFrame."""
 
+import functools
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
@@ -28,10 +29,17 @@ def record_cells(data: Any, wanted: Sequence[Hashable]) -> tuple[dict[Hashable, 
         index = pd.RangeIndex(len(records))
     else:
         return None
-    if lacking := [label for label in dict.fromkeys(wanted) if any(label not in record for record in records)]:
+    if absent := {label for record in records for label in wanted if label not in record}:
         require_labels(list(dict.fromkeys(key for record in records for key in record)), wanted)
+        lacking = [label for label in dict.fromkeys(wanted) if label in absent]
         warn(f"Some records lack {listing(lacking)}, which count as missing there.")
     return {label: [record.get(label) for record in records] for label in wanted}, index
+
+
+@functools.lru_cache(maxsize=32, typed=True)
+def class_labels(*classes: Hashable) -> tuple[pd.Index, pd.CategoricalDtype]:
+    """The columns and the dtype of a prediction. Making them anew would take longer than predicting a record."""
+    return pd.Index(list(classes)), pd.CategoricalDtype(list(classes))
 
 
 def _is_record(data: Any, wanted: Sequence[Hashable]) -> bool:

@@ -1,6 +1,7 @@
 """Sending rows down flat trees."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.trees.flat import LEAF, FlatTrees, level_goes_left
 
 # This many rows, with the tree that they pass through, stay in the processor's cache.
-BLOCK = 4096
+BLOCK = 8192
 _MASK = 0x7FFFFFFF  # tells the compiler that an index is not negative
+
+Test = Callable[[FlatTrees, int, float, float], bool]
 
 
 @inlined
@@ -22,18 +25,42 @@ def child_of(trees: FlatTrees, node: int, value: float) -> int:
 
 
 @inlined
-def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: Ints) -> int:
-    """Copy the rows that go left to the front of `target`, and the others to its back. Returns how many go left."""
-    threshold, n_left, last_free = trees.threshold[node], 0, len(source) - 1
+def _goes_left_with_missing(trees: FlatTrees, node: int, threshold: float, value: float) -> bool:
+    return not value > threshold
+
+
+@inlined
+def _goes_left_without_missing(trees: FlatTrees, node: int, threshold: float, value: float) -> bool:
+    return value <= threshold
+
+
+@inlined
+def _goes_left_by_level(trees: FlatTrees, node: int, threshold: float, value: float) -> bool:
+    return child_of(trees, node, value) == trees.link[node]
+
+
+@inlined
+def _divide_by(test: Test, trees: FlatTrees, node: int, column: Floats, source: Ints, target: Ints) -> int:
+    threshold, front, back = trees.threshold[node], np.uint64(0), np.uint64(len(source) - 1)
     for entry in source:
-        value = column[entry & _MASK]
-        goes_left = value <= threshold
-        if math.isnan(value) or math.isnan(threshold):
-            goes_left = child_of(trees, node, value) == trees.link[node]
+        goes_left = np.uint64(test(trees, node, threshold, column[entry & _MASK]))
         # Writing to both ends and advancing one spares a branch that could not be predicted.
-        target[n_left & _MASK] = target[(last_free + n_left) & _MASK] = entry
-        n_left, last_free = n_left + goes_left, last_free - 1
-    return n_left
+        target[front] = target[back] = entry
+        front, back = front + goes_left, back + goes_left - np.uint64(1)
+    return int(np.int64(front))
+
+
+@inlined
+def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: Ints) -> int:
+    """Copy the rows that go left to the front of `target`, and the others to its back. Returns how many go left.
+
+    Each kind of test has its own loop. NaN fails every comparison, so a number needs only one, missing or not.
+    """
+    if math.isnan(trees.threshold[node]):
+        return _divide_by(_goes_left_by_level, trees, node, column, source, target)
+    if trees.missing_left[node]:
+        return _divide_by(_goes_left_with_missing, trees, node, column, source, target)
+    return _divide_by(_goes_left_without_missing, trees, node, column, source, target)
 
 
 @routine
