@@ -22,8 +22,8 @@ time_expression <- function(call, prepare, given, least_seconds) {
 
 on_table <- function(f, data, options) do.call(f, c(list(y ~ ., data, maxThreads = 1), options))
 
-fit_and_predict <- function(data, options) {
+fit_and_predict <- function(data, new, options) {
   model <- on_table(CoreModel, data, options)
   on.exit(destroyModels(model))
-  predict(model, data, type = "probability", maxThreads = 1)
+  predict(model, new, type = "probability", maxThreads = 1)
 }

@@ -53,12 +53,13 @@ def _details(options: dict[str, Any], shape: str) -> str:
 def _model(model: str, options: dict[str, Any], shape: str) -> Case:
     arguments = {"model": model} | ({"rfNoTrees": 10} if model.startswith("rf") else {}) | options
     data = _rows(shape, model == "regTree", arguments)
+    new = data.dropna()  # a tree answers otherwise, on purpose, for a row that lacks a tested value
     return Case(
         model,
         _details(options, shape),
-        lambda: cl.CoreModel("y", data, maxThreads=1, seed=1, **arguments).predict(data, type="prob"),
-        "fit_and_predict(data, options)",
-        {"data": data, "options": arguments},
+        lambda: cl.CoreModel("y", data, maxThreads=1, seed=1, **arguments).predict(new, type="prob"),
+        "fit_and_predict(data, new, options)",
+        {"data": data, "new": new, "options": arguments},
         difference=_difference(arguments),
     )
 
@@ -66,6 +67,10 @@ def _model(model: str, options: dict[str, Any], shape: str) -> Case:
 def _difference(options: dict[str, Any]) -> str:
     if options["model"] == "rfNear":
         return "CORElearn ignores a neighbour"
+    if options["model"] == "bayes" or options.get("modelType") == 4:
+        return "CORElearn skips counts of zero"
+    if options.get("selectedPrunerReg") in (3, 4):
+        return "CORElearn takes another pruner"
     return "another search for the line" if options.get("modelTypeReg") == 4 else ""
 
 

@@ -98,7 +98,7 @@ def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     A categorical keeps its order and its unused levels. Other columns are sorted, text as R sorts it.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.codes.to_numpy(dtype=np.int64), _distinct_labels(column.cat.categories.tolist(), column.name)
+        return column.array.codes.astype(np.int64), _distinct_labels(column.dtype.categories.tolist(), column.name)
     codes, found = _factorize(column)
     ordered = sort_labels(found)
     place_of = {label: place for place, label in enumerate(ordered)}
@@ -123,12 +123,19 @@ def plain_labels(labels: list[Hashable]) -> list[Hashable]:
 
     Labels that are not text, numbers or booleans, such as the intervals of `pd.cut`, go by their text.
     """
+    if all(type(label) is str for label in labels):
+        return list(labels)
     values = [label.item() if isinstance(label, np.generic) else label for label in labels]
     plain: list[Hashable] = [value if isinstance(value, str | int | float) else str(value) for value in values]
     return [int(label) if isinstance(label, float) and label.is_integer() else label for label in plain]
 
 
 def _factorize(column: pd.Series) -> tuple[Ints, list[Hashable]]:
+    if isinstance(column.dtype, pd.CategoricalDtype):  # pandas would spend most of the time on a new categorical
+        codes, categories = column.array.codes, column.dtype.categories.tolist()
+        seen, places = pd.unique(codes[codes >= 0]), np.full(len(categories) + 1, -1)
+        places[seen] = np.arange(len(seen))
+        return places[codes], [categories[code] for code in seen.tolist()]
     codes, distinct = pd.factorize(numbers_of(column) if column.dtype.kind == "f" else column.array)
     return codes.astype(np.int64, copy=False), distinct.tolist()
 

@@ -80,11 +80,10 @@ def encode_training(
     require_columns(frame, (label for term in (terms.target, *terms.predictors) for label in term.sources()))
     target_column = _evaluate(terms.target, frame)
     labelled = _rows_with_target(target_column)
+    known_target = _part(target_column, labelled)
     if not regression and KNOWN_IDS not in frame.attrs:
-        refuse_amounts(target_column[labelled])
-    target, classes = (
-        encode_response(target_column[labelled]) if regression else encode_classes(target_column[labelled])
-    )
+        refuse_amounts(known_target)
+    target, classes = encode_response(known_target) if regression else encode_classes(known_target)
 
     columns = [_evaluate(term, frame) for term in terms.predictors]
     ids = _id_columns(terms.predictors, columns, frame, labelled) if rules.drop_ids else []
@@ -170,8 +169,12 @@ def _evaluate(term: Expression, frame: pd.DataFrame, *, new: bool = False) -> pd
     return column.rename(term.name) if term.arguments else column
 
 
+def _part(column: pd.Series, chosen: Bools) -> pd.Series:
+    return column if chosen.all() else column[chosen]
+
+
 def has_target(target: pd.Series) -> Bools:
-    return ~np.isnan(numbers_of(target)) if target.dtype.kind == "f" else target.notna().to_numpy()
+    return ~np.isnan(numbers_of(target)) if target.dtype.kind == "f" else np.asarray(pd.notna(target.array))
 
 
 def _rows_with_target(target: pd.Series) -> Bools:
@@ -191,7 +194,7 @@ def _id_columns(
     if (known := frame.attrs.get(KNOWN_IDS)) is None:
         rows = frame if labelled.all() else frame[labelled]
         texts = ((term, column) for term, column in zip(terms, columns, strict=True) if column.dtype.kind in "OU")
-        ids = [term for term, column in texts if holds_ids(column[labelled], rows)]
+        ids = [term for term, column in texts if holds_ids(_part(column, labelled), rows)]
     else:
         ids = [term for term in terms if term.name in known]
     if ids:
@@ -206,7 +209,7 @@ def _describe(term: Expression, position: int, column: pd.Series, labelled: Bool
     kind = kind_of(column)
     attribute = Attribute(term, kind, position, nominal=kind in rules.nominal_kinds)
     if kind in LABELLED:
-        return replace(attribute, levels=tuple(labels_of(column[labelled])[1]))
+        return replace(attribute, levels=tuple(labels_of(_part(column, labelled))[1]))
     if kind is Kind.LOGICAL:
         return replace(attribute, levels=(False, True))
     if kind is Kind.DATE:

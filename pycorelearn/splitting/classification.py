@@ -18,7 +18,7 @@ from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.sampling import draw_with_replacement, evaluation_sample, sample_by_class
 from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, computed_ramps, nominal_ramps
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
+from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import first_best
@@ -26,6 +26,8 @@ from pycorelearn.splitting.setup import ClassificationSetup
 
 # The cut of an attribute that was scored without one. Every row lies left of it.
 _UNCUT = sys.float_info.max
+# A greedy discretization can take the cube of this many steps, during which Python cannot notice Ctrl-C.
+_MOST_CUTS_IN_ONE_CALL = 400
 
 
 class ClassificationNode(NodeScorer):
@@ -118,6 +120,11 @@ class ClassificationNode(NodeScorer):
         if self._n_sampled_cuts == 1:
             return int(draw_with_replacement(self.stream, len(values) - 1, 1)[0])
         return super()._best_gap(feature, values)
+
+    def _greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
+        if self._recipe is None and len(candidates) <= _MOST_CUTS_IN_ONE_CALL:
+            return self._setup.count_scorer.greedy_cuts(candidates, between, max_bins, lookahead)
+        return super()._greedy_cuts(candidates, between, max_bins, lookahead)
 
     def _weighted_pairs(self) -> list[WeightedPairs] | None:
         return self._relief.weighted_pairs() if self._recipe else None

@@ -7,12 +7,13 @@ from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.candidates import Candidates, parts
+from pycorelearn.splitting.candidates import Candidates, Cuts, parts
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear, exact_score
 from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
 from pycorelearn.splitting.compiled.nominal import divide_levels, score_branches
 from pycorelearn.splitting.compiled.ranks import place_threshold
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace, offer_attribute
+from pycorelearn.splitting.greedy_counts import pick_cuts
 
 # Rows times attributes in one call: a fraction of a second, after which Python can notice Ctrl-C.
 _VALUES_PER_CALL = 4_000_000
@@ -42,6 +43,12 @@ class CountScorer:
         for part in parts(candidates, candidates.n_branches * self._table.n_classes):
             _score_tables(candidates.counts(part), self._estimator, self._context, scores[part])
         return scores
+
+    def greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
+        feature, limits = candidates.feature, (int(max_bins), int(lookahead))
+        tried, placed = feature.known.searchsorted([candidates.cuts, between], "right")
+        score, picks = pick_cuts(feature.counts_below, tried, placed, *limits, self._estimator, self._context)
+        return score, np.sort(between[picks])
 
     def divide(self, level_counts: Floats, stream: Stream) -> Bools:
         levels = self._work.levels

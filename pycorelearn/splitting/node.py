@@ -114,7 +114,10 @@ class NodeScorer(ABC):
 
     def greedy_cuts(self, feature: Feature, lookahead: int, max_bins: int = 0) -> tuple[float, Floats]:
         """The score and the ascending cuts of a numeric feature's best discretization. 0 sets no limit."""
-        return searches.greedy_cuts(feature, max_bins, lookahead, self._n_sampled_cuts, self._score_bins, self.stream)
+        values = feature.distinct()
+        gaps = searches.sample_gaps(values, self._n_sampled_cuts, self.stream)
+        below = values[gaps]
+        return self._greedy_cuts(Cuts(feature, below), midpoints(below, values[gaps + 1]), max_bins, lookahead)
 
     def score_as_binary(self, features: Iterable[Feature]) -> Floats:
         """Each feature's score is that of the best of a few of its two-way splits."""
@@ -133,6 +136,9 @@ class NodeScorer(ABC):
             return int(gaps[places[0]])
         best = searches.first_best(self.score_candidates(Cuts(feature, values[gaps[places]])))
         return None if best is None else int(gaps[places[best]])
+
+    def _greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
+        return searches.greedy_cuts(candidates, between, max_bins, lookahead, self._score_bins)
 
     def _score_bins(self, discretizations: Cuts) -> Floats:
         """One that is surely not the best may get NaN."""

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel
-from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.random.r_stream import Stream
@@ -34,15 +33,17 @@ def sample_gaps(values: Floats, n_sampled: int, stream: Stream) -> Ints:
 
 
 def greedy_cuts(
-    feature: Feature, max_bins: int, lookahead: int, n_sampled: int, score: Callable[[Cuts], Floats], stream: Stream
+    candidates: Cuts, between: Floats, max_bins: int, lookahead: int, score: Callable[[Cuts], Floats]
 ) -> tuple[float, Floats]:
-    """Add the best cut again and again, until more than `lookahead` steps in a row fall short of the best score."""
-    values = feature.distinct()
-    gaps, between = sample_gaps(values, n_sampled, stream), midpoints(values[:-1], values[1:])
+    """Add the best cut again and again, until more than `lookahead` steps in a row fall short of the best score.
+
+    A candidate that wins is placed `between` its value and the next.
+    """
+    gaps = np.arange(len(candidates))
     best_cuts = cuts = np.empty(0)
     best_score, n_failures = NO_SPLIT, 0
     while n_failures <= lookahead and len(gaps) and len(cuts) + 1 != max_bins:
-        scores = score(Cuts(feature, values[gaps], cuts))
+        scores = score(Cuts(candidates.feature, candidates.cuts[gaps], cuts))
         if (best := first_best(scores)) is None:
             break
         cuts, n_failures = np.sort(np.append(cuts, between[gaps[best]])), n_failures + 1

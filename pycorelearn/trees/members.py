@@ -1,5 +1,6 @@
 """Which training rows lie in each node."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ class Members(NamedTuple):
 
     @classmethod
     def joined(cls, rows: Sequence[Ints]) -> "Members":
-        return cls(read_only(np.concatenate(rows)), read_only(np.cumsum([0, *map(len, rows)])))
+        return cls(read_only(np.concatenate(rows)), read_only(np.array([0, *itertools.accumulate(map(len, rows))])))
 
     def of(self, node: int) -> Ints:
         return self.rows[self.starts[node] : self.starts[node + 1]]

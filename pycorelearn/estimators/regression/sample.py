@@ -35,7 +35,9 @@ class Scores(NamedTuple):
     cuts: Floats  # [column]: NaN unless a numeric column was scored by its best cut
 
     @classmethod
-    def joined(cls, parts: Iterable["Scores"]) -> Self:
+    def joined(cls, parts: Iterable["Scores"]) -> "Scores":
+        if len(parts := list(parts)) == 1:
+            return parts[0]
         scores, cuts = zip((np.empty(0), np.empty(0)), *parts, strict=True)
         return cls(np.concatenate(scores), np.concatenate(cuts))
 

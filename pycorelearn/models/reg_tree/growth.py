@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from pycorelearn._jit import Ints
 from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.models.reg_tree.leaves import Leaves
@@ -37,8 +39,9 @@ class _NodeModels:
         self.nodes, self.rows, self._squared_errors = list[Nodes](), list[Ints](), list[float]()
 
     def add(self, *nodes: WeightedRows) -> None:
-        self.nodes.append(self._leaves.fit(nodes))
-        self.rows += [node.rows for node in nodes]
+        rows, weights, _ = zip(*nodes, strict=True)
+        self.nodes.append(self._leaves.fit(Members.joined(rows), np.concatenate(weights)))
+        self.rows += rows
         self._squared_errors += self.nodes[-1].squared_error.tolist()
 
     def scorer(self, node: int, rows: WeightedRows) -> RegressionNode | None:

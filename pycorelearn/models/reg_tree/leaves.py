@@ -1,6 +1,8 @@
 """The eight kinds of leaf: fitting them to sets of rows, and predicting with them."""
 
-from collections.abc import Callable, Sequence
+import itertools
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -40,22 +42,23 @@ class Leaves:
     def numeric(self) -> Ints:
         return read_only(np.flatnonzero(self.table.n_levels == 0))
 
-    def fit(self, parts: Sequence[WeightedRows], parent: WeightedRows | None = None) -> Nodes:
-        """A model for each part.
+    def fit(self, members: Members, weights: Floats, parent: WeightedRows | None = None) -> Nodes:
+        """A model for each part of `members`, whose rows have these weights.
 
         Parts that are only tried out, as splits of a node, name that node as their `parent`. CORElearn fills in missing
         values with the parent's means while it fits their lines.
         """
-        table, members = self.table, Members.joined([part.rows for part in parts])
-        weights = np.concatenate([part.weights for part in parts])
+        table, kind, weights = self.table, self.settings.kind, read_only(weights)
+        parts = itertools.starmap(slice, itertools.pairwise(members.starts.tolist()))
         nodes = mean_nodes(table.target, members.rows, weights, members.starts, table.n_levels)
-        if self.settings.kind > LeafKind.MEDIAN and (parent is None or self._has_gaps):
-            nodes.fill_in[:] = [fill_in_values(table, part) for part in parts]
+        if kind > LeafKind.MEDIAN and (parent is None or self._has_gaps):
+            weighted = (WeightedRows(members.rows[part], weights[part], math.nan) for part in parts)
+            nodes.fill_in[:] = [fill_in_values(table, each) for each in weighted]
         if self.settings.is_local:
             self._measure_local_errors(nodes, members)
             return nodes
-        if self.settings.kind is LeafKind.MEDIAN:
-            nodes.coefficients[:, -1] = [_upper_median(table.target[part.rows]) for part in parts]
+        if kind is LeafKind.MEDIAN:
+            nodes.coefficients[:, -1] = [_upper_median(table.target[members.rows[part]]) for part in parts]
         elif self.settings.is_linear:
             self._fit_lines(nodes, members, parent)
         measure_line_errors(table.values, table.target, self.numeric, *members, nodes)

@@ -1,6 +1,5 @@
 """MSEofModel and MAEofModel: the error that is left, negated, when each side of the best split gets a leaf model."""
 
-import itertools
 import math
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
@@ -8,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.estimators.binning import midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import quicksorted
@@ -19,13 +18,11 @@ from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.splitting.candidates import Feature, all_divisions
 from pycorelearn.splitting.searches import ANY_SIZE, first_best, greedy_division
 from pycorelearn.trees.fractional import WeightedRows
+from pycorelearn.trees.members import Members
 
 # Splits are fitted together until their rows times the squared number of attributes reach this.
 _EFFORT_PER_FIT = 20_000_000
 _ROWS_PER_FIT = 500_000
-
-# The places in the sample of the rows on the left, and of those on the right.
-Sides = tuple[Ints, Ints]
 
 
 @plugins.estimator("MSEofModel")
@@ -63,8 +60,9 @@ class ModelSquaredError(RegressionEstimator):
         on_left = np.cumsum(weights)[cuts - 1]
         on_right = np.cumsum(np.append(np.cumsum(weights[::-1])[-1], -weights))[cuts]
         cuts = cuts[np.minimum(on_left, on_right) >= sample.settings.min_side]
-        splits = ((order[:cut], order[: cut - 1 : -1]) for cut in cuts)
-        scores = self._score_splits(splits, np.cumsum(sample.weights[known])[-1])
+        places, sizes = np.array([order, order[::-1]]), np.column_stack([cuts, len(order) - cuts])
+        sides = (np.arange(len(order)) < some[:, :, None] for some in self._in_batches(sizes))
+        scores = self._score_splits(places, sides, np.cumsum(sample.weights[known])[-1])
         if (best := first_best(scores)) is None:
             return NO_SPLIT, math.nan
         return scores[best], float(midpoints(ordered[cuts[best] - 1], ordered[cuts[best]]))
@@ -76,7 +74,8 @@ class ModelSquaredError(RegressionEstimator):
         codes = column[places].astype(np.intp)
 
         def score(divisions: Bools, codes: Ints) -> Floats:
-            return self._score_splits((both for each in divisions if (both := _sides(places, each[codes]))), total)
+            sides = (_both_sides(some[:, codes]) for some in self._in_batches(divisions))
+            return self._score_splits(places, sides, total)
 
         if n_levels <= self.sample.settings.max_exhaustive_levels:
             return np.fmax.reduce(score(all_divisions(n_levels), codes), initial=NO_SPLIT)
@@ -85,13 +84,19 @@ class ModelSquaredError(RegressionEstimator):
         feature = Feature(codes.astype(np.float64), len(occupied))
         return greedy_division(feature, ANY_SIZE, lambda steps: score(steps.goes_left, codes))[0]
 
-    def _score_splits(self, splits: Iterator[Sides], total_weight: float) -> Floats:
+    def _in_batches(self, splits: np.ndarray) -> Iterator[np.ndarray]:
+        most_rows = min(_EFFORT_PER_FIT // (self.sample.table.n_attributes + 1) ** 2, _ROWS_PER_FIT)
+        size = 1 + most_rows // len(self.sample.rows)
+        return (splits[start : start + size] for start in range(0, len(splits), size))
+
+    def _score_splits(self, places: Ints, batches: Iterator[Bools], total_weight: float) -> Floats:
+        """A batch says which of the `places` in the sample a side has, as [split, side, place]."""
         sample, scores = self.sample, [np.empty(0)]
         parent = WeightedRows(sample.node_rows, sample.node_weights, math.nan)
-        most_rows = min(_EFFORT_PER_FIT // (sample.table.n_attributes + 1) ** 2, _ROWS_PER_FIT)
-        while some := list(itertools.islice(splits, 1 + most_rows // len(sample.rows))):
-            sides = (side for both in some for side in both)
-            nodes = self._leaves.fit([_part(sample, side) for side in sides], parent)
+        for sides in filter(len, batches):
+            chosen, starts = np.broadcast_to(places, sides.shape)[sides], np.append(0, sides.sum(axis=2)).cumsum()
+            members = Members(read_only(sample.rows[chosen]), read_only(starts))
+            nodes = self._leaves.fit(members, sample.weights[chosen], parent)
             errors = nodes.weight * (nodes.squared_error if self.squared else nodes.absolute_error)
             scores.append(-(errors[::2] + errors[1::2]) / total_weight)
         return np.concatenate(scores)
@@ -102,11 +107,7 @@ class ModelAbsoluteError(ModelSquaredError):
     squared = False
 
 
-def _part(sample: NodeSample, places: Ints) -> WeightedRows:
-    weights = sample.weights[places]
-    weights.flags.writeable = False
-    return WeightedRows(sample.rows[places], weights, math.nan)
-
-
-def _sides(places: Ints, on_left: Bools) -> Sides | None:
-    return (places[on_left], places[~on_left]) if 0 < np.count_nonzero(on_left) < len(places) else None
+def _both_sides(on_left: Bools) -> Bools:
+    """From [split, place] to [split, side, place], without the splits that leave a side empty."""
+    sides = np.stack([on_left, ~on_left], axis=1)
+    return sides[sides.any(axis=2).all(axis=1)]
