@@ -12,14 +12,14 @@ import sys
 import time
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import pycorelearn as cl
 from benchmarks.sweep.cases import Case, all_cases
 from benchmarks.timing import print_row
-from pycorelearn.parity.r_session import shared_session
+from pycorelearn.parity.r_session import RError, shared_session
 
 # Both sides repeat a short call until it has taken this long, since R's clock counts whole milliseconds.
 LEAST_SECONDS = 0.04
@@ -41,15 +41,21 @@ class Outcome(NamedTuple):
         return LONG_TARGET if self.theirs >= LONG_SECONDS else 1
 
 
+def time_in_r(case: Case) -> dict[str, Any]:
+    arguments = {"call": case.theirs, "prepare": case.prepare, "given": case.given}
+    return shared_session().call("time_expression", **arguments, least_seconds=LEAST_SECONDS)
+
+
 def measure(case: Case) -> Outcome:
     answer = np.ravel(case.ours(), order="F").astype(np.float64)  # this call also loads the kernels
     started, n_calls = time.process_time(), 0
     while (seconds := time.process_time() - started) < LEAST_SECONDS:
         case.ours()
         n_calls += 1
-    r = shared_session().call(
-        "time_expression", call=case.theirs, prepare=case.prepare, given=case.given, least_seconds=LEAST_SECONDS
-    )
+    try:
+        r = time_in_r(case)
+    except RError:  # some calls write outside CORElearn's arrays, and a later one pays for it
+        r = time_in_r(case)
     theirs = np.where(np.abs(r["answer"]) == sys.float_info.max, np.nan, r["answer"])
     is_equal = answer.shape == theirs.shape and np.allclose(answer, theirs, rtol=0, atol=1e-7, equal_nan=True)
     return Outcome(seconds / n_calls, float(r["seconds"][0]), is_equal)
@@ -74,7 +80,12 @@ def main() -> None:
     print_row(["Case", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met", "Answers"], heading=True)
     for case in all_cases():
         if any(re.search(pattern, case.name) for pattern in patterns):
-            by_part.setdefault(case.part, []).append(found := measure(case))
+            try:
+                found = measure(case)
+            except RError as error:
+                print_row([case.name, "", "", "", "", "", error])
+                continue
+            by_part.setdefault(case.part, []).append(found)
             answers = "equal" if found.is_equal else case.difference or "**unequal**"
             met = "yes" if found.ratio >= found.target else "**no**"
             print_row([case.name, found.ours, found.theirs, found.ratio, found.target, met, answers])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn.random.r_stream import Stream, next_between, uniforms
 
 ALL_ROWS, LOGARITHM, SQUARE_ROOT = 0, -1, -2
@@ -52,14 +52,25 @@ def sample_by_class(stream: Stream, target: Ints, shares: Floats, size: int) -> 
 
     Any places that rounding leaves over go to rows of any class.
     """
-    sample, end = np.empty(size + len(target), dtype=np.int64), 0
-    limits = (np.cumsum(np.append(0.0, shares)) * size).astype(np.int64)
-    for label, share in enumerate(shares):
-        if len(members := np.flatnonzero(target == label)):
-            repeated = np.tile(members, int(share * size) // len(members))
-            n_drawn = min(max(limits[label + 1] - limits[label] - len(repeated), 0), len(members))
-            picks = np.append(repeated, members[draw_distinct(stream, len(members), n_drawn)])
-            end = limits[label] + len(picks)
-            sample[limits[label] : end] = picks
-    sample[end:size] = draw_with_replacement(stream, len(target), max(size - end, 0))
+    sample = np.empty(size + len(target), dtype=np.int64)
+    _fill_by_class(stream, target.astype(np.int64), read_only(shares), size, np.empty(len(target), np.int64), sample)
     return sample[:size]
+
+
+@kernel
+def _fill_by_class(stream: Stream, target: Ints, shares: Floats, size: int, members: Ints, sample: Ints) -> None:
+    so_far, end = 0.0, 0
+    for label, share in enumerate(shares):
+        start, limit, n_members = int(so_far * size), int((so_far + share) * size), 0
+        so_far += share
+        for row in range(len(target)):
+            members[n_members] = row
+            n_members += target[row] == label
+        if n_members:
+            n_repeated = int(share * size) // n_members * n_members
+            for i in range(n_repeated):
+                sample[start + i] = members[i % n_members]
+            end = start + n_repeated + min(max(limit - start - n_repeated, 0), n_members)
+            _pick_and_remove(stream, members[:n_members], sample[start + n_repeated : end])
+    for i in range(end, size):
+        sample[i] = next_between(stream, 0, len(target))
