@@ -118,9 +118,28 @@ def _other_functions(shape: str) -> Iterator[Case]:
             f"calibrate, {method}",
             lambda method=method: cl.calibrate(truth, scores, class1=first, method=method)["calProb"],
             "calibrate(data$y, scores, class1 = 1, method = method)$calProb",
+            "CORElearn misreads an open last bin" if method.startswith("bin") else "",
             scores=scores,
             method=method,
         )
+    calibration = cl.calibrate(truth, scores, class1=first, method="isoReg")
+    yield case(
+        "applyCalibration",
+        lambda: cl.applyCalibration(scores * 0.99, calibration),
+        "applyCalibration(scores * 0.99, calibration)",
+        scores=scores,
+        calibration={name: calibration[name] for name in ("interval", "calProb")},
+    )
+    yield case(
+        "classPrototypes",
+        lambda: cl.classPrototypes(forest, data, 3)["prototypes"] + 1,
+        "classPrototypes(forest, data, 3)$prototypes",
+    )
+    yield case(
+        "rfAttrEvalClustering",
+        lambda: cl.rfAttrEvalClustering(forest, data, seed=1)["imp"],
+        "rfAttrEvalClustering(forest, data)$imp",
+    )
     yield case("getRFsizes", lambda: cl.getRFsizes(forest), "getRFsizes(forest)")
     yield case("rfOOB", lambda: cl.rfOOB(forest)["accuracy"], "rfOOB(forest)$accuracy")
     yield case("rfAttrEval", lambda: cl.rfAttrEval(forest, seed=1), "rfAttrEval(forest)")
@@ -153,6 +172,12 @@ def _other_functions(shape: str) -> Iterator[Case]:
         "applyDiscretization",
         lambda: cl.applyDiscretization(data, cuts)["x1"].cat.codes + 1,
         "as.integer(applyDiscretization(data, cuts)$x1)",
+        cuts=cuts,
+    )
+    yield case(
+        "intervalMidPoint",
+        lambda: np.concatenate(list(cl.intervalMidPoint(data, cuts).values())),
+        "intervalMidPoint(data, cuts)",
         cuts=cuts,
     )
     if shape != "wide":

@@ -115,6 +115,7 @@ def _attribute_estimators() -> None:
             cl.attrEval(_formula(target), rows, estimator, seed=1)
         cl.discretize(_formula(target), rows, seed=1)
     cl.discretize(_formula("y"), rows, estimator="MDL", seed=1)
+    cl.attrEval(_formula("y"), rows, "MDL", binaryEvaluation=True, seed=1)
     cl.attrEval(_formula("y"), rows, "ReliefFequalK", outputNumericSplits=True, ReliefIterations=20, seed=1)
     for variant in ("allNear", "classDist1"):
         cl.ordEval("kind ~ few + many", rows, variant=variant, ordEvalNoRandomNormalizers=2, seed=1)
