@@ -15,6 +15,7 @@ from benchmarks import (
     contributions,
     forest,
     from_r,
+    growth,
     ord_eval,
     relief,
     single_models,
@@ -39,6 +40,7 @@ def main() -> None:
         "single": single_models.against_corelearn,
         "constructs": constructs.against_corelearn,
         "shap": contributions.against_shap,
+        "growth": growth.against_yardsticks,
         "threads": threads.two_against_one,
         "start": start_up.first_and_later_runs,
     }

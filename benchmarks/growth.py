@@ -1,0 +1,32 @@
+"""Calls whose cost could grow faster than their input, each beside a yardstick of our own."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+
+import pycorelearn as cl
+from benchmarks.timing import Comparison, cpu_seconds
+from benchmarks.workloads import friedman, generated
+
+
+def against_yardsticks() -> Iterator[Comparison]:
+    data = generated(1_000, 9_000, 4)
+    cl.discretize("y", data[:100])
+    forest = cpu_seconds(lambda: cl.CoreModel("y", data, maxThreads=1, seed=1), 3)[0]
+    seconds = cpu_seconds(lambda: cl.discretize("y", data, maxThreads=1))[0]
+    yield Comparison("discretize, 10,000 by 4", "100 default forests", seconds, 100 * forest, 1)
+
+    few, many = map(_evaluation_seconds, (100, 1_000))
+    yield Comparison("modelEval, 10,000 rows, 1,000 classes", "100 times that of 100 classes", many, 100 * few, 1)
+
+    fit = functools.partial(cl.CoreModel, "y", model="regTree", maxThreads=1, seed=1)
+    small = cpu_seconds(lambda: fit(friedman(3_000, 20)), 2)[0]
+    large = cpu_seconds(lambda: fit(friedman(30_000, 20)))[0]
+    yield Comparison("regTree, 30,000 by 20", "10 times that of 3,000 rows", large, 10 * small)
+
+
+def _evaluation_seconds(n_classes: int) -> float:
+    rng = np.random.default_rng(1)
+    true, probabilities = np.arange(10_000) % n_classes, rng.dirichlet(np.ones(n_classes), 10_000)
+    return cpu_seconds(lambda: cl.modelEval(None, true, None, probabilities), 2)[0]
