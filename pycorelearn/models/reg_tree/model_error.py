@@ -109,5 +109,5 @@ class ModelAbsoluteError(ModelSquaredError):
 
 def _both_sides(on_left: Bools) -> Bools:
     """From [split, place] to [split, side, place], without the splits that leave a side empty."""
-    sides = np.stack([on_left, ~on_left], axis=1)
-    return sides[sides.any(axis=2).all(axis=1)]
+    proper = on_left[on_left.any(axis=1) & ~on_left.all(axis=1)]
+    return np.stack([proper, ~proper], axis=1)
