@@ -56,9 +56,9 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
     return(invisible(x))
   }
   for (i in if (look$attrIdx[1] == 0) seq_len(x$noAttr) else look$attrIdx) {
-    # A step down is counted at the value that it leaves, and a step up at the value that it reaches.
+    # A step is counted at the value that it leaves.
     down <- reinforcement(x, "reinfPos", i)[-1, , drop = FALSE]
-    up <- reinforcement(x, "reinfNeg", i)[-1, , drop = FALSE]
+    up <- reinforcement(x, "reinfNeg", i)[-length(x$valueNames[[i]]), , drop = FALSE]
     values <- x$valueNames[[i]]
     rows <- x$noAV[i, seq_along(values)]
     if (graphType == "avSlope") {
@@ -71,6 +71,7 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
   invisible(x)
 }
 
+# Both directions of a step always share a line, which is what equalUpDown asks for.
 ordEvalLook <- function(ciType = c("two.sided", "upper", "lower", "none"), ciDisplay = c("box", "color"), ciDecorate = NULL,
                         graphTitle = NULL, ylabLeft = NULL, ylabRight = "rows", xlabel = NULL, attrIdx = 0,
                         equalUpDown = FALSE, colors = c("green", "lightgreen", "blue", "lightblue")) {
@@ -92,8 +93,8 @@ plotBars <- function(down, up, labels, rows, title, look) {
   axis(1, seq(-1, 1, 0.5), abs(seq(-1, 1, 0.5)))
   axis(2, at, labels, las = 1, tick = FALSE)
   axis(4, at, rows, las = 1, tick = FALSE)
-  mtext(orElse(look$ylabLeft, ""), 2, par("mar")[2] - 1.2)
-  mtext(orElse(look$ylabRight, ""), 4, par("mar")[4] - 1.2)
+  mtext(orElse(look$ylabLeft, ""), 2, par("mar")[2] - 1.2, cex = par("cex"))
+  mtext(orElse(look$ylabRight, ""), 4, par("mar")[4] - 1.2, cex = par("cex"))
   plotSide(down, -1, look$colors[3:4], look)
   plotSide(up, 1, look$colors[1:2], look)
   abline(v = 0)
