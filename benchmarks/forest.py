@@ -126,18 +126,19 @@ def _peers(name: str) -> dict[str, Times]:
     ranger = [
         r_session().call("time_ranger", data=data, trees=trees, attributes=ATTRIBUTES_PER_NODE) for _ in range(REPEATS)
     ]
-    return {
+    peers = {
         "scikit-learn": _time_calls(
             lambda: sklearn.fit(data.drop(columns="y"), data["y"].cat.codes), RandomForestClassifier.predict_proba, data
         ),
         "YDF": _time_calls(
             lambda: learner.train(as_text, verbose=0), lambda model, rows: model.predict(rows, num_threads=1), data
         ),
-        "LightGBM": _time_calls(
-            lambda: bagged.fit(data.drop(columns="y"), data["y"].cat.codes), lightgbm.LGBMClassifier.predict_proba, data
-        ),
         "ranger": Times(*(min(run[step][0] for run in ranger) for step in ("fit", "predict"))),
     }
+    if data["y"].nunique() == 2:  # with more classes LightGBM grows a forest for each, which is other work
+        fit = functools.partial(bagged.fit, data.drop(columns="y"), data["y"].cat.codes)
+        peers["LightGBM"] = _time_calls(fit, lightgbm.LGBMClassifier.predict_proba, data)
+    return peers
 
 
 def _time_calls(fit: Any, predict: Any, data: pd.DataFrame) -> Times:
