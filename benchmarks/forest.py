@@ -19,7 +19,7 @@ from benchmarks.workloads import generated, r_session, workload
 
 TREES = {"d34": 20, "letter": 20, "d35": 10}
 TARGETS = {"InfGain": 40, "UniformInf": 40, "MDL": 30}
-OTHER_ESTIMATORS = ("Gini", "GainRatio", "DistHellinger", "DKM", "UniformGini", "Accuracy", "EqualInf")
+OTHER_ESTIMATORS = ("Gini", "GainRatio", "DistHellinger", "DKM", "UniformGini", "Accuracy")
 ATTRIBUTES_PER_NODE = 4
 CHECKED_ROWS = 1000
 # Peers that take a second or so get the same three tries as we do. CORElearn runs long enough to need only one.
