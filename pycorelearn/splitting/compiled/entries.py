@@ -4,31 +4,33 @@ An entry is one integer that holds a row, its class and how often it was drawn. 
 entries, grouped by class. A key is an entry with the row replaced by its rank in one column, so keys sort by value.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pycorelearn._jit import Ints, inlined, routine
 
 MAX_COUNT = 0xFFFF
 
+Whole = TypeVar("Whole", int, Ints)  # Python code also packs and unpacks whole arrays
+
 
 @inlined
-def pack(head: int, label: int, count: int) -> int:
+def pack(head: Whole, label: Whole, count: int) -> Whole:
     return (head << 32) | (label << 16) | count
 
 
 @inlined
-def head_of(packed: int) -> int:
+def head_of(packed: Whole) -> Whole:
     """An entry's row, or a key's rank. The mask tells the compiler that it is no negative index."""
     return (packed >> 32) & 0x7FFFFFFF
 
 
 @inlined
-def class_of(packed: int) -> int:
+def class_of(packed: Whole) -> Whole:
     return (packed >> 16) & 0xFFFF
 
 
 @inlined
-def count_of(packed: int) -> int:
+def count_of(packed: Whole) -> Whole:
     return packed & MAX_COUNT
 
 

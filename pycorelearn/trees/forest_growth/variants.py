@@ -69,7 +69,7 @@ class VariantGrower:
         self, rows: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
         if self.variant.n_sampled:
-            entries = np.asarray(pack(rows.astype(np.int64), self.target[rows].astype(np.int64), 1))  # type: ignore[arg-type]
+            entries = pack(rows.astype(np.int64), self.target[rows].astype(np.int64), 1)
         else:
             entries = pack_draws(
                 np.bincount(rows, minlength=len(self.target)).astype(np.int32),
