@@ -59,7 +59,10 @@ def _description_length(row: Floats, table: Floats) -> float:
 def description_gain(counts: Floats, context: ScoreContext) -> float:
     """The bits a row that the split saves in describing the classes."""
     weight = sum_branches(counts, context.totals)
-    after = 0.0
+    after, of_empty = 0.0, math.nan  # the series makes an empty branch cost a little, and a column may have thousands
     for branch in range(len(counts)):
-        after += _description_length(counts[branch], context.log2_factorials)
+        is_empty = len(counts) > 2 and total(counts[branch]) == 0
+        known = is_empty and not math.isnan(of_empty)
+        length = of_empty if known else _description_length(counts[branch], context.log2_factorials)
+        after, of_empty = after + length, length if is_empty else of_empty
     return (_description_length(context.totals, context.log2_factorials) - after) / weight
