@@ -26,7 +26,8 @@ holdsOriginal <- function(place) {
 if ("CORElearn" %in% basename(sources)) {
   real <- Filter(holdsOriginal, unique(c(library, .libPaths())))
   if (length(real) && (!chosen || real[1] == library)) {
-    fail("The real CORElearn is installed in ", real[1], ", and the stand-in never replaces it. Nothing was installed. ",
+    fail("The real CORElearn is installed in ", real[1],
+         ", and the stand-in never replaces it. Nothing was installed. ",
          "Give another folder as --library, or leave out --as-corelearn.")
   }
   if (length(real)) cat("hides: ", real[1], "\n", sep = "")

@@ -8,13 +8,15 @@ isForRegression <- function(estimator) {
 attrEval <- function(formula, data, estimator, costMatrix = NULL, outputNumericSplits = FALSE, ...) {
   frame <- framed(formula, data)
   if (!isForRegression(estimator)) frame <- withClasses(frame)
-  found <- ask("attr_eval", data = sendTable(frame), estimator = estimator, costs = costMatrix, options = named(list(...)))
+  found <- ask("attr_eval", data = sendTable(frame), estimator = estimator, costs = costMatrix,
+               options = named(list(...)))
   found <- lapply(found, withOwnNames, names(frame))
   if (!outputNumericSplits) return(found$attrEval)
   # Where there is no cut, packages meet what CORElearn gives: NA from Relief, and else one that parts nothing.
   none <- is.na(found$splitPointNum)
   unsplit <- found$attrEval[names(none)] == -.Machine$double.xmax
-  found$splitPointNum[none] <- ifelse(unsplit, if (isForRegression(estimator)) 1 else -1, NA)[none] * .Machine$double.xmax
+  found$splitPointNum[none] <- ifelse(unsplit, if (isForRegression(estimator)) 1 else -1,
+                                      NA)[none] * .Machine$double.xmax
   found
 }
 
@@ -46,6 +48,7 @@ applyDiscretization <- function(data, boundsList, noDecimalsInValueName = 2) {
 intervalMidPoint <- function(data, boundsList, midPointMethod = c("equalFrequency", "equalWidth")) {
   method <- match.arg(midPointMethod)
   if (!length(boundsList)) return(NULL)
-  points <- ask("intervalMidPoint", data = columnsWithBounds(data, boundsList), boundsList = boundsList, midPointMethod = method)
+  points <- ask("intervalMidPoint", data = columnsWithBounds(data, boundsList), boundsList = boundsList,
+                midPointMethod = method)
   withOwnNames(points, names(boundsList))
 }

@@ -33,7 +33,8 @@ cvCoreModel <- function(formula, data, model = c("rf", "rfNear", "tree", "knn", 
   figures <- reply$value$figures
   # CORElearn's averages have a place for the confusion matrix, and scripts may pick by position.
   measures <- names(figures$evalList)
-  for (name in c("avgs", "stds")) result[[name]] <- replace(stats::setNames(numeric(length(measures)), measures), names(figures[[name]]), figures[[name]])
+  for (name in c("avgs", "stds")) result[[name]] <- replace(stats::setNames(numeric(length(measures)), measures),
+                                                            names(figures[[name]]), figures[[name]])
   result$evalList <- figures$evalList
   result
 }

@@ -6,15 +6,18 @@ rfAttrEval <- function(model) withOwnNames(ask("rfAttrEval", .model = model, .dr
 
 rfAttrEvalClustering <- function(model, dataset, clustering = NULL) {
   if (inherits(clustering, "partition")) clustering <- clustering$clustering
-  found <- ask("rfAttrEvalClustering", dataset = tableFor(model, dataset, target = TRUE), clustering = column(clustering),
+  found <- ask("rfAttrEvalClustering", dataset = tableFor(model, dataset, target = TRUE),
+               clustering = column(clustering),
                .model = model, .draws = TRUE)
   levels <- if (is.null(clustering)) model$class.lev else as.character(found$levels)
-  list(imp = structure(found$imp, dimnames = list(levels, ownNames(colnames(found$imp), predictorsOf(model)))), levels = levels)
+  list(imp = structure(found$imp, dimnames = list(levels, ownNames(colnames(found$imp), predictorsOf(model)))),
+       levels = levels)
 }
 
 rfOOB <- function(model) ask("rfOOB", .model = model)
 
-rfProximity <- function(model, outProximity = TRUE) ask("rfProximity", outProximity = as.logical(outProximity), .model = model)
+rfProximity <- function(model, outProximity = TRUE) ask("rfProximity", outProximity = as.logical(outProximity),
+                                                        .model = model)
 
 rfClustering <- function(model, noClusters = 4) {
   found <- ask("rfClustering", noClusters = noClusters, .model = model)
@@ -35,7 +38,8 @@ rfOutliers <- function(model, dataset) {
 }
 
 classPrototypes <- function(model, dataset, noPrototypes = 10) {
-  found <- ask("classPrototypes", dataset = tableFor(model, dataset, target = TRUE), noPrototypes = noPrototypes, .model = model)
+  found <- ask("classPrototypes", dataset = tableFor(model, dataset, target = TRUE), noPrototypes = noPrototypes,
+               .model = model)
   list(prototypes = found$prototypes + 1, clustering = as.double(found$clustering), levels = model$class.lev)
 }
 

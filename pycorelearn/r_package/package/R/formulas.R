@@ -20,7 +20,8 @@ framed <- function(formula, data) {
 framedByTarget <- function(target, data) {
   place <- if (length(target) == 1) match(target, if (is.numeric(target)) seq_along(data) else names(data))
   if (!is.list(data) || is.null(place) || is.na(place)) {
-    refuse("The first argument must be a formula, or the name or position of a column of the data.", kind = "FormulaError")
+    refuse("The first argument must be a formula, or the name or position of a column of the data.",
+           kind = "FormulaError")
   }
   columns <- as.list(data)[union(place, seq_along(data))]
   if (!all(nzchar(names(columns)))) refuse("Every column of the data needs a name.", kind = "DataError")
@@ -87,7 +88,8 @@ leanScope <- function(names, scope, copied = list()) {
       value <- scope[[name]]
       if (is.function(value) && !is.primitive(value) && !identical(environment(value), topenv(environment(value)))) {
         if (any(vapply(copied, identical, NA, value))) next
-        free <- if (requireNamespace("codetools", quietly = TRUE)) codetools::findGlobals(value) else all.names(body(value))
+        free <- if (requireNamespace("codetools",
+                                     quietly = TRUE)) codetools::findGlobals(value) else all.names(body(value))
         environment(value) <- leanScope(setdiff(free, names(formals(value))), environment(value), c(copied, value))
       }
       lean[[name]] <- if (is.function(value)) utils::removeSource(value) else value
@@ -112,7 +114,8 @@ tableFor <- function(model, data, target = FALSE) {
   if (!length(wanted)) return(sendTable(list(row = seq_along(data[[1]]))))
   needed <- unique(unlist(recipe$columns[wanted]))
   lacking <- setdiff(needed, names(data))
-  if (length(lacking)) refuse("The data lack the columns ", toString(sQuote(lacking, FALSE), 200), ".", kind = "DataError")
+  if (length(lacking)) refuse("The data lack the columns ", toString(sQuote(lacking, FALSE), 200), ".",
+                              kind = "DataError")
   twice <- intersect(needed, names(data)[duplicated(names(data))])
   if (length(twice)) refuse("The data have more than one column named '", twice[1], "'.", kind = "DataError")
   columns <- lapply(recipe$terms[wanted], eval, list2env(as.list(data)[needed], parent = recipe$scope))
@@ -120,7 +123,8 @@ tableFor <- function(model, data, target = FALSE) {
     unit <- recipe$units[[wanted[i]]]
     if (inherits(columns[[i]], "difftime") && !unit %in% c("dates", "times")) units(columns[[i]]) <- unit
     if (!unitOf(columns[[i]]) %in% c(unit, "")) {
-      refuse("'", names(columns)[i], "' held ", unit, " in training, but now holds ", unitOf(columns[[i]]), ".", kind = "DataError")
+      refuse("'", names(columns)[i], "' held ", unit, " in training, but now holds ", unitOf(columns[[i]]), ".",
+             kind = "DataError")
     }
   }
   if (length(unique(vapply(columns, NROW, 0))) > 1) refuse("The columns differ in length.", kind = "DataError")

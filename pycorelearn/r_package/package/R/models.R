@@ -52,7 +52,8 @@ newModel <- function(reply, frame) {
   fields <- list(
     modelID = -1L, class.lev = classes, model = about$model, formula = formulaOf(recipe), noClasses = length(classes),
     priorClassProb = priors, avgTrainPrediction = about$mean, noNumeric = sum(!nominal), noDiscrete = sum(nominal),
-    discAttrNames = if (any(nominal)) names(frame)[kept[nominal]], discValNames = lapply(unname(frame[kept[nominal]]), labels),
+    discAttrNames = if (any(nominal)) names(frame)[kept[nominal]],
+    discValNames = lapply(unname(frame[kept[nominal]]), labels),
     numAttrNames = if (!all(nominal)) names(frame)[kept[!nominal]], discmap = kept[nominal], nummap = kept[!nominal],
     skipmap = setdiff(seq_along(frame), kept)
   )
@@ -61,11 +62,13 @@ newModel <- function(reply, frame) {
 
 predict.CoreModel <- function(object, newdata, ..., costMatrix = NULL, type = c("both", "class", "probability")) {
   type <- match.arg(type)
-  found <- ask("predict", data = tableFor(object, newdata), costs = costMatrix, options = named(list(...)), .model = object)
+  found <- ask("predict", data = tableFor(object, newdata), costs = costMatrix, options = named(list(...)),
+               .model = object)
   if (!is.list(found)) return(found)
   classes <- structure(found$codes, levels = object$class.lev, class = "factor")
   probabilities <- structure(found$shares, dimnames = list(NULL, object$class.lev))
-  switch(type, both = list(class = classes, probabilities = probabilities), class = classes, probability = probabilities)
+  switch(type, both = list(class = classes, probabilities = probabilities), class = classes,
+         probability = probabilities)
 }
 
 print.CoreModel <- function(x, ...) {
@@ -138,7 +141,8 @@ versionCore <- function() ask("versionCore")
 
 infoCore <- function(what = c("attrEval", "attrEvalReg")) ask("infoCore", what = match.arg(what))
 
-selfTest <- function(...) refuse("CORElearn's self-tests are not here. Compare with it by 'pycorelearn parity'.", kind = "NotSupportedError")
+selfTest <- function(...) refuse("CORElearn's self-tests are not here. Compare with it by 'pycorelearn parity'.",
+                                 kind = "NotSupportedError")
 allTests <- function(continue = TRUE, timed = FALSE) selfTest()
 testCoreAttrEval <- testCoreClass <- testCoreNA <- testCoreOrdEval <- testCoreRPORT <- testCoreRand <- testCoreReg <-
   function(continue = TRUE) selfTest()

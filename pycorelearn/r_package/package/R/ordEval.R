@@ -1,6 +1,7 @@
 # ordEval: what a step up or down from each value of an attribute does to an ordered target.
 
-ordEval <- function(formula, data, file = NULL, rndFile = NULL, variant = c("allNear", "attrDist1", "classDist1"), ...) {
+ordEval <- function(formula, data, file = NULL, rndFile = NULL, variant = c("allNear", "attrDist1", "classDist1"),
+                    ...) {
   variant <- match.arg(variant)
   frame <- framed(formula, data)
   frame[] <- lapply(frame, function(x) if (is.factor(x)) x else factor(x))
@@ -43,7 +44,8 @@ printOrdEval <- function(x) {
     c("Attribute", "Value", "Down", paste0("Down_", c("p", "l", "h")), "Up", paste0("Up_", c("p", "l", "h")),
       "Anchor", paste0("Anch_", c("p", "l", "h"))),
     cbind(unlist(Map(function(name, values) c(name, character(length(values))), x$attrNames, x$valueNames)),
-          unlist(lapply(x$valueNames, function(values) c("all", values))), array(sprintf("%.4f", numbers), dim(numbers)))
+          unlist(lapply(x$valueNames, function(values) c("all", values))),
+          array(sprintf("%.4f", numbers), dim(numbers)))
   )
   writeLines(apply(apply(cells, 2, format, justify = "right"), 1, paste, collapse = " "))
 }
@@ -52,7 +54,8 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
   graphType <- match.arg(graphType)
   look <- ordEvalLook(...)
   if (graphType == "attrBar") {
-    plotBars(reinforcement(x, "reinfPos"), reinforcement(x, "reinfNeg"), x$attrNames, x$noAVattr, "all attributes", look)
+    plotBars(reinforcement(x, "reinfPos"), reinforcement(x, "reinfNeg"), x$attrNames, x$noAVattr, "all attributes",
+             look)
     return(invisible(x))
   }
   for (i in if (look$attrIdx[1] == 0) seq_len(x$noAttr) else look$attrIdx) {
@@ -72,7 +75,8 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
 }
 
 # Both directions of a step always share a line, which is what equalUpDown asks for.
-ordEvalLook <- function(ciType = c("two.sided", "upper", "lower", "none"), ciDisplay = c("box", "color"), ciDecorate = NULL,
+ordEvalLook <- function(ciType = c("two.sided", "upper", "lower", "none"), ciDisplay = c("box", "color"),
+                        ciDecorate = NULL,
                         graphTitle = NULL, ylabLeft = NULL, ylabRight = "rows", xlabel = NULL, attrIdx = 0,
                         equalUpDown = FALSE, colors = c("green", "lightgreen", "blue", "lightblue")) {
   ciType <- match.arg(ciType)
@@ -113,7 +117,8 @@ plotSide <- function(found, sign, colours, look) {
     rect(low, at + 0.1, high, at + 0.3, col = colours[2], border = NA)
   }
   beyond <- which(found[, "score"] > found[, "highPercentile"])
-  if (!is.null(look$ciDecorate)) points(sign * found[beyond, "score"], at[beyond] - 0.125, cex = 3, lwd = 2, col = look$ciDecorate)
+  if (!is.null(look$ciDecorate)) points(sign * found[beyond, "score"], at[beyond] - 0.125, cex = 3, lwd = 2,
+                                        col = look$ciDecorate)
 }
 
 # Each step is an arrow, as steep as its reinforcement.

@@ -15,7 +15,8 @@ preparePlot <- function(fileName = "Rplot", ...) {
   invisible()
 }
 
-plot.CoreModel <- function(x, trainSet, rfGraphType = c("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster"),
+plot.CoreModel <- function(x, trainSet,
+                           rfGraphType = c("attrEval", "outliers", "scaling", "prototypes", "attrEvalCluster"),
                            clustering = NULL, ...) {
   rfGraphType <- match.arg(rfGraphType)
   if (x$model %in% c("rf", "rfNear")) {
@@ -25,7 +26,8 @@ plot.CoreModel <- function(x, trainSet, rfGraphType = c("attrEval", "outliers", 
   } else {
     nodes <- ask("tree_nodes", .model = x)
     # rpart.plot shows neither a model in a leaf nor more than two branches.
-    fits <- x$model %in% c("tree", "regTree") && max(nodes$depth) %in% seq_len(deepestInRpart) && !any(nzchar(nodes$leafModel))
+    fits <- x$model %in% c("tree",
+                           "regTree") && max(nodes$depth) %in% seq_len(deepestInRpart) && !any(nzchar(nodes$leafModel))
     if (fits && requireNamespace("rpart.plot", quietly = TRUE)) {
       rpart.plot::rpart.plot(asRpart(x, nodes), roundint = FALSE, ...)
     } else {
@@ -39,7 +41,8 @@ plot.CoreModel <- function(x, trainSet, rfGraphType = c("attrEval", "outliers", 
 plotTree <- function(nodes, classes, title) {
   outcome <- if (is.null(classes)) signif(nodes$value, 4) else classes[nodes$class]
   outcome <- paste0(ifelse(nzchar(nodes$leafModel), nodes$leafModel, outcome), " (n = ", signif(nodes$weight, 4), ")")
-  labels <- paste0(c("all rows", paste(nodes$tested[nodes$parent], nodes$condition[-1])), ifelse(nodes$leaf, paste(":", outcome), ""))
+  labels <- paste0(c("all rows", paste(nodes$tested[nodes$parent], nodes$condition[-1])),
+                   ifelse(nodes$leaf, paste(":", outcome), ""))
   lines <- seq_along(labels)
   before <- par(mar = c(1, 1, 3, 1))
   on.exit(par(before))
@@ -48,7 +51,8 @@ plotTree <- function(nodes, classes, title) {
   size <- min(1, par("pin") / c(max(indent + strwidth(labels, "inches")), length(lines) * par("csi")))
   plot.window(c(0, par("pin")[1] / size), c(par("pin")[2] / size / par("csi") + 0.5, 0.5), xaxs = "i", yaxs = "i")
   stem <- indent[nodes$parent] + strwidth("M", "inches") / 2
-  segments(c(stem, stem), c(nodes$parent[-1] + 0.5, lines[-1]), c(stem, indent[-1] - 0.03), rep(lines[-1], 2), col = "grey60")
+  segments(c(stem, stem), c(nodes$parent[-1] + 0.5, lines[-1]), c(stem, indent[-1] - 0.03), rep(lines[-1], 2),
+           col = "grey60")
   text(indent, lines, labels, adj = 0, cex = size, xpd = NA)
   title(title)
 }
@@ -65,8 +69,10 @@ plotForest <- function(model, rows, type, clustering) {
   columns <- lapply(unclass(tableFor(model, rows, target = TRUE)), unclass)
   if (type == "prototypes") {
     found <- classPrototypes(model, rows)
-    scaled <- vapply(columns[-1], function(x) (x - min(x, na.rm = TRUE)) / diff(range(x, na.rm = TRUE)), numeric(length(columns[[1]])))
-    return(plotProfiles(scaled[found$prototypes, , drop = FALSE], found$clustering, found$levels, "place in the column's range"))
+    scaled <- vapply(columns[-1], function(x) (x - min(x, na.rm = TRUE)) / diff(range(x, na.rm = TRUE)),
+                     numeric(length(columns[[1]])))
+    return(plotProfiles(scaled[found$prototypes, , drop = FALSE], found$clustering, found$levels,
+                        "place in the column's range"))
   }
   classes <- stats::na.omit(columns[[1]])
   if (type == "outliers") {
@@ -93,7 +99,8 @@ reliabilityPlot <- function(probScore, trueProb, titleText = "", boxing = "equip
                             printWeight = FALSE) {
   if (is.factor(probScore)) probScore <- as.double(as.integer(probScore) == as.integer(classValue))
   boxes <- ask("reliability_boxes", scores = column(probScore), truth = column(trueProb), n_boxes = noBins,
-               boxing = match.arg(boxing, c("unique", "equidistant", "equipotent")), wanted = if (!missing(classValue)) classValue)
+               boxing = match.arg(boxing, c("unique", "equidistant", "equipotent")),
+               wanted = if (!missing(classValue)) classValue)
   plot(boxes$scores, boxes$shares, xlim = 0:1, ylim = 0:1, pch = 20, main = titleText,
        xlab = "predicted probability", ylab = "observed share")
   abline(0, 1, col = "grey60")

@@ -94,7 +94,8 @@ column <- function(x, name = deparse(substitute(x))) {
   if (is.factor(x)) {
     labels <- enc2utf8(levels(x))
     labels[is.na(labels)] <- "<NA>"
-    return(structure(as.integer(x), levels = labels, class = c("sent", intersect(class(x), c("ordered", "text")), "factor")))
+    return(structure(as.integer(x), levels = labels,
+                     class = c("sent", intersect(class(x), c("ordered", "text")), "factor")))
   }
   values <- if (is.character(x)) enc2utf8(as.vector(x)) else if (is.logical(x)) as.vector(x) else as.double(x)
   structure(values, class = c("sent", "column"))
