@@ -108,8 +108,8 @@ class Reinforcements(Result):
     noAttr: int
     ordVal: int
     variant: str
-    file: Any
-    rndFile: Any
+    file: object
+    rndFile: object
     formula: str
     target: Hashable
     byValue: pd.DataFrame

@@ -105,6 +105,8 @@ def results():
         cl.calibrate(data["outcome"], predicted["probabilities"]["relapse"]),
         *(function(forest) for function in (cl.rfOOB, cl.rfAttrEvalClustering, cl.rfClustering, cl.getCoreModel)),
         cl.classPrototypes(forest, data),
+        forest.with_rule(recall=0.5).operating_point,
+        cl.ordEval("class", cl.ordDataGen(50, seed=1), seed=1),
         cl.imbalance.tune("outcome ~ .", data, minNodeWeight=[5], rfNoTrees=20, seed=1).rule,
         cl.imbalance.PRBF("outcome ~ .", data, components=2, seed=1).adequacy(seed=1),
     ]

@@ -24,7 +24,6 @@ from pycorelearn.data.frames import ROW_WEIGHTS
 
 _MODELS = {"J48": "c45", "J48Consolidated": "ctc", BAGGING: "pctb"}
 _WEIGHTS = re.compile(r" \(([\d.E]+)(?:/([\d.E]+))?\)$")
-_FIGURE = re.compile(r"\d+\.\d+")
 _UNPRINTABLE = "Can't print classification tree."  # J48Consolidated's answer to -L with -S
 _COVERAGE = re.compile(r"(?<=True coverage achieved: ).*\n-+")
 
@@ -117,8 +116,6 @@ def _text_difference(ours, theirs):
 
 
 def _words_and_weights(line):
-    if line.startswith(("WeightedExplanationLength", "Average length of Branches weighted")):  # sums of weights too
-        return _FIGURE.sub("", line), [float(number) for number in _FIGURE.findall(line)]
     found = _WEIGHTS.search(line)
     return _WEIGHTS.sub("", line), [float(number) for number in found.groups("0")] if found else [0, 0]
 
