@@ -31,6 +31,8 @@ def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Fl
     if attribute.kind in (Kind.DATE, Kind.DURATION):
         return _time_units(attribute, column, kind)
     numbers = _numbers(attribute, column, kind)
+    if np.isfinite(numbers).all():
+        return numbers
     if np.isinf(numbers).any():
         first = column.index[np.isinf(numbers)].tolist()[0]
         raise DataError(f"The column {attribute.name!r} has infinite values, first in the row {first!r}.")
