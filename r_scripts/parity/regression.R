@@ -40,9 +40,15 @@ regression_tree_errors <- function(data, newdata, options, baseline = NULL) {
 }
 
 # For calls that write outside their arrays. They run in a copy of R, whose death counts as a wrong answer.
+# So does a hang: on a damaged heap, free() can wait for ever. These calls take well under a second.
 holds_in_a_copy_of_r <- function(condition) {
   job <- parallel::mcparallel(condition, silent = TRUE, mc.set.seed = FALSE)
-  as.integer(isTRUE(suppressWarnings(parallel::mccollect(job))[[1]]))
+  answer <- suppressWarnings(parallel::mccollect(job, wait = FALSE, timeout = 20))
+  if (is.null(answer)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+  }
+  as.integer(isTRUE(answer[[1]]))
 }
 
 regression_tree_fits_within <- function(data, options, tolerance) {
