@@ -11,6 +11,7 @@ import statistics
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +22,10 @@ from benchmarks.sweep.cases import Case, all_cases
 from benchmarks.timing import print_row
 from pycorelearn.parity.r_session import RError, shared_session
 
-# Both sides repeat a short call until it has taken this long, since R's clock counts whole milliseconds.
-LEAST_SECONDS = 0.04
+# Both sides repeat a short call for a round of this length, since R's clock counts whole milliseconds.
+ROUND_SECONDS = 0.025
+# The best round counts, since a garbage collection may fall into any one. None starts once the case has had its time.
+ROUNDS, CASE_SECONDS = 3, 0.2
 # Nothing may be slower than CORElearn, and what takes it long must be several times as fast.
 LONG_SECONDS, LONG_TARGET = 0.1, 5
 
@@ -43,22 +46,38 @@ class Outcome(NamedTuple):
 
 def time_in_r(case: Case) -> dict[str, Any]:
     arguments = {"call": case.theirs, "prepare": case.prepare, "given": case.given}
-    return shared_session().call("time_expression", **arguments, least_seconds=LEAST_SECONDS)
+    limits = {"round_seconds": ROUND_SECONDS, "rounds": ROUNDS, "case_seconds": CASE_SECONDS}
+    return shared_session().call("time_expression", **arguments, **limits)
+
+
+def time_in_python(call: Callable[[], Any]) -> float:
+    """As `time_expression` does it in R."""
+    started, times = time.process_time(), list[float]()
+    while len(times) < ROUNDS and time.process_time() - started < CASE_SECONDS:
+        times.append(_time_round(call))
+    return min(times)
+
+
+def _time_round(call: Callable[[], Any]) -> float:
+    """The clock is read after ever longer runs of calls, since it takes longer than the shortest of them."""
+    started, n_calls = time.process_time(), 0
+    while (seconds := time.process_time() - started) < ROUND_SECONDS:
+        for _ in range(run := n_calls // 4 + 1):
+            call()
+        n_calls += run
+    return seconds / n_calls
 
 
 def measure(case: Case) -> Outcome:
     answer = np.ravel(case.ours(), order="F").astype(np.float64)  # this call also loads the kernels
-    started, n_calls = time.process_time(), 0
-    while (seconds := time.process_time() - started) < LEAST_SECONDS:
-        case.ours()
-        n_calls += 1
+    seconds = time_in_python(case.ours)
     try:
         r = time_in_r(case)
     except RError:  # some calls write outside CORElearn's arrays, and a later one pays for it
         r = time_in_r(case)
     theirs = np.where(np.abs(r["answer"]) == sys.float_info.max, np.nan, r["answer"])
     is_equal = answer.shape == theirs.shape and np.allclose(answer, theirs, rtol=0, atol=1e-7, equal_nan=True)
-    return Outcome(seconds / n_calls, float(r["seconds"][0]), is_equal)
+    return Outcome(seconds, float(r["seconds"][0]), is_equal)
 
 
 def print_summary(by_part: dict[str, list[Outcome]]) -> None:
