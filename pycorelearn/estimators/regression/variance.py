@@ -44,12 +44,12 @@ class MeanSquaredError(RegressionEstimator):
     def _search(self, values: Floats, n_levels: Ints, *, by_deviation: bool) -> tuple[Scores, Bools]:
         found = Scores(np.empty(len(values)), np.full(len(values), math.nan))
         goes_left = np.zeros(n_levels.max(initial=0), dtype=np.bool_)
-        _search_columns(values, n_levels, self._target, self.sample.weights, by_deviation, *found, goes_left)
+        search_columns(values, n_levels, self._target, self.sample.weights, by_deviation, *found, goes_left)
         return found, goes_left
 
 
 @kernel
-def _search_columns(
+def search_columns(
     values: Floats,
     n_levels: Ints,
     target: Floats,
