@@ -39,3 +39,10 @@ fit_and_predict <- function(data, new, options) {
   on.exit(destroyModels(model))
   predict(model, new, type = "probability", maxThreads = 1)
 }
+
+silently <- function(printing) {
+  sink(nullfile())
+  on.exit(sink())
+  force(printing)
+  NULL
+}

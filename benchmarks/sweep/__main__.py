@@ -9,6 +9,7 @@ import argparse
 import re
 import statistics
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -18,7 +19,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import pycorelearn as cl
-from benchmarks.sweep.cases import Case, all_cases
+from benchmarks.sweep.case import Case
+from benchmarks.sweep.cases import all_cases
 from benchmarks.timing import print_row
 from pycorelearn.parity.r_session import RError, shared_session
 
@@ -34,6 +36,7 @@ class Outcome(NamedTuple):
     ours: float
     theirs: float
     is_equal: bool
+    has_answer: bool
 
     @property
     def ratio(self) -> float:
@@ -69,7 +72,8 @@ def _time_round(call: Callable[[], Any]) -> float:
 
 
 def measure(case: Case) -> Outcome:
-    answer = np.ravel(case.ours(), order="F").astype(np.float64)  # this call also loads the kernels
+    first = case.ours()  # this call also loads the kernels
+    answer = np.ravel(() if first is None else first, order="F").astype(np.float64)
     seconds = time_in_python(case.ours)
     try:
         r = time_in_r(case)
@@ -77,7 +81,7 @@ def measure(case: Case) -> Outcome:
         r = time_in_r(case)
     theirs = np.where(np.abs(r["answer"]) == sys.float_info.max, np.nan, r["answer"])
     is_equal = answer.shape == theirs.shape and np.allclose(answer, theirs, rtol=0, atol=1e-7, equal_nan=True)
-    return Outcome(seconds, float(r["seconds"][0]), is_equal)
+    return Outcome(seconds, float(r["seconds"][0]), is_equal, answer.size > 0)
 
 
 def print_summary(by_part: dict[str, list[Outcome]]) -> None:
@@ -97,7 +101,8 @@ def main() -> None:
     shared_session().source(Path(__file__).parents[2] / "r_scripts" / "sweep.R")
     by_part, unequal = dict[str, list[Outcome]](), []
     print_row(["Case", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met", "Answers"], heading=True)
-    for case in all_cases():
+    folder = tempfile.TemporaryDirectory()
+    for case in all_cases(Path(folder.name)):
         if any(re.search(pattern, case.name) for pattern in patterns):
             try:
                 found = measure(case)
@@ -105,11 +110,13 @@ def main() -> None:
                 print_row([case.name, "", "", "", "", "", error])
                 continue
             by_part.setdefault(case.part, []).append(found)
-            answers = "equal" if found.is_equal else case.difference or "**unequal**"
+            agreement = "equal" if found.has_answer else "not compared"
+            answers = agreement if found.is_equal else case.difference or "**unequal**"
             met = "yes" if found.ratio >= found.target else "**no**"
             print_row([case.name, found.ours, found.theirs, found.ratio, found.target, met, answers])
             if not (found.is_equal or case.difference):
                 unequal.append(case.name)
+    folder.cleanup()
     print()
     print_summary(by_part)
     if unequal:
