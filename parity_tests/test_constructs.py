@@ -1,5 +1,8 @@
 """Constructive induction: the text of the trees, their predictions and the place in R's random stream."""
 
+from dataclasses import replace
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +12,11 @@ from parity_tests.checks import assert_same_model
 from parity_tests.regression_tables import named_for_r, regression_table
 from parity_tests.tables import Dice
 from parity_tests.test_tree import named
+from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.parity.differences import listed_for_model
 from pycorelearn.parity.model_run import ModelRun
+from pycorelearn.parity.r_session import RError
+from pycorelearn.splitting.construction import _NodeSearch
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
@@ -67,12 +73,50 @@ def random_classification_run(seed):
     return ModelRun("y ~ .", table[:-10], table[-15:], "tree", seed, options)
 
 
+def searches_among_unscored_numbers(run):
+    """Whether some node looks for sums or products though none of its numeric columns has a score."""
+    with mock.patch.object(_NodeSearch, "arithmetic", autospec=True, side_effect=_NodeSearch.arithmetic) as search:
+        run.ours()
+    scores = [node.scores[node.table.n_levels == 0] for node in (call.args[0] for call in search.call_args_list)]
+    return any(len(own) and not (own > NO_SPLIT).any() for own in scores)
+
+
+def assert_same_as_deep_as_corelearn_survives(ask_r, run, *tolerance):
+    """A crash must have the listed cause, and then the trees that search only above such nodes must match."""
+    try:
+        assert_same_model(ask_r, run, *tolerance)
+    except RError:
+        assert searches_among_unscored_numbers(run)
+        depths = range(run.options["constructionDepth"] - 1, -1, -1)
+        runs = (replace(run, options=run.options | {"constructionDepth": n, "noCachedInNode": 0}) for n in depths)
+        assert_same_model(ask_r, next(each for each in runs if not searches_among_unscored_numbers(each)), *tolerance)
+
+
 def test_random_regression_trees(ask_r, sweep_seed):
-    assert_same_model(ask_r, random_regression_run(sweep_seed), TOLERANCE)
+    assert_same_as_deep_as_corelearn_survives(ask_r, random_regression_run(sweep_seed), TOLERANCE)
 
 
 def test_random_classification_trees(ask_r, sweep_seed):
-    assert_same_model(ask_r, random_classification_run(sweep_seed))
+    assert_same_as_deep_as_corelearn_survives(ask_r, random_classification_run(sweep_seed))
+
+
+@pytest.mark.parametrize("seed", [669, 1204])
+def test_rounding_settles_a_tie_in_a_leaf_of_fractional_rows(ask_r, seed):
+    run = random_classification_run(seed)
+    best_two = np.sort(run.ours()[1]["probabilities"])[:, -2:]
+    assert 0 < np.ptp(best_two, axis=1).min() < 1e-15
+    assert_same_model(ask_r, run)
+
+
+def test_a_search_among_unscored_numbers_splits_on_a_category(ask_r):
+    kind = pd.Categorical(list("ab") * 20)
+    data = pd.DataFrame({"y": kind, "kind": kind, "x": [1.0] + [0.0] * 39})
+    run = ModelRun("y", data, data, "tree", 1, {"constructionDepth": 1, "constructionMode": 4})
+    assert searches_among_unscored_numbers(run)
+    assert not ask_r("tree_is_fitted", data=data, options=run.options)[0]
+    model = run.ours()[0]
+    assert cl.display(model) == cl.display(cl.CoreModel("y", data, "tree"))
+    assert model.n_leaves == 2
 
 
 @pytest.mark.parametrize(

@@ -221,6 +221,8 @@ LISTED = (
         "a tree splits on a cached sum or product, whereas CORElearn crashes",
         FITS, lambda call: call.model == "tree" and call.option("constructionDepth", 0) > 0
         and call.option("noCachedInNode") != 0),
+    Difference("`constructionMode` with sums or products, in a node where no numeric column has a score",
+        "a node whose numbers cannot be cut splits on the best of the rest, whereas CORElearn may crash", ()),
     Difference("`constructionMode` with conjunctions, under a selection estimator other than plain Relief's family",
         "conjunctions are made under every selection estimator, whereas CORElearn makes them only under Relief",
         FITS, when.drops_conjunctions),

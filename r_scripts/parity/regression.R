@@ -58,3 +58,7 @@ regression_tree_fits_within <- function(data, options, tolerance) {
 regression_scores_are_finite <- function(data, estimator) {
   holds_in_a_copy_of_r(all(is.finite(regression_scores(data, estimator, 1, list())$scores)))
 }
+
+tree_is_fitted <- function(data, options) {
+  holds_in_a_copy_of_r(inherits(on_one_thread(CoreModel, list(y ~ ., data, model = "tree"), options), "CoreModel"))
+}

@@ -59,7 +59,7 @@ class TreeClassifier(Model):
         if self.bayes:
             return lambda node, rows: self.bayes[leaf_of[node]].predict(values, rows, *self._for_bayes(node, smoothing))
         is_leaf, by_node = self.tree.attribute == LEAF, np.empty(self.class_weights.shape)
-        by_node[is_leaf] = smoothing.apply(self.class_weights[is_leaf], priors)
+        by_node[is_leaf] = smoothing.apply(self.class_weights[is_leaf], priors, self.weights[is_leaf])
         return lambda node, rows: by_node[node : node + 1].repeat(len(rows), axis=0)
 
     def _for_bayes(self, node: int, smoothing: Smoothing) -> tuple[Ints, Floats, Floats, Smoothing]:
@@ -79,7 +79,7 @@ class TreeClassifier(Model):
         return TreeView(
             splits=Splits.of_binary(self.tree, missing_both_ways=True, constructs=self.constructs),
             weight=self.weights,
-            value=smoothing.apply(self.class_weights, smoothing_priors(self.class_weights[ROOT])),
+            value=smoothing.apply(self.class_weights, smoothing_priors(self.class_weights[ROOT]), self.weights),
             class_weights=self.class_weights,
             missing_share=np.divide(*branch_weights(self.tree, self.weights)),
             models=None if constant else models,
