@@ -3,7 +3,7 @@
 import math
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, inlined, kernel, routine
+from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import LN_2, ScoreContext, sum_branches, total
 
 # Lanczos's six terms for gamma = 5. The series is off by about 1e-12, and that error settles ties.
@@ -66,3 +66,30 @@ def description_gain(counts: Floats, context: ScoreContext) -> float:
         length = of_empty if known else _description_length(counts[branch], context.log2_factorials)
         after, of_empty = after + length, length if is_empty else of_empty
     return (_description_length(context.totals, context.log2_factorials) - after) / weight
+
+
+@routine
+def description_gain_of_some(
+    counts: Floats, branches: Ints, n_branches: int, no_rows: Floats, context: ScoreContext
+) -> float:
+    """The same to the last bit, from the counts of only those `branches`, ascending, that have rows."""
+    weight, of_empty = sum_branches(counts, context.totals), _description_length(no_rows, context.log2_factorials)
+    after, n_done = 0.0, 0
+    for i in range(len(counts)):
+        after = add_repeatedly(after, of_empty, branches[i] - n_done)
+        after, n_done = after + _description_length(counts[i], context.log2_factorials), branches[i] + 1
+    after = add_repeatedly(after, of_empty, n_branches - n_done)
+    return (_description_length(context.totals, context.log2_factorials) - after) / weight
+
+
+@routine
+def add_repeatedly(start: float, step: float, times: int) -> float:
+    """With the rounding of each addition. Between two powers of two, all but the first move the sum equally far."""
+    while times and start + step != start:
+        before, start, times = start, start + step, times - 1
+        low, stride = math.ldexp(0.5, math.frexp(before)[1]), (start + step) - start
+        room = abs(start) - low if start * stride < 0 else 2 * low - abs(start)
+        if low <= abs(start) < 2 * low and before * start > 0 and stride:
+            n_alike = int(min(max(room / abs(stride) - 2, 0.0), times))
+            start, times = start + n_alike * stride, times - n_alike
+    return start

@@ -167,11 +167,14 @@ def uniforms(stream: Stream, count: int) -> Floats:
     return out
 
 
-@kernel
-def skip(stream: Stream, count: int) -> None:
+@routine
+def pass_over(stream: Stream, count: int) -> None:
     """Advance the stream as `count` draws would."""
     position = int(np.int64(stream[_WORDS])) + count
     while position > _WORDS:
         _refill(stream)
         position -= _WORDS
     stream[_WORDS] = position
+
+
+skip = kernel(pass_over)

@@ -51,8 +51,8 @@ class CountScorer:
         return score, np.sort(between[picks])
 
     def divide(self, level_counts: Floats, stream: Stream) -> Bools:
-        levels = self._work.levels
-        _divide(level_counts, self._search.division, self._estimator, self._context, stream, levels)
+        levels, search = self._work.levels, self._search
+        _divide(level_counts, search.division, search.quick, self._estimator, self._context, stream, levels)
         return levels.goes_left[: len(level_counts)].copy()
 
 

@@ -9,7 +9,7 @@ from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.sampling import sample_or_all
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import Candidates, Cuts, Divisions, Feature, all_divisions
-from pycorelearn.splitting.compiled.nominal import LevelWorkspace, divide_at_random
+from pycorelearn.splitting.compiled.nominal import divide_at_random
 
 # Gives each candidate its score. Higher is better.
 ScoreCandidates = Callable[[Candidates], Floats]
@@ -84,9 +84,8 @@ def greedy_division(feature: Feature, min_side: float, score: Callable[[Division
 
 def random_division(feature: Feature, min_side: float, stream: Stream, n_taken: float = 0.0) -> tuple[float, Bools]:
     """A random number of rows wanted on the left, and random levels that bring `n_taken` rows up to that number."""
-    counts, goes_left = feature.level_counts, np.zeros(feature.n_levels, dtype=np.bool_)
-    work = LevelWorkspace(counts, goes_left, goes_left, np.empty(len(counts), dtype=np.int64), np.eye(2))
-    return _divide_at_random(counts, min_side, n_taken, stream, work), goes_left
+    sizes, goes_left = feature.level_counts.sum(axis=1).astype(np.int64), np.empty(feature.n_levels, dtype=np.bool_)
+    return _divide_at_random(sizes, min_side, n_taken, stream, np.empty_like(sizes), goes_left), goes_left
 
 
 _divide_at_random = kernel(divide_at_random)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
@@ -41,7 +42,8 @@ class ClassificationSetup:
             scoring = Scoring.prepare(settings.estimator, table, costs, settings.multiclass)
             scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
             columns, quick = rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
-            counting = scoring, SplitSearch(columns, quick, settings.division_rules(table.n_rows), skip_empty_levels)
+            division, is_built_in = settings.division_rules(table.n_rows), plugins.is_built_in(scoring.function)
+            counting = scoring, SplitSearch(columns, quick, division, skip_empty_levels, is_built_in)
         return cls(table, costs, settings, threads, counting, settings.finds_cuts_while_scoring())
 
     def on_columns(self, values: Floats, n_levels: Ints, target: Ints) -> Self:

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from pycorelearn._jit import Bools, Floats, Ints, inlined, routine
-from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
+from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, sum_branches, total
 from pycorelearn.estimators.scoring import Estimator
-from pycorelearn.random.r_stream import Stream, next_between, next_uniform
+from pycorelearn.random.r_stream import Stream, next_between, next_uniform, pass_over
 from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
+from pycorelearn.splitting.compiled.quick_scores import TOLERANCE, QuickScores, quick_score
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
 
@@ -24,17 +25,28 @@ class LevelWorkspace(NamedTuple):
     trial: Bools  # [level]
     order: Ints  # [level]
     sides: Floats  # [side, class]
+    known: Floats  # [class]
+    sizes: Ints  # [level]: its rows
 
 
 @routine
 def count_levels(entries: Ints, ranks: Ints, counts: Floats) -> None:
-    for level in range(len(counts)):
-        for label in range(counts.shape[1]):
-            counts[level, label] = 0.0
+    for cell in range(counts.size):
+        counts.flat[cell] = 0.0
     for entry in entries:
         rank = ranks[head_of(entry)]
         if rank != MISSING_RANK:
             counts[rank - 1, class_of(entry)] += count_of(entry)
+
+
+@routine
+def weigh_levels(entries: Ints, ranks: Ints, sizes: Ints) -> None:
+    for level in range(len(sizes)):
+        sizes[level] = 0
+    for entry in entries:
+        rank = ranks[head_of(entry)]
+        if rank != MISSING_RANK:
+            sizes[rank - 1] += count_of(entry)
 
 
 @routine
@@ -48,50 +60,80 @@ def score_branches(counts: Floats, estimator: Estimator, context: ScoreContext) 
     return NO_SPLIT
 
 
-@routine
-def commonest_level(counts: Floats) -> int:
-    best, best_weight = 0, 0.0
-    for level in range(len(counts)):
-        if total(counts[level]) > best_weight:
-            best, best_weight = level, total(counts[level])
-    return best
+@inlined
+def commonest_level(sizes: Ints) -> int:
+    most = level = 0
+    for i in range(len(sizes)):
+        most = max(most, sizes[i])
+    while sizes[level] < most:
+        level += 1
+    return level
+
+
+@inlined
+def divide_node_levels(
+    entries: Ints,
+    ranks: Ints,
+    n_levels: int,
+    rules: DivisionRules,
+    quick: QuickScores,
+    estimator: Estimator,
+    context: ScoreContext,
+    stream: Stream,
+    work: LevelWorkspace,
+) -> None:
+    """As `divide_levels`, from a node's entries. A random division, of what may be many levels, needs no classes."""
+    if n_levels > max(rules.max_greedy, 2):
+        weigh_levels(entries, ranks, work.sizes[:n_levels])
+        divide_at_random(work.sizes[:n_levels], rules.min_side, 0.0, stream, work.order, work.goes_left)
+    else:
+        count_levels(entries, ranks, work.counts[:n_levels])
+        divide_levels(work.counts[:n_levels], rules, quick, estimator, context, stream, work)
 
 
 @routine
 def divide_levels(
     counts: Floats,
     rules: DivisionRules,
+    quick: QuickScores,
     estimator: Estimator,
     context: ScoreContext,
     stream: Stream,
     work: LevelWorkspace,
 ) -> None:
-    """Mark in `work.goes_left` the levels for the left branch. If no division will do, none is marked."""
+    """Mark in `work.goes_left` the levels for the left branch, or none if no division will do. Fills `work.sizes`."""
     for level in range(len(counts)):
-        work.goes_left[level] = work.trial[level] = False
+        work.goes_left[level], work.trial[level], work.sizes[level] = False, False, total(counts[level])
+    sum_branches(counts, work.known)
     if len(counts) == 2:
         work.goes_left[0] = True
     elif len(counts) > rules.max_greedy:
-        divide_at_random(counts, rules.min_side, 0.0, stream, work)
+        divide_at_random(work.sizes[: len(counts)], rules.min_side, 0.0, stream, work.order, work.goes_left)
     elif len(counts) <= rules.max_exhaustive:
-        _try_every_subset(counts, rules.min_side, estimator, context, work)
+        _try_every_subset(counts, rules.min_side, quick, estimator, context, work)
     else:
-        _move_levels_greedily(counts, rules.min_side, estimator, context, work)
+        _move_levels_greedily(counts, rules.min_side, quick, estimator, context, work)
 
 
 @routine
-def _count_sides(counts: Floats, on_left: Bools, sides: Floats) -> None:
-    for label in range(counts.shape[1]):
-        sides[0, label] = sides[1, label] = 0.0
-    for level in range(len(counts)):
-        for label in range(counts.shape[1]):
-            sides[0 if on_left[level] else 1, label] += counts[level, label]
+def score_if_promising(
+    sides: Floats, to_beat: float, quick: QuickScores, estimator: Estimator, context: ScoreContext
+) -> float:
+    """As `score_branches`, but NO_SPLIT if the quick score shows that it is below `to_beat`."""
+    if len(quick.class_terms) and not quick.balanced and quick_score(quick, sides) < to_beat - TOLERANCE:
+        return NO_SPLIT
+    return score_branches(sides, estimator, context)
 
 
 @inlined
-def _accept_trial(work: LevelWorkspace, n_levels: int) -> None:
-    for level in range(n_levels):
-        work.goes_left[level] = work.trial[level]
+def count_subset(counts: Floats, members: Ints, work: LevelWorkspace, n_levels: int) -> None:
+    """Fill `work.sides`, given `work.known`. A subset with more than half of the levels goes right."""
+    side = int(len(members) > n_levels // 2)
+    for label in range(len(work.known)):
+        rows = 0.0
+        for level in members:
+            rows += counts[level, label]
+        work.sides[side, label], work.sides[1 - side, label] = rows, work.known[label] - rows
 
 
 @routine
@@ -114,27 +156,41 @@ def next_subset(members: Ints, size: int, n_levels: int) -> int:
 
 @inlined
 def _try_every_subset(
-    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, work: LevelWorkspace
+    counts: Floats,
+    min_side: float,
+    quick: QuickScores,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: LevelWorkspace,
 ) -> None:
-    n_levels, best, n_allowed = len(counts), NO_SPLIT, 0
-    size = next_subset(work.order, 0, n_levels)
-    while size:
-        members_left = size <= n_levels // 2
-        for level in range(n_levels):
-            work.trial[level] = not members_left
-        for place in range(size):
-            work.trial[work.order[place]] = members_left
-        _count_sides(counts, work.trial, work.sides)
+    n_levels, best, n_allowed, size = len(counts), NO_SPLIT, 0, 0
+    for _ in range(2 ** (n_levels - 1) - 1):
+        size = next_subset(work.order, size, n_levels)
+        members = work.order[:size]
+        if best > NO_SPLIT and _repeats_earlier_sides(members, work.sizes[:n_levels]):
+            continue
+        count_subset(counts, members, work, n_levels)
         if total(work.sides[0]) >= min_side and total(work.sides[1]) > min_side:
-            score = score_branches(work.sides, estimator, context)
+            score = score_if_promising(work.sides, best, quick, estimator, context)
             n_allowed += 1
             if score > best or n_allowed == 1:  # a lone candidate is taken whatever it scores
-                _accept_trial(work, n_levels)
+                for level in range(n_levels):
+                    work.goes_left[level] = size > n_levels // 2
+                for level in members:
+                    work.goes_left[level] = size <= n_levels // 2
             best = score if score > best else best
-        size = next_subset(work.order, size, n_levels)
     if n_allowed > 1 and best == NO_SPLIT:
         for level in range(n_levels):
             work.goes_left[level] = False
+
+
+@inlined
+def _repeats_earlier_sides(members: Ints, sizes: Ints) -> bool:
+    """Whether a member has no rows, and the subset without it goes to the same side."""
+    has_empty = False
+    for place in range(1, len(members)):
+        has_empty |= sizes[members[place]] == 0
+    return has_empty and len(members) != len(sizes) // 2 + 1
 
 
 @inlined
@@ -146,17 +202,23 @@ def _move_left(row: Floats, sides: Floats, sign: float) -> None:
 
 @inlined
 def _move_levels_greedily(
-    counts: Floats, min_side: float, estimator: Estimator, context: ScoreContext, work: LevelWorkspace
+    counts: Floats,
+    min_side: float,
+    quick: QuickScores,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: LevelWorkspace,
 ) -> None:
     """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
-    _count_sides(counts, work.trial, work.sides)
+    count_subset(counts, work.order[:0], work, len(counts))
     best = NO_SPLIT
     for _ in range(len(counts) - 1):
-        step_score, step_level = NO_SPLIT, -1
+        step_score, step_level, has_tried_empty = NO_SPLIT, -1, False
         for level in range(len(counts)):
-            if not work.trial[level]:
+            if not (work.trial[level] or (has_tried_empty and work.sizes[level] == 0)):
+                has_tried_empty |= work.sizes[level] == 0
                 _move_left(counts[level], work.sides, 1.0)
-                score = score_branches(work.sides, estimator, context)
+                score = score_if_promising(work.sides, step_score, quick, estimator, context)
                 _move_left(counts[level], work.sides, -1.0)
                 if score > step_score:
                     step_score, step_level = score, level
@@ -166,29 +228,29 @@ def _move_levels_greedily(
         _move_left(counts[step_level], work.sides, 1.0)
         large_enough = min(total(work.sides[0]), total(work.sides[1])) >= min_side
         if step_score > best and (large_enough or best == NO_SPLIT):
-            _accept_trial(work, len(counts))
+            for level in range(len(counts)):
+                work.goes_left[level] = work.trial[level]
             best = step_score if large_enough else best
 
 
 @routine
-def divide_at_random(counts: Floats, min_side: float, taken: float, stream: Stream, work: LevelWorkspace) -> float:
+def divide_at_random(
+    sizes: Ints, min_side: float, taken: float, stream: Stream, order: Ints, goes_left: Bools
+) -> float:
     """Add levels in random order until `taken` reaches a random number of rows, which is returned.
 
-    The last level is never shuffled.
+    CORElearn first shuffles all levels but the last. The draws for those that are never reached are only passed over.
     """
-    n_levels, rows = len(counts), 0.0
-    for level in range(n_levels):
-        work.order[level] = level
-        rows += total(counts[level])
+    last, rows = len(sizes) - 1, 0
+    for level in range(len(sizes)):
+        order[level], goes_left[level], rows = level, False, rows + sizes[level]
     wanted = min_side + next_uniform(stream) * (rows / 2.0 - min_side)
-    for place in range(n_levels - 1):
-        other = next_between(stream, place, n_levels - 1)
-        work.order[place], work.order[other] = work.order[other], work.order[place]
-    for level in work.order[:n_levels]:
-        taken += total(counts[level])
-        if taken == rows:
-            break
-        work.goes_left[level] = True
-        if taken >= wanted:
+    for place in range(len(sizes)):
+        other = (next_between(stream, place, last) if place < last else last) & 0x7FFFFFFF
+        level, order[other] = order[other] & 0x7FFFFFFF, order[place]
+        taken += sizes[level]
+        goes_left[level] = taken != rows
+        if taken == rows or taken >= wanted:
+            pass_over(stream, max(last - place - 1, 0))
             break
     return wanted

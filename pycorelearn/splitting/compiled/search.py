@@ -11,6 +11,7 @@ from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.best_split import NO_CUT, BestSplit, offer_exact
 from pycorelearn.splitting.compiled.bounds import MAX_BUCKET_BITS
 from pycorelearn.splitting.compiled.entries import ClassTotals
+from pycorelearn.splitting.compiled.many_levels import is_mostly_empty, score_occupied_levels
 from pycorelearn.splitting.compiled.nominal import DivisionRules, LevelWorkspace, count_levels, score_branches
 from pycorelearn.splitting.compiled.numeric import CutWorkspace, search_numeric
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
@@ -26,6 +27,8 @@ class SplitSearch(NamedTuple):
     division: DivisionRules
     # For attrEval, since some estimators give a senseless score to an attribute with an empty level.
     skip_empty_levels: bool
+    # Whether the estimator is one of ours, of which `many_levels.py` knows what it makes of empty levels.
+    is_built_in: bool = False
 
 
 class Workspace(NamedTuple):
@@ -45,14 +48,15 @@ def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Worksp
     def integers(*sizes: int) -> list[Ints]:
         return [np.empty(size, dtype=np.int64) for size in sizes]
 
-    keys, spare, known, left, place, order = integers(n_keys, n_keys, n_classes, n_classes, 3, n_levels)
+    keys, spare, known, left, place = integers(n_keys, n_keys, n_classes, n_classes, 3)
+    order, sizes = integers(n_levels, n_levels)
     cells, (best, offered, sides) = np.empty(n_cells, dtype=np.int32), np.empty((3, 2, n_classes))
     goes_left, trial = np.empty((2, n_levels), dtype=np.bool_)
     return Workspace(
         ClassTotals(*integers(n_classes, n_classes, n_classes)),
         BestSplit(np.empty(2), place, best, offered),
         CutWorkspace(keys, spare, cells, np.empty(n_keys), known, left, np.empty(n_classes)),
-        LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides),
+        LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides, np.empty(n_classes), sizes),
     )
 
 
@@ -78,8 +82,12 @@ def offer_attribute(
         )
         return math.nan if has_valid_cut else NO_SPLIT
     counts = work.levels.counts[:top_rank]
-    count_levels(entries, ranks, counts)
-    score = score_branches(counts[: _close_gaps(counts) if search.skip_empty_levels else top_rank], estimator, context)
+    if search.is_built_in and not search.skip_empty_levels and is_mostly_empty(top_rank, len(entries)):
+        score = score_occupied_levels(entries, ranks, counts, estimator, context, work.cuts, work.levels.order)
+    else:
+        count_levels(entries, ranks, counts)
+        n_branches = _close_gaps(counts) if search.skip_empty_levels else top_rank
+        score = score_branches(counts[:n_branches], estimator, context)
     offer_exact(best, estimator, context, score, attribute, NO_CUT)
     return score
 

@@ -11,7 +11,13 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, sum_branches
 from pycorelearn.estimators.scoring import Estimator
-from pycorelearn.splitting.compiled.nominal import LevelWorkspace, count_levels, next_subset, score_branches
+from pycorelearn.splitting.compiled.nominal import (
+    LevelWorkspace,
+    count_levels,
+    count_subset,
+    next_subset,
+    score_branches,
+)
 
 
 class TwoWayColumns(NamedTuple):
@@ -21,19 +27,18 @@ class TwoWayColumns(NamedTuple):
     is_overwritten: Bools  # [attribute]
     sides: Floats  # [attribute, side, class]: of the division that took its place
     scores: Floats  # [attribute]: the latest
-    known: Floats  # scratch, [class]
 
 
 def new_two_way_columns(n_divisions: int, n_levels: Ints, n_classes: int) -> TwoWayColumns:
     n_nominal = int(np.count_nonzero(n_levels)) if n_divisions else 0
     sides = np.empty((n_nominal, 2, n_classes))
-    return TwoWayColumns(n_divisions, np.zeros(n_nominal, np.bool_), sides, np.empty(n_nominal), np.empty(n_classes))
+    return TwoWayColumns(n_divisions, np.zeros(n_nominal, np.bool_), sides, np.empty(n_nominal))
 
 
 @routine
 def count_seen_levels(entries: Ints, ranks: Ints, attribute: int, columns: TwoWayColumns, counts: Floats) -> None:
     """Count the levels as the search sees them: an overwritten column has rows in its first two only."""
-    is_overwritten = columns.n_divisions > 0 and columns.is_overwritten[attribute]
+    is_overwritten = columns.is_overwritten[attribute]
     count_levels(entries[: 0 if is_overwritten else len(entries)], ranks, counts)
     if is_overwritten:
         _copy_sides(columns.sides[attribute], counts)
@@ -50,12 +55,12 @@ def score_and_overwrite(
 ) -> float:
     """`counts` is by [level, class]."""
     n_levels, best, size = 2 if columns.is_overwritten[attribute] else len(counts), NO_SPLIT, 0
-    sum_branches(counts, columns.known)
+    sum_branches(counts, work.known)
     for division in range(columns.n_divisions):
         size = next_subset(work.order, size, n_levels)
         if not size:
             break
-        _count_subset(counts, work.order[:size], int(size > n_levels // 2), columns.known, work.sides)
+        count_subset(counts, work.order[:size], work, n_levels)
         score, later = score_branches(work.sides, estimator, context), attribute + 1 + division
         best = score if score > best else best
         if later < len(columns.scores):
@@ -63,15 +68,6 @@ def score_and_overwrite(
             _copy_sides(work.sides, columns.sides[later])
     columns.scores[attribute] = best
     return best
-
-
-@inlined
-def _count_subset(counts: Floats, members: Ints, side: int, known: Floats, sides: Floats) -> None:
-    for label in range(len(known)):
-        rows = 0.0
-        for level in members:
-            rows += counts[level, label]
-        sides[side, label], sides[1 - side, label] = rows, known[label] - rows
 
 
 @inlined

@@ -9,7 +9,7 @@ from pycorelearn.random.mrg32k5a import next_unit
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
-from pycorelearn.splitting.compiled.nominal import commonest_level, count_levels, divide_levels
+from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
 from pycorelearn.splitting.compiled.ranks import fill_in_value, last_rank_up_to, place_threshold
 from pycorelearn.splitting.compiled.search import Workspace, offer_attribute
@@ -101,10 +101,11 @@ def _split_node(
     attribute, columns = work.best_split.place[ATTRIBUTE], rules.search.columns
     if attribute < 0:
         return 0
-    n_levels = columns.n_levels[attribute]
+    ranks, n_levels, search = columns.ranks[attribute], columns.n_levels[attribute], rules.search
     if n_levels:
-        count_levels(entries, columns.ranks[attribute], work.levels.counts[:n_levels])
-        divide_levels(work.levels.counts[:n_levels], rules.search.division, estimator, context, stream, work.levels)
+        divide_node_levels(
+            entries, ranks, n_levels, search.division, search.quick, estimator, context, stream, work.levels
+        )
     return carry_out_split(entries, weight, state, node, rules, work, False)
 
 
@@ -118,7 +119,7 @@ def carry_out_split(
     ranks, n_levels = columns.ranks[attribute], columns.n_levels[attribute]
     if n_levels:
         threshold, last_left_rank = math.nan, 0
-        missing_left = levels.goes_left[commonest_level(levels.counts[:n_levels])]
+        missing_left = levels.goes_left[commonest_level(levels.sizes[:n_levels])]
     else:
         threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
         if is_sampled:  # rows outside the sample may lie between the cut's neighbours

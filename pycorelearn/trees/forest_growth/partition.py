@@ -1,8 +1,6 @@
 """Carrying out a node's chosen split: recording its test, and dividing its entries."""
 
-import math
-
-from pycorelearn._jit import Bools, Ints, routine
+from pycorelearn._jit import Bools, Ints, inlined, routine
 from pycorelearn.splitting.compiled.entries import count_of, head_of
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
@@ -35,7 +33,15 @@ def partition(
 
 @routine
 def write_level_bits(level_goes_left: Bools, bits: Ints) -> None:
-    for byte in range(math.ceil(len(level_goes_left) / 8)):
-        bits[byte] = 0
-    for level in range(len(level_goes_left)):
-        bits[level >> 3] |= int(level_goes_left[level]) << (level & 7)
+    n_whole = len(level_goes_left) // 8
+    for byte in range(n_whole):
+        bits[byte] = _as_byte(level_goes_left, 8 * byte, 8)
+    bits[n_whole] = _as_byte(level_goes_left, 8 * n_whole, len(level_goes_left) % 8)
+
+
+@inlined
+def _as_byte(flags: Bools, start: int, count: int) -> int:
+    byte = 0
+    for bit in range(count):
+        byte |= int(flags[(start + bit) & 0x7FFFFFFF]) << bit
+    return byte

@@ -16,7 +16,7 @@ from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream, next_between
 from pycorelearn.splitting.compiled.best_split import ATTRIBUTE, NO_CUT, clear, exact_score, offer_exact
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of, group_by_class, pack
-from pycorelearn.splitting.compiled.nominal import count_levels, divide_levels
+from pycorelearn.splitting.compiled.nominal import divide_levels, divide_node_levels, weigh_levels
 from pycorelearn.splitting.compiled.search import Workspace, new_workspace, offer_attribute
 from pycorelearn.splitting.compiled.two_way import (
     TwoWayColumns,
@@ -120,7 +120,7 @@ def _grow_nodes(
         if scratch.scores[node] != NO_SPLIT:
             attribute, columns = work.best_split.place[ATTRIBUTE], rules.search.columns
             if columns.n_levels[attribute]:
-                count_levels(entries, columns.ranks[attribute], work.levels.counts[: columns.n_levels[attribute]])
+                weigh_levels(entries, columns.ranks[attribute], work.levels.sizes[: columns.n_levels[attribute]])
             scratch.n_left[node] = carry_out_split(entries, weight, state, node, rules, work, variant.n_sampled > 0)
         _file_node(state, node, variant.max_leaves > 0, scratch)
         effort -= growth.effort_of(state, node, rules, work)
@@ -220,9 +220,12 @@ def _choose_split(
             score = offer_attribute(sample, totals, attribute, rules.search, estimator, context, work)
         n_tried += score != NO_SPLIT
     roulette.end_node(wheel, n_drawn, rules.n_tried)
-    winner = best.place[ATTRIBUTE]
+    winner, division, quick = best.place[ATTRIBUTE], rules.search.division, rules.search.quick
     if winner >= 0 and columns.n_levels[winner]:
-        counts = work.levels.counts[: columns.n_levels[winner]]
-        count_seen_levels(sample, columns.ranks[winner], winner, two_way, counts)
-        divide_levels(counts, rules.search.division, estimator, context, stream, work.levels)
+        ranks, n_levels = columns.ranks[winner], columns.n_levels[winner]
+        if two_way.n_divisions:
+            count_seen_levels(sample, ranks, winner, two_way, work.levels.counts[:n_levels])
+            divide_levels(work.levels.counts[:n_levels], division, quick, estimator, context, stream, work.levels)
+        else:
+            divide_node_levels(sample, ranks, n_levels, division, quick, estimator, context, stream, work.levels)
     return two_way.scores[winner] if 0 <= winner < len(two_way.scores) else exact_score(best, estimator, context)

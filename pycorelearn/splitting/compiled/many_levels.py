@@ -1,0 +1,46 @@
+"""Scoring a nominal column that has far more levels than the node has rows, in a time that depends on the rows alone.
+
+To every built-in estimator but MDL, any number of empty branches is the same as one, wherever it stands.
+"""
+
+from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
+from pycorelearn.estimators.mdl import description_gain_of_some
+from pycorelearn.estimators.scoring import Estimator
+from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
+from pycorelearn.splitting.compiled.numeric import CutWorkspace
+from pycorelearn.splitting.compiled.ranks import MISSING_RANK
+from pycorelearn.splitting.compiled.sorting import gather_keys, sort_keys
+
+
+@inlined
+def is_mostly_empty(n_levels: int, n_entries: int) -> bool:
+    """Whether sorting the entries costs less than a visit to every level."""
+    return n_levels > 2 * n_entries + 32
+
+
+@routine
+def score_occupied_levels(
+    entries: Ints,
+    ranks: Ints,
+    counts: Floats,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: CutWorkspace,
+    levels: Ints,
+) -> float:
+    """What `score_branches` gives for all levels. `counts` [level, class] and `levels` are scratch space."""
+    keys, n_occupied, latest = work.keys[: gather_keys(entries, ranks, work.keys)], 0, MISSING_RANK
+    sort_keys(keys, len(counts), work.spare, work.cells)
+    for cell in range((len(keys) + 1) * counts.shape[1]):
+        counts.flat[cell] = 0.0
+    for key in keys:
+        if head_of(key) != MISSING_RANK:
+            n_occupied, latest = n_occupied + (head_of(key) != latest), head_of(key)
+            levels[n_occupied - 1] = latest - 1
+            counts[n_occupied - 1, class_of(key)] += count_of(key)
+    if n_occupied < 2:
+        return NO_SPLIT
+    if len(context.log2_factorials):  # only MDL has them
+        return description_gain_of_some(counts[:n_occupied], levels, len(counts), counts[n_occupied], context)
+    return estimator(counts[: n_occupied + 1], context)
