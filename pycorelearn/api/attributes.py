@@ -87,9 +87,9 @@ def attrEval(
     schema, table = call.encode(formula, as_frame(data), _KEEPING_CONSTANTS)
     call.warn_about(call.idle_fields(), estimator)
     call.warn_of_outliers(schema, table)
-    if costMatrix is not None and (call.is_regression or not call.classification().estimation.uses_costs()):
+    if costMatrix is not None and (call.is_regression or not call.classification.estimation.uses_costs()):
         warn(f"costMatrix has no effect on {estimator}.")
-    settings = call.regression() if call.is_regression else call.classification().estimation
+    settings = call.regression if call.is_regression else call.classification.estimation
     costs = encode_costs(None if call.is_regression else costMatrix, schema.classes)
     if not call.is_regression:
         settings.check_binary_evaluation(schema)

@@ -16,7 +16,7 @@ from pycorelearn.checks import BOOLEAN
 from pycorelearn.data.columns import labels_of
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.data.encode import has_target, rows_for_folds
-from pycorelearn.data.frames import as_frame
+from pycorelearn.data.frames import as_frame, own_index
 from pycorelearn.data.row_roles import RowRoles, encode_with_roles
 from pycorelearn.errors import CoreLearnWarning, OptionError, warn
 from pycorelearn.evaluation.folds import random_folds, stratified_folds
@@ -186,7 +186,7 @@ class _Experiment:
         require_roles(model_class, frame := as_frame(data), None, weights)
         rules = replace(model_class.column_rules, keep_weightless=False)
         schema, table, roles = encode_with_roles(
-            formula, data, rules, groups, weights, regression=model_class.regression
+            formula, frame, own_index(data), rules, groups, weights, regression=model_class.regression
         )
         whole = Description.of_table(name, options, schema, table)
         if model_class.regression:
@@ -211,8 +211,9 @@ class _Experiment:
         )
 
     def _classes_in(self, data: Any, weights: Any) -> list[Hashable]:
-        target = self.whole.schema.target.evaluate(as_frame(data))
-        return labels_of(target.iloc[RowRoles.of(data, has_target(target), None, weights).places.positions])[1]
+        target = self.whole.schema.target.evaluate(frame := as_frame(data))
+        roles = RowRoles.of(frame, own_index(data), has_target(target), None, weights)
+        return labels_of(target.iloc[roles.places.positions])[1]
 
     def judge(self, fold: FoldRows, start: Stream) -> tuple[Fold, Stream]:
         """One fold's outcome, drawing from a copy of `start`, and the stream as the fold leaves it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
@@ -63,25 +64,27 @@ class EstimatorCall:
     def is_regression(self) -> bool:
         return self.estimator in REGRESSION_ESTIMATORS
 
+    @cached_property
     def classification(self) -> ClassificationScoring:
         return build_settings(ClassificationScoring, self.options | {"selectionEstimator": self.estimator})
 
+    @cached_property
     def regression(self) -> Any:
         return build_settings(regression.RegressionScoring, self.options)
 
     def scorer(self, table: Table, costs: Floats, stream: Stream) -> NodeScorer:
         """One that treats the whole table as a node. Regression has no use for `costs`."""
         if self.is_regression:
-            everything = NodeSample.of_all_rows(table, self.regression(), stream)
+            everything = NodeSample.of_all_rows(table, self.regression, stream)
             return RegressionNode(self.estimator, everything.within(everything.rows, everything.weights))
-        settings = self.classification()
+        settings = self.classification
         setup = ClassificationSetup.prepare(table, costs, settings.estimation, settings.threads, skip_empty_levels=True)
         return ClassificationNode.of_all_rows(setup, stream)
 
     def idle_fields(self) -> set[str]:
         if self.is_regression:
-            return regression.idle_fields(self.estimator, self.regression())
-        return self.classification().idle_fields()
+            return regression.idle_fields(self.estimator, self.regression)
+        return self.classification.idle_fields()
 
     def warn_about(self, idle_fields: set[str], subject: str) -> None:
         known = options_of(regression.RegressionScoring if self.is_regression else ClassificationScoring)
@@ -89,7 +92,7 @@ class EstimatorCall:
 
     def warn_of_outliers(self, schema: Schema, table: Table) -> None:
         if "different_share" not in self.idle_fields():
-            settings = self.regression() if self.is_regression else self.classification().estimation.relief
+            settings = self.regression if self.is_regression else self.classification.estimation.relief
             in_target = self.is_regression and estimator_named(self.estimator).is_relief
             warn_of_outliers(schema, table, settings.different_share, in_target=in_target)
 

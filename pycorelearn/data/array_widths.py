@@ -14,9 +14,10 @@ def array_widths(
     columns: Sequence[Hashable], predictors: Iterable[Hashable], others: Iterable[Hashable]
 ) -> tuple[int, ...]:
     """That of the training table, and those without the `others`, such as the target, if these come last."""
-    places, aside = [_place(label) for label in predictors], set(others)
-    if not places or not all(places):
+    named, aside = list(predictors), set(others)
+    if not named or not all(map(_place, named)):
         return ()
+    places = [_place(label) for label in named]
     all_places = [_place(label) for label in columns]
     in_place = all(place in (0, i) for i, place in enumerate(all_places, start=1))
     first_aside = min(filter(None, map(_place, aside)), default=np.inf)

@@ -37,11 +37,11 @@ _BY_CONTENT = {
 
 
 def kind_of(column: pd.Series) -> Kind:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return Kind.ORDERED if column.dtype.ordered else Kind.NOMINAL
-    if column.dtype.kind in _BY_DTYPE_KIND:
-        return _BY_DTYPE_KIND[column.dtype.kind]
-    if isinstance(column.dtype, pd.StringDtype):
+    if isinstance(dtype := column.dtype, pd.CategoricalDtype):
+        return Kind.ORDERED if dtype.ordered else Kind.NOMINAL
+    if dtype.kind in _BY_DTYPE_KIND:
+        return _BY_DTYPE_KIND[dtype.kind]
+    if isinstance(dtype, pd.StringDtype):
         return Kind.NOMINAL
     known = column.dropna().to_numpy(dtype=object)
     content = pd.api.types.infer_dtype(known)
@@ -56,7 +56,10 @@ def kind_of(column: pd.Series) -> Kind:
 
 def kind_of_new(column: pd.Series) -> Kind:
     """Records and workbooks mix text and numbers. Training refuses that, but a model knows which it wants."""
-    if column.dtype == object and pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer"):
+    if isinstance(column.dtype, np.dtypes.ObjectDType) and pd.api.types.infer_dtype(column) in (
+        "mixed",
+        "mixed-integer",
+    ):
         types = set(map(type, column.dropna()))
         if len(types) > 1 and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types):
             return Kind.NOMINAL
@@ -65,7 +68,7 @@ def kind_of_new(column: pd.Series) -> Kind:
 
 def numbers_of(column: pd.Series) -> Floats:
     """A numeric or logical column as floats, with NaN for missing values."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+    if isinstance(dtype := column.dtype, np.dtype) and dtype.kind in "fiub":
         return column.to_numpy(dtype=np.float64)
     try:
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -123,7 +126,7 @@ def plain_labels(labels: list[Hashable]) -> list[Hashable]:
 
     Labels that are not text, numbers or booleans, such as the intervals of `pd.cut`, go by their text.
     """
-    if all(type(label) is str for label in labels):
+    if set(map(type, labels)) <= {str}:
         return list(labels)
     values = [label.item() if isinstance(label, np.generic) else label for label in labels]
     plain: list[Hashable] = [value if isinstance(value, str | int | float) else str(value) for value in values]

@@ -19,7 +19,7 @@ from pycorelearn.data.reading import Reading
 from pycorelearn.data.records import encode_plain_cells, record_cells
 from pycorelearn.data.table import Attribute, Schema, Table
 from pycorelearn.data.target import encode_classes, encode_response
-from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY, Unseen, encode_column
+from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY, Unseen, encode_column, level_values
 from pycorelearn.errors import DataError, listing, warn
 
 MAX_LEVELS, MAX_LEVELS_BY_CLASSES = 100_000, 50_000_000
@@ -87,12 +87,13 @@ def encode_training(
 
     columns = [_evaluate(term, frame) for term in terms.predictors]
     ids = _id_columns(terms.predictors, columns, frame, labelled) if rules.drop_ids else []
-    kept = [(i, term) for i, term in enumerate(terms.predictors) if term not in ids]
-    attributes = [_describe(term, i, columns[i], labelled, rules) for i, term in kept]
-    attributes.sort(key=lambda attribute: rules.nominal_first and not attribute.nominal)
-    values, unseen = np.empty((len(attributes), len(frame))), Unseen()
-    for row, attribute in zip(values, attributes, strict=True):
-        row[:] = encode_column(attribute, columns[attribute.position], unseen)
+    kinds = {i: kind_of(columns[i]) for i, term in enumerate(terms.predictors) if term not in ids}
+    order = sorted(kinds, key=lambda i: rules.nominal_first and kinds[i] not in rules.nominal_kinds)
+    values, attributes = np.empty((len(order), len(frame))), []
+    for row, i in enumerate(order):
+        bare = Attribute(terms.predictors[i], kinds[i], i, nominal=kinds[i] in rules.nominal_kinds)
+        attribute, values[row] = _encode_predictor(bare, columns[i], labelled, rules)
+        attributes.append(attribute)
 
     unlabelled = values[:, ~labelled & rules.keep_unlabelled]
     values = values if labelled.all() else values.compress(labelled, axis=1)
@@ -170,11 +171,11 @@ def _evaluate(term: Expression, frame: pd.DataFrame, *, new: bool = False) -> pd
 
 
 def _part(column: pd.Series, chosen: Bools) -> pd.Series:
-    return column if chosen.all() else column[chosen]
+    return column if np.count_nonzero(chosen) == len(chosen) else column[chosen]
 
 
 def has_target(target: pd.Series) -> Bools:
-    return ~np.isnan(numbers_of(target)) if target.dtype.kind == "f" else np.asarray(pd.notna(target.array))
+    return ~np.isnan(numbers_of(target)) if target.dtype.kind == "f" else ~np.asarray(target.array.isna())
 
 
 def _rows_with_target(target: pd.Series) -> Bools:
@@ -205,18 +206,22 @@ def _id_columns(
     return ids
 
 
-def _describe(term: Expression, position: int, column: pd.Series, labelled: Bools, rules: ColumnRules) -> Attribute:
-    kind = kind_of(column)
-    attribute = Attribute(term, kind, position, nominal=kind in rules.nominal_kinds)
-    if kind in LABELLED:
-        return replace(attribute, levels=tuple(labels_of(_part(column, labelled))[1]))
-    if kind is Kind.LOGICAL:
-        return replace(attribute, levels=(False, True))
-    if kind is Kind.DATE:
+def _encode_predictor(
+    attribute: Attribute, column: pd.Series, labelled: Bools, rules: ColumnRules
+) -> tuple[Attribute, Floats]:
+    """The attribute with the levels or the scale that the column gives it, and the column's values."""
+    if attribute.kind in LABELLED:
+        codes, labels = labels_of(_part(column, labelled))
+        attribute = replace(attribute, levels=tuple(labels))
+        if len(codes) == len(column):
+            return attribute, level_values(attribute, codes)
+    elif attribute.kind is Kind.LOGICAL:
+        attribute = replace(attribute, levels=(False, True))
+    elif attribute.kind is Kind.DATE:
         has_times = np.nansum(seconds_of(column) % SECONDS_PER_DAY) > 0
         units_per_day = rules.date_units_per_day or (SECONDS_PER_DAY if has_times else 1.0)
-        return replace(attribute, units_per_day=units_per_day, zoned=has_zone(column))
-    return attribute
+        attribute = replace(attribute, units_per_day=units_per_day, zoned=has_zone(column))
+    return attribute, encode_column(attribute, column, Unseen())
 
 
 def _check_levels(attributes: list[Attribute], n_classes: int) -> None:

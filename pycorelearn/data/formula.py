@@ -38,7 +38,8 @@ def resolve_formula(formula: object, labels: Sequence[Hashable], aside: Sequence
 
     The columns that are set `aside`, and a file's row weights, are predictors only where a formula names them.
     """
-    others = [label for label in labels if label not in (*aside, ROW_WEIGHTS)]
+    set_aside = (*aside, ROW_WEIGHTS)
+    others = [label for label in labels if label not in set_aside]
     if isinstance(formula, Hashable) and not isinstance(formula, bool) and formula in set(labels):
         resolved = Formula(column_named(formula), tuple(column_named(label) for label in others if label != formula))
     elif isinstance(formula, str) and "~" in formula:

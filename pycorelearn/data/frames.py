@@ -46,6 +46,11 @@ def as_frame(data: Any) -> pd.DataFrame:
     return pd.DataFrame({name: _from_foreign_column(table[name]) for name in table.columns})
 
 
+def own_index(data: Any) -> pd.Index | None:
+    """The index of a table that came with one. `as_frame` gives the others one that means nothing."""
+    return data.index if isinstance(data, pd.DataFrame) else None
+
+
 def as_series(values: Any, name: Hashable) -> pd.Series:
     """A column given on its own, as any kind of sequence."""
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
@@ -114,7 +119,7 @@ def _as_categorical(column: pd.Series) -> pd.Series:
 
 def _with_categoricals(frame: pd.DataFrame) -> pd.DataFrame:
     """An Arrow dictionary is a categorical, but pandas shows only its values."""
-    positions = [position for position, dtype in enumerate(frame.dtypes) if _is_dictionary(dtype)]
+    positions = [position for position, dtype in enumerate(frame.dtypes.tolist()) if _is_dictionary(dtype)]
     frame = frame.copy(deep=False) if positions else frame
     for position in positions:
         frame.isetitem(position, _as_categorical(frame.iloc[:, position]).array)

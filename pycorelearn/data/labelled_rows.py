@@ -10,7 +10,7 @@ from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn.data.array_widths import require_width
 from pycorelearn.data.columns import kind_of, labels_seen
 from pycorelearn.data.encode import encode_new, has_target
-from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.frames import as_frame, own_index, require_columns
 from pycorelearn.data.labels import match_labels
 from pycorelearn.data.row_roles import RowRoles
 from pycorelearn.data.table import Schema, Table
@@ -36,7 +36,7 @@ def labelled_rows(schema: Schema, dataset: Any) -> LabelledRows:
     if unknown := [labels[i] for i in np.flatnonzero(places < 0)]:
         raise DataError(f"The target {target.name!r} has classes that the model does not know: {listing(unknown)}.")
     positions = np.flatnonzero(codes >= 0)
-    values, index = encode_new(schema, frame.iloc[positions])
+    values, index = encode_new(schema, frame if len(positions) == len(frame) else frame.iloc[positions])
     return LabelledRows(read_only(values), places[codes[positions]], positions, index)
 
 
@@ -51,7 +51,7 @@ def rows_with_roles(
         raise DataError(f"The target {schema.target.name!r} is needed, but no row has a class.")
     if weights is None and usual_weights is not None and usual_weights in frame.columns:
         weights = usual_weights
-    roles = RowRoles.of(data, labelled, groups, weights)
+    roles = RowRoles.of(frame, own_index(data), labelled, groups, weights)
     return labelled_rows(schema, frame.iloc[roles.places.positions]), roles
 
 
@@ -70,7 +70,7 @@ def training_rows(schema: Schema, table: Table, dataset: Any) -> LabelledRows:
         )
     for attribute, given, trained in zip(schema.attributes, rows.values, table.values, strict=True):
         # Near enough allows for a table that has been through a text file.
-        if not np.allclose(given, trained, rtol=1e-6, atol=0, equal_nan=True):
+        if given.tobytes() != trained.tobytes() and not np.allclose(given, trained, rtol=1e-6, atol=0, equal_nan=True):
             raise DataError(
                 f"The data must be those that the forest was fitted on, in the same order, but {attribute.name!r} "
                 f"differs."

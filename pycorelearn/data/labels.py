@@ -25,8 +25,8 @@ def match_labels(given: Sequence[Hashable], known: Sequence[Hashable], subject: 
     either of "01" and "1" is an error, which starts with `subject`.
     """
     place_of = {label: place for place, label in enumerate(known)}
-    places = np.array([place_of.get(label, -1) for label in given], dtype=np.int64)
-    unmatched = np.flatnonzero(places < 0).tolist()
+    found = [place_of.get(label, -1) for label in given]
+    places, unmatched = np.array(found, dtype=np.int64), [i for i, place in enumerate(found) if place < 0]
     values = _keys(given) if unmatched else []
     if all(values[i] is None for i in unmatched):
         return places

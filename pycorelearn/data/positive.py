@@ -23,7 +23,7 @@ def note_found_orders(frame: pd.DataFrame, names: Iterable[Hashable]) -> None:
 def has_chosen_order(column: pd.Series, source: Any = None) -> bool:
     """Whether the column is a categorical in an order that somebody declared. It may be a bare copy of `source`."""
     found = (source if isinstance(source, pd.Series) else column).attrs.get(_FOUND_ORDERS, "")
-    return isinstance(column.dtype, pd.CategoricalDtype) and _mark(column) not in found
+    return isinstance(column.dtype, pd.CategoricalDtype) and not (found and _mark(column) in found)
 
 
 def _mark(column: pd.Series) -> str:

@@ -11,7 +11,7 @@ from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.data.encode import ColumnRules, encode_training, has_target, target_of
 from pycorelearn.data.expression import Expression
-from pycorelearn.data.frames import ROW_WEIGHTS, as_frame, as_series, require_columns
+from pycorelearn.data.frames import ROW_WEIGHTS, as_series, require_columns
 from pycorelearn.data.table import Schema, Table
 from pycorelearn.errors import DataError, errors_prefixed
 
@@ -34,16 +34,23 @@ class RowRoles:
     weight_column: Hashable = None
 
     @classmethod
-    def of(cls, data: Any, labelled: Bools, groups: Any, weights: Any, *, keep_weightless: bool = False) -> Self:
-        """Each of `groups` and `weights` is None, a column's name, or a value for each row of `data`."""
-        frame = as_frame(data)
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        index: pd.Index | None,
+        labelled: Bools,
+        groups: Any,
+        weights: Any,
+        *,
+        keep_weightless: bool = False,
+    ) -> Self:
+        """Each of `groups` and `weights` is None, a column's name, or a value for each row. See `own_index`."""
         if ROW_WEIGHTS in frame.columns:
             if weights is not None and not (isinstance(weights, str) and weights == ROW_WEIGHTS):
                 raise DataError(
                     f"The table has its own weights, in the column {ROW_WEIGHTS!r}. Drop it to give others."
                 )
             weights = ROW_WEIGHTS
-        index = frame.index if isinstance(data, pd.DataFrame) else None
         group_column, labels = _by_row("groups", groups, frame, index)
         weight_column, amounts = _by_row("weights", weights, frame, index)
         positions, sizes = np.flatnonzero(labelled), None
@@ -85,12 +92,18 @@ class RowRoles:
 
 
 def encode_with_roles(
-    formula: object, data: Any, rules: ColumnRules, groups: Any, weights: Any, *, regression: bool
+    formula: object,
+    frame: pd.DataFrame,
+    index: pd.Index | None,
+    rules: ColumnRules,
+    groups: Any,
+    weights: Any,
+    *,
+    regression: bool,
 ) -> tuple[Schema, Table, RowRoles]:
     """As `encode_training`. Rows of weight 0 go first, so that they leave no level or class behind."""
-    frame = as_frame(data)
     labelled = has_target(target_of(formula, frame))
-    roles = RowRoles.of(data, labelled, groups, weights, keep_weightless=rules.keep_weightless)
+    roles = RowRoles.of(frame, index, labelled, groups, weights, keep_weightless=rules.keep_weightless)
     if len(roles.places.positions) < np.count_nonzero(labelled):
         frame = frame.iloc[np.union1d(roles.places.positions, np.flatnonzero(~labelled))]
     schema, table = encode_training(formula, frame, rules, regression=regression, aside=roles.columns)

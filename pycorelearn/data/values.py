@@ -7,7 +7,7 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, Ints
 from pycorelearn.data.columns import Kind, has_zone, kind_of_new, labels_of, labels_seen, numbers_of, seconds_of
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute
@@ -101,6 +101,8 @@ def _level_positions(attribute: Attribute, column: pd.Series) -> Floats:
 
 
 def _label_codes(attribute: Attribute, column: pd.Series, kind: Kind, unseen: Unseen) -> Floats:
+    if isinstance(dtype := column.dtype, pd.CategoricalDtype) and tuple(dtype.categories.tolist()) == attribute.levels:
+        return level_values(attribute, column.array.codes)
     codes, labels = labels_seen(column)
     _refuse_rounded(attribute, column, labels)
     places = match_labels(labels, attribute.levels, f"The column {attribute.name!r}")
@@ -108,7 +110,15 @@ def _label_codes(attribute: Attribute, column: pd.Series, kind: Kind, unseen: Un
         if attribute.levels and _label_types(labels).isdisjoint(_label_types(list(attribute.levels))):
             _refuse(attribute, kind, _first_known(column))
         unseen[attribute.name] = unknown
-    return np.append(np.where(places < 0, np.nan, places + (not attribute.nominal)), np.nan)[codes]
+    return level_values(attribute, np.append(places, -1)).take(codes)
+
+
+def level_values(attribute: Attribute, places: Ints) -> Floats:
+    """The floats that stand for these places among the attribute's levels, of which -1 is a missing value."""
+    first = 0.0 if attribute.nominal else 1.0
+    by_place = np.arange(first, first + len(attribute.levels) + 1)
+    by_place[-1] = np.nan
+    return by_place.take(places)
 
 
 def _refuse_rounded(attribute: Attribute, column: pd.Series, labels: list[Hashable]) -> None:

@@ -11,7 +11,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.checks import integer, number
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.frames import as_frame
+from pycorelearn.data.frames import as_frame, own_index
 from pycorelearn.data.row_roles import RowRoles, encode_with_roles
 from pycorelearn.errors import DataError, listing
 from pycorelearn.evaluation.assessment import HeldOut
@@ -217,7 +217,8 @@ def tune(
     folds, measure = None if cv is None else checked_folds("cv", cv), criterion_named(scoring)
     ratio = number(1).optional("subsample", subsample)
     least, stream = integer(1)("min_class_rows", min_class_rows), checked_stream(seed)
-    schema, table, roles = encode_with_roles(formula, data, Forest.column_rules, groups, weights, regression=False)
+    frame, rules = as_frame(data), Forest.column_rules
+    schema, table, roles = encode_with_roles(formula, frame, own_index(data), rules, groups, weights, regression=False)
     whole = Description.of_table("rf", {}, schema, table, roles)
     least, purpose = (max(least, folds), f"tuning with cv={folds}") if isinstance(folds, int) else (least, "tuning")
     rows.require_classes(whole.counts, schema.classes, least, purpose)
@@ -236,7 +237,7 @@ def tune(
     if folds is None:
         found, method = search_out_of_bag(training, grid, criterion), "out-of-bag"
     else:
-        parts = _folds(start.copy(), training, roles, folds, as_frame(data))
+        parts = _folds(start.copy(), training, roles, folds, frame)
         found, method = search_folds(training, grid, criterion, parts), f"{len(parts)}-fold cross-validated"
     skip(stream, 3 + found.forest.n_trees * found.forest.bags.size)  # what one forest draws
 

@@ -9,7 +9,7 @@ import pandas as pd
 from pycorelearn import plugins
 from pycorelearn.checks import SEED, choose
 from pycorelearn.data.costs import encode_costs
-from pycorelearn.data.frames import ROW_WEIGHTS, WEIGHTED, as_frame
+from pycorelearn.data.frames import ROW_WEIGHTS, WEIGHTED, as_frame, own_index
 from pycorelearn.data.row_roles import encode_with_roles
 from pycorelearn.errors import NotSupportedError, OptionError, PluginError, listing, warn
 from pycorelearn.models.contract import Model
@@ -91,7 +91,9 @@ def fit_model(
     if frame.attrs.get(WEIGHTED) and weights is None and ROW_WEIGHTS not in frame.columns:
         warn(f"The table's file had row weights, but their column {ROW_WEIGHTS!r} is gone, so all rows count the same.")
     rules, regression = model_class.column_rules, model_class.regression
-    schema, table, roles = encode_with_roles(formula, data, rules, groups, weights, regression=regression)
+    schema, table, roles = encode_with_roles(
+        formula, frame, own_index(data), rules, groups, weights, regression=regression
+    )
     if groups_for_folds and not (model_class.takes_groups and roles.n_groups > 1):
         roles = replace(roles, groups=None, group_column=None)
     roles.require_several_groups()

@@ -10,7 +10,7 @@ from pycorelearn._jit import Floats, Ints, read_only
 from pycorelearn._jobs import progress
 from pycorelearn.checks import choose
 from pycorelearn.data.encode import encode_new, has_target
-from pycorelearn.data.frames import as_frame, require_columns
+from pycorelearn.data.frames import as_frame, own_index, require_columns
 from pycorelearn.data.labelled_rows import labelled_rows
 from pycorelearn.data.row_roles import RowRoles
 from pycorelearn.data.target import encode_response
@@ -68,7 +68,7 @@ def _held_out(model: TrainedModel, data: Any, weights: Any) -> _JudgedRows:
     column = term.evaluate(frame).rename(term.name)
     if weights is None and model.weight_column in frame.columns:
         weights = model.weight_column
-    roles = RowRoles.of(data, has_target(column), None, weights)
+    roles = RowRoles.of(frame, own_index(data), has_target(column), None, weights)
     rows = frame.iloc[roles.places.positions]
     if model.fitted.regression:
         values, target = encode_new(model.schema, rows)[0], encode_response(column.iloc[roles.places.positions])[0]
