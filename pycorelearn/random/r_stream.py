@@ -25,13 +25,16 @@ _WORD_TO_UNIT = 2.3283064365386963e-10
 _INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
 
 
+# R fills the words by steps of w -> 69069 w + 1, after 51 that it discards. So each is a * seed + b, modulo 2^32.
+_POWERS = np.cumprod(np.r_[1, np.full(51 + STREAM_LENGTH, 69069)], dtype=np.uint32)
+_SEED_FACTORS, _SEED_OFFSETS = _POWERS[52:], np.cumsum(_POWERS, dtype=np.uint32)[51:-1]
+
+
 def seeded_stream(seed: int) -> Stream:
     """The stream after R's `set.seed(seed)`."""
-    word, words = seed % 2**32, []
-    for _ in range(50 + 1 + _WORDS):
-        word = (69069 * word + 1) % 2**32
-        words.append(word)
-    return np.array([*words[-_WORDS:], _WORDS], dtype=np.uint32)
+    stream = _SEED_FACTORS * np.uint32(seed % 2**32) + _SEED_OFFSETS
+    stream[_WORDS] = _WORDS
+    return stream
 
 
 _process_stream = seeded_stream(secrets.randbits(32))
