@@ -13,12 +13,12 @@ ALL_ROWS, LOGARITHM, SQUARE_ROOT = 0, -1, -2
 def draw_distinct(stream: Stream, population: int, size: int) -> Ints:
     """Positions without replacement, in the order drawn."""
     picks = np.empty(size, dtype=np.int64)
-    _pick_and_remove(stream, np.arange(population), picks)
+    pick_and_remove(stream, np.arange(population), picks)
     return picks
 
 
 @kernel
-def _pick_and_remove(stream: Stream, remaining: Ints, picks: Ints) -> None:
+def pick_and_remove(stream: Stream, remaining: Ints, picks: Ints) -> None:
     for i in range(len(picks)):
         n_left = len(remaining) - i
         place = next_between(stream, 0, n_left)
@@ -71,6 +71,6 @@ def _fill_by_class(stream: Stream, target: Ints, shares: Floats, size: int, memb
             for i in range(n_repeated):
                 sample[start + i] = members[i % n_members]
             end = start + n_repeated + min(max(limit - start - n_repeated, 0), n_members)
-            _pick_and_remove(stream, members[:n_members], sample[start + n_repeated : end])
+            pick_and_remove(stream, members[:n_members], sample[start + n_repeated : end])
     for i in range(end, size):
         sample[i] = next_between(stream, 0, len(target))
