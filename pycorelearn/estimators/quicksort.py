@@ -40,6 +40,19 @@ def quicksorted(keys: Floats) -> Ints:
     return order
 
 
+@routine
+def select(keys: Floats, rank: int, places: Ints) -> float:
+    """The key that a sort would put at `rank`. Shuffles the keys. `places` is scratch: [3, more than the keys]."""
+    start, end, items = 0, len(keys), places[0]
+    while start <= rank < end and end - start > _LONGEST_UNSPLIT:
+        _choose_pivot(keys, items, start, end)
+        left_end, right_start = _split(keys, items, start, end, places[1], places[2])
+        start, end = (start, left_end) if rank < left_end else (right_start, end)
+    if start <= rank:
+        _sort_stably(keys[start:end], items[start:end])
+    return keys[rank]
+
+
 @inlined
 def _swap(keys: Floats, items: Ints, one: int, other: int) -> None:
     keys[one], keys[other] = keys[other], keys[one]

@@ -28,17 +28,23 @@ def filled_in(values: Floats, fill_in: Floats) -> Floats:
 def _fill_in_values(values: Floats, n_levels: Ints, level_rows: Ints, weights: Floats) -> Floats:
     fill_in = np.empty(len(n_levels))
     for attribute in range(len(n_levels)):
-        if n_levels[attribute]:
-            counts = np.zeros(n_levels[attribute])
-            fill_in[attribute] = _commonest_level(values[attribute], level_rows, weights, counts)
-        else:
-            fill_in[attribute] = _mean_of_first_rows(values[attribute], weights)
+        fill_in[attribute] = fill_in_value(values[attribute], level_rows, weights, np.empty(n_levels[attribute]))
     return fill_in
 
 
 @routine
+def fill_in_value(column: Floats, level_rows: Ints, weights: Floats, counts: Floats) -> float:
+    """`counts` is scratch, as long as the column has levels."""
+    if len(counts):
+        return float(_commonest_level(column, level_rows, weights, counts))
+    return _mean_of_first_rows(column, weights)
+
+
+@routine
 def _commonest_level(column: Floats, rows: Ints, weights: Floats, counts: Floats) -> int:
-    for i in range(len(rows)):
+    for level in range(len(counts)):
+        counts[level] = 0.0
+    for i in range(len(weights)):
         if not math.isnan(column[rows[i]]):
             counts[int(column[rows[i]])] += weights[i]
     commonest = 0

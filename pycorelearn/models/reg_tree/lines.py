@@ -8,61 +8,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, routine
+from pycorelearn._jit import Bools, Floats, Ints, inlined, routine
 from pycorelearn.models.reg_tree.least_squares import CUT_OFF, solve_truncated, triangularize
 
 # A column that varies by less than this share of its size holds one value and rounding errors.
 _LEAST_VARIATION = 1e-13
 
 
-class _LineWorkspace(NamedTuple):
-    """Each array has room for all terms and the target."""
+class LineWorkspace(NamedTuple):
+    """Each array by term has room for the target too."""
 
+    design: Floats  # [row, term]
+    residuals: Floats  # [row]
     factor: Floats  # [equation, term]: the node's rows, reduced. Only the first equation involves the intercept
     system: Floats  # flat
+    kept: Bools  # [term]
     terms: Ints  # those that are being solved for
     scales: Floats
     solution: Floats
+    trial: Floats
     scratch: Floats
 
 
-@kernel
-def fit_lines(
-    values: Floats,
-    target: Floats,
-    numeric: Ints,
-    rows: Ints,
-    starts: Ints,
-    nodes: Ints,
-    fitting_fill_in: Floats,
-    fill_in: Floats,
-    simplify: bool,
-    coefficients: Floats,
-    has_intercept: Bools,
-) -> None:
-    """Fit a line to each of the `nodes`, which must have more rows than terms.
-
-    The rows of a node lie between two `starts`. `coefficients` is [node, term], and the fill-ins are [node, attribute]:
-    one for missing values while a line is fitted, and one for when it is tried out.
-    """
-    n_terms, most_rows = len(numeric) + 1, 0
-    for node in nodes:
-        most_rows = max(most_rows, starts[node + 1] - starts[node])
+def line_workspace(n_rows: int, n_terms: int, n_equations: int) -> LineWorkspace:
     room = n_terms + 1
-    terms, vectors = np.empty(room, dtype=np.int64), np.empty((4, room))
-    work = _LineWorkspace(np.empty((n_terms, room)), np.empty(room * room), terms, vectors[0], vectors[1], vectors[2])
-    design, residuals, kept = np.empty((most_rows, room)), np.empty(most_rows), np.empty(n_terms, dtype=np.bool_)
-    for node in nodes:
-        members = rows[starts[node] : starts[node + 1]]
-        own_design = design[: len(members)]
-        gather(values, target, numeric, members, fitting_fill_in[node], own_design)
-        _reduce(own_design, work)
-        for term in range(n_terms):
-            kept[term] = True
-        _solve(work, kept, coefficients[node])
-        if simplify:
-            gather(values, target, numeric, members, fill_in[node], own_design)
-            has_intercept[node] = _drop_terms(own_design, work, kept, vectors[3], residuals, coefficients[node])
+    by_row = np.empty((n_rows, room)), np.empty(n_rows)
+    by_term = np.empty(n_terms, dtype=np.bool_), np.empty(room, dtype=np.int64), *np.empty((4, room))
+    return LineWorkspace._make((*by_row, np.empty((n_terms, room)), np.empty(n_equations * room), *by_term))
+
+
+@routine
+def fit_line(design: Floats, work: LineWorkspace, line: Floats) -> None:
+    """By least squares, to more rows than terms. Spoils the `design`, and leaves `work` ready for `drop_terms`."""
+    _reduce(design, work)
+    for term in range(len(line)):
+        work.kept[term] = True
+    _solve(work, work.kept, line)
 
 
 @routine
@@ -77,7 +58,7 @@ def gather(values: Floats, target: Floats, numeric: Ints, rows: Ints, fill_in: F
 
 
 @routine
-def _reduce(design: Floats, work: _LineWorkspace) -> None:
+def _reduce(design: Floats, work: LineWorkspace) -> None:
     """Replace the rows by one equation per term: their sum, and a triangle for their differences from the mean."""
     n_rows, intercept = len(design), design.shape[1] - 2
     for j in range(design.shape[1]):
@@ -96,7 +77,7 @@ def _reduce(design: Floats, work: _LineWorkspace) -> None:
 
 
 @routine
-def _solve(work: _LineWorkspace, kept: Bools, coefficients: Floats) -> None:
+def _solve(work: LineWorkspace, kept: Bools, coefficients: Floats) -> None:
     """The best coefficients for the terms that are kept; 0 for the others.
 
     This is CORElearn's solution, unless its cut-off discards a direction only because of the columns' units.
@@ -117,7 +98,7 @@ def _solve(work: _LineWorkspace, kept: Bools, coefficients: Floats) -> None:
 
 @routine
 def _solve_without_units(
-    work: _LineWorkspace, size: int, rank_to_beat: int, centred: bool, coefficients: Floats
+    work: LineWorkspace, size: int, rank_to_beat: int, centred: bool, coefficients: Floats
 ) -> None:
     """Solve with columns of equal length, and take the result if it rests on more directions."""
     factor, cut_off, n_useful = work.factor, CUT_OFF, 0
@@ -145,7 +126,7 @@ def _solve_without_units(
 
 
 @routine
-def _solve_scaled(work: _LineWorkspace, size: int, n_equations: int, cut_off: float) -> int:
+def _solve_scaled(work: LineWorkspace, size: int, n_equations: int, cut_off: float) -> int:
     """Solve the last equations for the chosen terms at their chosen scales. Returns the rank."""
     first_equation = len(work.factor) - n_equations
     system = work.system[: n_equations * (size + 1)].reshape((n_equations, size + 1))
@@ -156,14 +137,13 @@ def _solve_scaled(work: _LineWorkspace, size: int, n_equations: int, cut_off: fl
 
 
 @routine
-def _drop_terms(
-    design: Floats, work: _LineWorkspace, kept: Bools, trial: Floats, residuals: Floats, best: Floats
-) -> bool:
+def drop_terms(design: Floats, work: LineWorkspace, best: Floats) -> bool:
     """Drop the least useful term and refit, down to one term, and leave in `best` the line that looked best.
 
     A line is scored before the refit, by its absolute error with a penalty for each term. Returns whether the best one
     has an intercept.
     """
+    kept, trial, residuals = work.kept, work.trial, work.residuals
     n_rows, n_terms = len(design), len(kept)
     for term in range(n_terms):
         trial[term] = best[term]

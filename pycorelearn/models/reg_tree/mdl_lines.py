@@ -11,32 +11,22 @@ the narrow minima away; the floor starts at the mean error and falls to one unit
 
 import math
 
-import numpy as np
-
-from pycorelearn._jit import Floats, Ints, kernel, routine
+from pycorelearn._jit import Floats, routine
 from pycorelearn.models.reg_tree.code_lengths import summed_bits
 from pycorelearn.models.reg_tree.least_squares import solve_truncated
-from pycorelearn.models.reg_tree.lines import find_residuals, gather
+from pycorelearn.models.reg_tree.lines import LineWorkspace, find_residuals
 
 _FALLING_STEPS, _FINAL_STEPS = 16, 8  # while the floor falls, and at one unit
 
 
-@kernel
+@routine
 def shorten_description(
-    values: Floats,
-    target: Floats,
-    numeric: Ints,
-    rows: Ints,
-    fill_in: Floats,
-    model_precision: float,
-    error_precision: float,
-    line: Floats,
+    design: Floats, model_precision: float, error_precision: float, work: LineWorkspace, line: Floats
 ) -> None:
     """Replace `line`, the coefficients by term, by the shortest to describe among itself and the lines of all steps."""
-    n_rows, n_terms = len(rows), len(line)
-    design, system = np.empty((n_rows, n_terms + 1)), np.empty((n_rows + n_terms, n_terms + 1))
-    errors, trial, scratch = np.empty(n_rows), np.empty(n_terms), np.empty(n_terms + 1)
-    gather(values, target, numeric, rows, fill_in, design)
+    n_rows, n_terms = len(design), len(line)
+    system = work.system[: (n_rows + n_terms) * (n_terms + 1)].reshape((n_rows + n_terms, n_terms + 1))
+    errors, trial, scratch = work.residuals[:n_rows], work.trial[:n_terms], work.scratch
     for term in range(n_terms):
         trial[term] = line[term]
     mean_units = max(find_residuals(design, line, errors) / n_rows / error_precision, 1.0)

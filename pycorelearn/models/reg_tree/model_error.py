@@ -2,27 +2,35 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Bools, Floats, Ints, read_only
-from pycorelearn.estimators.binning import midpoints
-from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.estimators.quicksort import quicksorted
-from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
-from pycorelearn.estimators.regression.settings import RegressionScoring
-from pycorelearn.estimators.sampling import sample_or_all
+from pycorelearn._jit import Floats, Ints, inlined, kernel
+from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample, RegressionEstimator, Scores
+from pycorelearn.estimators.regression.settings import LeafKind, RegressionScoring
+from pycorelearn.models.reg_tree.fitting import Fitter, FitWorkspace, fit_node, fit_workspace
 from pycorelearn.models.reg_tree.leaves import Leaves
-from pycorelearn.splitting.candidates import Feature, all_divisions
-from pycorelearn.splitting.searches import ANY_SIZE, first_best, greedy_division
+from pycorelearn.models.reg_tree.nodes import Nodes, blank_nodes
+from pycorelearn.models.reg_tree.tried_splits import Trial, most_splits, new_trial, try_columns
+from pycorelearn.splitting.candidates import check_exhaustive_search
+from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.fractional import WeightedRows
 from pycorelearn.trees.members import Members
 
-# Splits are fitted together until their rows times the squared number of attributes reach this.
-_EFFORT_PER_FIT = 20_000_000
-_ROWS_PER_FIT = 500_000
+# Rows fitted in one call, each times its cost: a few tenths of a second, after which Python can notice Ctrl-C.
+_EFFORT_PER_CALL = 100_000_000
+_SOLVES_PER_MDL_LINE = 25
+
+
+class _Side(NamedTuple):
+    """All that compiled code needs to fit one side of a split."""
+
+    fitter: Fitter
+    work: FitWorkspace
+    node: Nodes
+    squared: bool
 
 
 @plugins.estimator("MSEofModel")
@@ -32,74 +40,53 @@ class ModelSquaredError(RegressionEstimator):
     def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         self._leaves = Leaves(sample.table, sample.ramps, sample.settings.leaves, sample.settings.threads)
+        fitter = self._leaves.fitter
+        if len(fitter.filled):
+            fitter = self._for_gaps(fitter)
+        node = blank_nodes(1, len(fitter.numeric), sample.table.n_attributes)
+        self._side = _Side(fitter, fit_workspace(fitter, len(sample.rows)), node, self.squared)
 
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         return {"min_side", "n_sampled_cuts", "max_exhaustive_levels"} | settings.leaves.used_fields()
 
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
-        found = [
-            (self._score_levels(column, int(n_levels)), math.nan) if n_levels else self._score_numbers(column)
-            for batch in batches
-            for column, n_levels in zip(*batch, strict=True)
-        ]
-        return Scores(*np.reshape(found, (-1, 2)).T)
+        return Scores.joined(part for batch in batches for part in self._score_batch(*batch))
 
-    def _score_numbers(self, column: Floats) -> tuple[float, float]:
-        """The best score among sampled cuts, and its threshold."""
-        sample, known = self.sample, np.flatnonzero(~np.isnan(column))
-        order = known[quicksorted(column[known])]
-        ordered = column[order]
-        # As in CORElearn, cuts are sampled from the first rows of all distinct values, and the lowest one is dropped.
-        starts = np.flatnonzero(np.append(len(order) > 0, ordered[1:] != ordered[:-1]))
-        drawn = sample_or_all(sample.stream, len(starts), sample.settings.n_sampled_cuts or len(starts))
-        cuts = np.sort(starts[drawn])[1:]
-        if not len(cuts):
-            return NO_SPLIT, math.nan
-        weights = sample.weights[order]
-        on_left = np.cumsum(weights)[cuts - 1]
-        on_right = np.cumsum(np.append(np.cumsum(weights[::-1])[-1], -weights))[cuts]
-        cuts = cuts[np.minimum(on_left, on_right) >= sample.settings.min_side]
-        places, sizes = np.array([order, order[::-1]]), np.column_stack([cuts, len(order) - cuts])
-        sides = (np.arange(len(order)) < some[:, :, None] for some in self._in_batches(sizes))
-        scores = self._score_splits(places, sides, np.cumsum(sample.weights[known])[-1])
-        if (best := first_best(scores)) is None:
-            return NO_SPLIT, math.nan
-        return scores[best], float(midpoints(ordered[cuts[best] - 1], ordered[cuts[best]]))
-
-    def _score_levels(self, column: Floats, n_levels: int) -> float:
-        weights, known = self.sample.weights, np.flatnonzero(~np.isnan(column))
-        total = np.cumsum(np.bincount(column[known].astype(np.intp), weights[known], n_levels))[-1]
-        places = known[weights[known] > NEGLIGIBLE]
-        codes = column[places].astype(np.intp)
-
-        def score(divisions: Bools, codes: Ints) -> Floats:
-            sides = (_both_sides(some[:, codes]) for some in self._in_batches(divisions))
-            return self._score_splits(places, sides, total)
-
-        if n_levels <= self.sample.settings.max_exhaustive_levels:
-            return np.fmax.reduce(score(all_divisions(n_levels), codes), initial=NO_SPLIT)
-        # Only the levels that have rows are moved, so that no step leaves a side empty.
-        occupied, codes = np.unique(codes, return_inverse=True)
-        feature = Feature(codes.astype(np.float64), len(occupied))
-        return greedy_division(feature, ANY_SIZE, lambda steps: score(steps.goes_left, codes))[0]
-
-    def _in_batches(self, splits: np.ndarray) -> Iterator[np.ndarray]:
-        most_rows = min(_EFFORT_PER_FIT // (self.sample.table.n_attributes + 1) ** 2, _ROWS_PER_FIT)
-        size = 1 + most_rows // len(self.sample.rows)
-        return (splits[start : start + size] for start in range(0, len(splits), size))
-
-    def _score_splits(self, places: Ints, batches: Iterator[Bools], total_weight: float) -> Floats:
-        """A batch says which of the `places` in the sample a side has, as [split, side, place]."""
-        sample, scores = self.sample, [np.empty(0)]
+    def _for_gaps(self, fitter: Fitter) -> Fitter:
+        """CORElearn fills in missing values with the node's means while it fits the lines of a split's sides."""
+        sample = self.sample
+        has_gaps = np.isnan(sample.attributes.values).any(axis=1)
+        fitter = fitter._replace(filled=np.flatnonzero(has_gaps & ((fitter.n_levels == 0) | (not fitter.is_linear))))
+        if not (fitter.is_linear and len(fitter.filled)):
+            return fitter
         parent = WeightedRows(sample.node_rows, sample.node_weights, math.nan)
-        for sides in filter(len, batches):
-            chosen, starts = np.broadcast_to(places, sides.shape)[sides], np.append(0, sides.sum(axis=2)).cumsum()
-            members = Members(read_only(sample.rows[chosen]), read_only(starts))
-            nodes = self._leaves.fit(members, sample.weights[chosen], parent)
-            errors = nodes.weight * (nodes.squared_error if self.squared else nodes.absolute_error)
-            scores.append(-(errors[::2] + errors[1::2]) / total_weight)
-        return np.concatenate(scores)
+        return fitter._replace(parent_fill_in=fill_in_values(sample.table, parent))
+
+    def _score_batch(self, values: Floats, n_levels: Ints) -> Iterator[Scores]:
+        """Where fits take long, the search runs in Python, between them."""
+        settings, most_levels = self.sample.settings, int(n_levels.max(initial=0))
+        check_exhaustive_search(int(n_levels[n_levels <= settings.max_exhaustive_levels].max(initial=0)), "a column")
+        trial = new_trial(self.sample, most_levels)
+        per_call = _EFFORT_PER_CALL // (most_splits(trial, most_levels) * self._effort_of_a_split())
+        for start in range(0, len(values), max(per_call, 1)):
+            part = slice(start, start + max(per_call, 1))
+            found = Scores(*np.full((2, len(values[part])), math.nan))
+            if per_call and not settings.leaves.is_local:
+                _try_compiled(self._side, trial, values[part], n_levels[part], *found)
+            else:
+                try_columns(ModelSquaredError._side_error, self, trial, values[part], n_levels[part], *found)
+            yield found
+
+    def _effort_of_a_split(self) -> int:
+        fitter, n_rows, n_terms = self._side.fitter, len(self.sample.rows), len(self._side.fitter.numeric) + 1
+        if not (fitter.is_linear and n_rows > n_terms):
+            return n_rows * (4 if fitter.kind == LeafKind.MEDIAN else 1 + len(fitter.filled))
+        n_solves = _SOLVES_PER_MDL_LINE if fitter.kind == LeafKind.MDL_LINE else 1
+        return n_rows * n_terms * n_terms * n_solves
+
+    def _side_error(self, rows: Ints, weights: Floats) -> float:
+        return _weighted_error(self._leaves.fit(Members.joined([rows]), weights, self._side.fitter), self.squared)
 
 
 @plugins.estimator("MAEofModel")
@@ -107,7 +94,17 @@ class ModelAbsoluteError(ModelSquaredError):
     squared = False
 
 
-def _both_sides(on_left: Bools) -> Bools:
-    """From [split, place] to [split, side, place], without the splits that leave a side empty."""
-    proper = on_left[on_left.any(axis=1) & ~on_left.all(axis=1)]
-    return np.stack([proper, ~proper], axis=1)
+@inlined
+def _weighted_error(node: Nodes, squared: bool) -> float:
+    return node.weight[0] * (node.squared_error[0] if squared else node.absolute_error[0])
+
+
+@inlined
+def _side_error(side: _Side, rows: Ints, weights: Floats) -> float:
+    fit_node(side.fitter, rows, weights, side.work, side.node, 0)
+    return _weighted_error(side.node, side.squared)
+
+
+@kernel
+def _try_compiled(side: _Side, trial: Trial, values: Floats, n_levels: Ints, scores: Floats, cuts: Floats) -> None:
+    try_columns(_side_error, side, trial, values, n_levels, scores, cuts)

@@ -8,7 +8,6 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn.errors import require_intact
-from pycorelearn.estimators.regression.variance import safe_origin
 
 
 class Nodes(NamedTuple):
@@ -49,14 +48,9 @@ class Nodes(NamedTuple):
         require_intact(positive.all(), "the figures of its nodes")
 
 
-def mean_nodes(target: Floats, rows: Ints, weights: Floats, starts: Ints, n_levels: Ints) -> Nodes:
-    """Nodes that predict their means, with errors still to be measured. Each has the rows between two `starts`."""
-    n_nodes = len(starts) - 1
-    figures, coefficients = np.zeros((7, n_nodes)), np.zeros((n_nodes, np.count_nonzero(n_levels == 0) + 1))
-    _describe(target, rows, weights, starts, figures)
-    coefficients[:, -1] = figures[1]
-    models = coefficients, np.ones(n_nodes, dtype=np.bool_), np.zeros((n_nodes, len(n_levels)))
-    return Nodes._make((starts[1:] - starts[:-1], *figures, *models))
+def blank_nodes(n_nodes: int, n_numeric: int, n_attributes: int) -> Nodes:
+    models = np.zeros((n_nodes, n_numeric + 1)), np.ones(n_nodes, dtype=np.bool_), np.zeros((n_nodes, n_attributes))
+    return Nodes._make((np.zeros(n_nodes, dtype=np.int64), *np.zeros((7, n_nodes)), *models))
 
 
 def line_predictions(nodes: Nodes, node: int, values: Floats, numeric: Ints, rows: Ints) -> Floats:
@@ -66,25 +60,8 @@ def line_predictions(nodes: Nodes, node: int, values: Floats, numeric: Ints, row
     return predictions
 
 
-@kernel
-def _describe(target: Floats, rows: Ints, weights: Floats, starts: Ints, figures: Floats) -> None:
-    for node in range(len(starts) - 1):
-        lowest, highest = math.inf, -math.inf
-        for i in range(starts[node], starts[node + 1]):
-            lowest, highest = min(lowest, target[rows[i]]), max(highest, target[rows[i]])
-        origin = safe_origin(lowest, highest)
-        weight = summed = shifted = squares = 0.0
-        for i in range(starts[node], starts[node + 1]):
-            value = target[rows[i]] - origin
-            weight, summed = weight + weights[i], summed + weights[i] * target[rows[i]]
-            shifted, squares = shifted + weights[i] * value, squares + weights[i] * value * value
-        deviation = math.sqrt(max(squares / weight - (shifted / weight) * (shifted / weight), 0.0))
-        figures[0, node], figures[1, node], figures[2, node] = weight, summed / weight, deviation
-        figures[3, node], figures[4, node] = lowest, highest
-
-
 @routine
-def _evaluate(
+def evaluate_line(
     values: Floats, numeric: Ints, rows: Ints, line: Floats, fill_in: Floats, lowest: float, highest: float, out: Floats
 ) -> None:
     """The line's value for each row, kept within the range of the node's targets."""
@@ -99,18 +76,4 @@ def _evaluate(
         out[i] = min(out[i], highest) if out[i] > lowest else lowest
 
 
-_predict = kernel(_evaluate)
-
-
-@kernel
-def measure_line_errors(values: Floats, target: Floats, numeric: Ints, rows: Ints, starts: Ints, nodes: Nodes) -> None:
-    predictions = np.empty(len(rows))
-    for node in range(len(starts) - 1):
-        members = rows[starts[node] : starts[node + 1]]
-        line, fill_in = nodes.coefficients[node], nodes.fill_in[node]
-        _evaluate(values, numeric, members, line, fill_in, nodes.lowest[node], nodes.highest[node], predictions)
-        squared = absolute = 0.0
-        for i in range(len(members)):
-            error = target[members[i]] - predictions[i]
-            squared, absolute = squared + error * error, absolute + abs(error)
-        nodes.squared_error[node], nodes.absolute_error[node] = squared / len(members), absolute / len(members)
+_predict = kernel(evaluate_line)
