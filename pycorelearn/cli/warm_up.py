@@ -114,6 +114,7 @@ def _attribute_estimators() -> None:
         for estimator in cl.infoCore(family):
             cl.attrEval(_formula(target), rows, estimator, seed=1)
         cl.discretize(_formula(target), rows, seed=1)
+    cl.attrEval(_formula("amount"), rows.head(20), "MSEofModel", modelTypeReg=6, seed=1)
     cl.discretize(_formula("y"), rows, estimator="MDL", seed=1)
     cl.attrEval(_formula("y"), rows, "MDL", binaryEvaluation=True, seed=1)
     cl.attrEval(_formula("y"), rows, "ReliefFequalK", outputNumericSplits=True, ReliefIterations=20, seed=1)

@@ -44,7 +44,7 @@ def new_trial(sample: NodeSample, most_levels: int) -> Trial:
     sides = np.empty((2, n_rows), np.int64), np.empty((2, n_rows))
     by_place = np.empty(n_rows), np.empty((3, n_rows), np.int64)
     by_level = np.empty(most_levels), np.empty(most_levels, np.int64), np.empty(most_levels, np.bool_)
-    return Trial(sample.rows, sample.weights, sample.stream, *rules, *sides, *by_place, *by_level)
+    return Trial._make((sample.rows, sample.weights, sample.stream, *rules, *sides, *by_place, *by_level))
 
 
 def most_splits(trial: Trial, most_levels: int) -> int:
@@ -191,4 +191,4 @@ def _divide_rows(
             side_weights[0, n_left] = side_weights[1, n_right] = weights[i]
             left = np.uint64(goes_left[np.uint32(column[i])])
             n_left, n_right = n_left + left, n_right + np.uint64(1) - left
-    return np.int64(n_left), np.int64(n_right)
+    return int(np.int64(n_left)), int(np.int64(n_right))
