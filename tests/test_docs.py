@@ -13,7 +13,8 @@ from pycorelearn import plugins
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\((?!https?:|#)([^)#]+)")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
+HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if BLOCK.search(page.read_text("utf-8"))])
@@ -29,10 +30,16 @@ def test_examples_run(name, tmp_path, monkeypatch):
     pyplot.close("all")
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_lead_somewhere(name):
-    page = PAGES[name]
-    assert [link for link in LINK.findall(page.read_text("utf-8")) if not (page.parent / link).exists()] == []
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in HEADING.findall(page.read_text("utf-8"))}
+
+
+@pytest.mark.parametrize("page", [*PAGES.values(), ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = {(page.parent / (path or page.name), anchor) for path, anchor in LINK.findall(page.read_text("utf-8"))}
+    assert [path for path, _ in links if not path.exists()] == []
+    assert [(path.name, anchor) for path, anchor in links if anchor and anchor not in anchors_of(path)] == []
 
 
 def test_generated_pages_are_current():
