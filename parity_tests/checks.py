@@ -38,7 +38,7 @@ def assert_same_model(ask_r, run, tolerance=TOLERANCE):
 def branches_counting_equally():
     """A context in which a classification tree treats a gap as CORElearn does, so that all else can be compared."""
 
-    def mean(tree, weights, fork, left, right):
-        return (left + right) / np.where(fork.left & fork.right, 2.0, 1.0)[:, None]
+    def equally(tree, weights):
+        return np.full(len(weights), 2.0), np.ones(len(weights))
 
-    return mock.patch.object(classifier, "weigh_branches", mean)
+    return mock.patch.object(classifier, "weigh_branches", equally)

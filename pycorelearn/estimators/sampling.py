@@ -29,9 +29,15 @@ def draw_with_replacement(stream: Stream, population: int, size: int) -> Ints:
     return (uniforms(stream, size) * population).astype(np.int64)
 
 
+@kernel
 def sample_or_all(stream: Stream, population: int, size: int) -> Ints:
     """A sample of positions; or all of them in order, without a draw, if there are no more than `size`."""
-    return draw_distinct(stream, population, size) if size < population else np.arange(population)
+    positions = np.arange(population)
+    if size >= population:
+        return positions
+    picks = np.empty(size, dtype=np.int64)
+    pick_and_remove(stream, positions, picks)
+    return picks
 
 
 def evaluation_sample(stream: Stream, n_rows: int, limit: int) -> Ints | slice:

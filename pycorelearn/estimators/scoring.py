@@ -32,6 +32,11 @@ class ScoringSettings:
     n_sampled_cuts: Annotated[int, FromOption("discretizationSample")]  # 0 for all
     max_exhaustive_levels: Annotated[int, FromOption("maxValues4Exhaustive")]
 
+    @property
+    def n_scored_divisions(self) -> int:
+        """The most two-way divisions by which a nominal attribute is scored; 0 without binary evaluation."""
+        return max(self.n_sampled_cuts, 1) if self.binary_evaluation else 0
+
 
 @dataclass(frozen=True, eq=False)
 class Scoring:

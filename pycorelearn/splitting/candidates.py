@@ -84,6 +84,10 @@ class Cuts:
         values = self.feature.values
         return np.where(np.isnan(values), np.nan, self.fixed.searchsorted(values)) + (values > self.cuts[part, None])
 
+    def tests(self, part: slice) -> tuple[Floats, Bools]:
+        """Two-way candidates in the form that both kinds share: their cuts, and their levels that go left."""
+        return self.cuts[part], np.empty((0, 0), dtype=np.bool_)
+
     def counts(self, part: slice) -> Floats:
         """[candidate, branch, class]"""
         return self.sums(self.feature.counts_below, part)
@@ -114,6 +118,9 @@ class Divisions:
         missing = np.isnan(self.feature.values)
         goes_left = self.goes_left[part].take(np.where(missing, 0, self.feature.values).astype(np.int64), axis=1)
         return np.where(missing, np.nan, ~goes_left)
+
+    def tests(self, part: slice) -> tuple[Floats, Bools]:
+        return np.empty(0), self.goes_left[part]
 
     def counts(self, part: slice) -> Floats:
         left = self.goes_left[part] @ self.feature.level_counts

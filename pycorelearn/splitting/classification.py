@@ -170,6 +170,8 @@ class ClassificationNode(NodeScorer):
         return np.hstack([scorer.score_attributes(sample, alone, False) for sample, alone in pairs])
 
     def _score_attributes_as_binary(self, attributes: Ints) -> Floats:
+        if self._recipe is None:
+            return self._setup.count_scorer.score_attributes(self.rows, attributes, False)[0]
         return self.score_as_binary(map(self.feature, attributes))
 
     def _attribute_columns(self, attributes: Ints) -> Columns:

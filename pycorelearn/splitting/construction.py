@@ -65,6 +65,10 @@ class ConstructiveSplitter:
         self._cache, self.constructs = list[Construct](), list[Construct]()
         self.columns = list(table.values)  # by the attribute that a split names, over all the rows of the table
 
+    @property
+    def has_cached_constructs(self) -> bool:
+        return bool(self._cache)
+
     def best_split(self, scorer: NodeScorer, depth: int) -> Split | None:
         """The root has depth 0. None if nothing is good enough."""
         searches = depth < self._settings.construction_depth and self._settings.is_on

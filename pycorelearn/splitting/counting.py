@@ -1,41 +1,61 @@
 """Scoring by an estimator of counts, through the compiled search."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
+from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.candidates import Candidates, Cuts, parts
-from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear, exact_score
+from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, NO_CUT, clear, exact_score, offer_exact
 from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
-from pycorelearn.splitting.compiled.nominal import divide_levels, score_branches
+from pycorelearn.splitting.compiled.nominal import count_levels, divide_levels, divide_node_levels, score_branches
 from pycorelearn.splitting.compiled.ranks import place_threshold
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace, offer_attribute
+from pycorelearn.splitting.compiled.two_way import TwoWayColumns, new_two_way_columns, score_and_overwrite
 from pycorelearn.splitting.greedy_counts import pick_cuts
 
 # Rows times attributes in one call: a fraction of a second, after which Python can notice Ctrl-C.
 _VALUES_PER_CALL = 4_000_000
 
 
+class NodeWorkspace(NamedTuple):
+    target: Ints  # [row of the table]
+    entries: Ints
+    class_starts: Ints
+    two_way: TwoWayColumns
+
+
 class CountScorer:
     """Holds scratch space, so each thread needs its own."""
 
-    def __init__(self, table: Table, scoring: Scoring, search: SplitSearch) -> None:
+    def __init__(self, table: Table, scoring: Scoring, search: SplitSearch, n_divisions: int) -> None:
+        """With `n_divisions`, a nominal attribute scores as the best of its first so many two-way divisions."""
         self._table, self._search = table, search
         self._estimator, self._context = scoring.for_one_thread()
-        self._entries = np.empty(table.n_rows, dtype=np.int64)
         self._work = new_workspace(search, table.n_rows, table.n_classes)
+        self._node = NodeWorkspace(
+            read_only(table.target),
+            np.empty(table.n_rows, dtype=np.int64),
+            np.empty(table.n_classes, dtype=np.int64),
+            new_two_way_columns(n_divisions, table.n_levels[:0], table.n_classes),  # only forests overwrite columns
+        )
+
+    @property
+    def for_kernels(self) -> tuple[NodeWorkspace, SplitSearch, Estimator, ScoreContext, Workspace]:
+        """The last arguments of `choose_split`."""
+        return self._node, self._search, self._estimator, self._context, self._work
 
     def score_attributes(self, rows: Ints, attributes: Ints, winner_only: bool) -> Floats:
         """[score or cut, attribute]. With `winner_only`, an attribute that is valid but beaten may score NaN."""
         outcomes, per_call = np.full((len(attributes), 2), NO_SPLIT), max(1, _VALUES_PER_CALL // len(rows))
-        entries = self._entries[: len(rows)]
-        _pack_by_class(read_only(rows), self._table.target, np.zeros(self._table.n_classes + 1, np.int64), entries)
         for start in range(0, len(attributes), per_call):
             some, own = read_only(attributes[start : start + per_call]), outcomes[start : start + per_call]
-            _score_attributes(entries, some, winner_only, self._search, self._estimator, self._context, self._work, own)
+            _score_attributes(read_only(rows), some, winner_only, own, *self.for_kernels)
         return outcomes.T
 
     def score_candidates(self, candidates: Candidates) -> Floats:
@@ -65,33 +85,60 @@ def _score_tables(tables: Floats, estimator: Estimator, context: ScoreContext, s
         scores[i] = score_branches(tables[i], estimator, context)
 
 
-@kernel
-def _pack_by_class(rows: Ints, target: Ints, starts: Ints, entries: Ints) -> None:
+@inlined
+def _pack_by_class(rows: Ints, node: NodeWorkspace) -> None:
+    starts, start = node.class_starts, 0
+    for label in range(len(starts)):
+        starts[label] = 0
     for row in rows:
-        starts[target[row] + 1] += 1
-    for label in range(1, len(starts)):
-        starts[label] += starts[label - 1]
+        starts[node.target[row]] += 1
+    for label in range(len(starts)):
+        starts[label], start = start, start + starts[label]
     for row in rows:
-        entries[starts[target[row]]] = pack(row, target[row], 1)
-        starts[target[row]] += 1
+        node.entries[starts[node.target[row]]] = pack(row, node.target[row], 1)
+        starts[node.target[row]] += 1
 
 
-@kernel
-def _score_attributes(
+@inlined
+def _offer_divisions(
     entries: Ints,
-    attributes: Ints,
-    winner_only: bool,
+    attribute: int,
+    two_way: TwoWayColumns,
     search: SplitSearch,
     estimator: Estimator,
     context: ScoreContext,
     work: Workspace,
+) -> float:
+    counts = work.levels.counts[: search.columns.n_levels[attribute]]
+    count_levels(entries, search.columns.ranks[attribute], counts)
+    score = score_and_overwrite(counts, attribute, two_way, estimator, context, work.levels)
+    offer_exact(work.best_split, estimator, context, score, attribute, NO_CUT)
+    return score
+
+
+@inlined
+def _score_rows(
+    rows: Ints,
+    attributes: Ints,
+    winner_only: bool,
     outcomes: Floats,
-) -> None:
-    n_classes, best, place = count_classes(entries, work.totals), work.best_split, 0
+    node: NodeWorkspace,
+    search: SplitSearch,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: Workspace,
+) -> int:
+    """With `winner_only`, returns the best attribute, or -1 if none has a split."""
+    _pack_by_class(rows, node)
+    entries, best, place, winner = node.entries[: len(rows)], work.best_split, 0, -1
+    n_classes = count_classes(entries, work.totals)
     totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes], work.totals.slots)
     clear(best)
     for i, attribute in enumerate(attributes):
-        outcomes[i, 0] = offer_attribute(entries, totals, attribute, search, estimator, context, work)
+        if node.two_way.n_divisions and search.columns.n_levels[attribute]:
+            outcomes[i, 0] = _offer_divisions(entries, attribute, node.two_way, search, estimator, context, work)
+        else:
+            outcomes[i, 0] = offer_attribute(entries, totals, attribute, search, estimator, context, work)
         place = i if best.place[ATTRIBUTE] == attribute else place
         if not winner_only or i == len(attributes) - 1:
             winner, below, above = best.place[ATTRIBUTE], best.place[BELOW], best.place[ABOVE]
@@ -99,3 +146,28 @@ def _score_attributes(
                 outcomes[place, 0] = exact_score(best, estimator, context)
                 outcomes[place, 1] = place_threshold(search.columns, winner, below, above)[0]
             clear(best)
+    return winner
+
+
+_score_attributes = kernel(_score_rows)
+
+
+@inlined
+def choose_split(
+    rows: Ints,
+    attributes: Ints,
+    outcomes: Floats,
+    stream: Stream,
+    node: NodeWorkspace,
+    search: SplitSearch,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: Workspace,
+) -> tuple[int, float]:
+    """The best of all `attributes`, or -1, and its threshold. Levels are left in `work.levels.goes_left` instead."""
+    winner = _score_rows(rows, attributes, True, outcomes, node, search, estimator, context, work)
+    if winner < 0 or not search.columns.n_levels[winner]:
+        return winner, outcomes[winner, 1]
+    entries, ranks, n_levels = node.entries[: len(rows)], search.columns.ranks[winner], search.columns.n_levels[winner]
+    divide_node_levels(entries, ranks, n_levels, search.division, search.quick, estimator, context, stream, work.levels)
+    return winner, math.nan

@@ -11,7 +11,7 @@ from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.splitting import quirks
-from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature
+from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature, parts
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import ANY_SIZE
@@ -48,6 +48,10 @@ class RegressionNode(NodeScorer):
         return np.array([scores, np.full(len(scores), np.nan)])
 
     def score_candidates(self, *sets: Candidates) -> Floats:
+        if isinstance(self._estimator, MeanSquaredError) and all(each.n_branches == 2 for each in sets):
+            score = self._estimator.score_two_ways
+            batches = ((each, part) for each in sets for part in parts(each, len(self.rows)))
+            return np.concatenate([np.empty(0), *(score(each.feature.values, *each.tests(p)) for each, p in batches)])
         return self._estimator.score(BranchColumns(sets)).scores
 
     def split_on(self, choice: Choice) -> Split:

@@ -55,7 +55,7 @@ class ClassificationSetup:
     @functools.cached_property
     def count_scorer(self) -> CountScorer:
         assert self.counting is not None
-        return CountScorer(self.table, *self.counting)
+        return CountScorer(self.table, *self.counting, self.settings.n_scored_divisions)
 
     @functools.cached_property
     def ramps(self) -> Ramps:

@@ -1,8 +1,13 @@
-"""Growing a single binary tree, for classes or for a numeric target."""
+"""Growing a single binary tree, for classes or for a numeric target.
 
+Python can take any node, and asks a `NodeScorer` for its split. That costs more than the search in a small node, so
+for the simplest estimators a kernel takes many nodes in a call. Both split them with `growing.split_node`.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, NamedTuple
 
 from pycorelearn._jobs import progress
 from pycorelearn.binding import FromOption
@@ -11,8 +16,13 @@ from pycorelearn.splitting.construction import ConstructionSettings, Constructiv
 from pycorelearn.splitting.constructs import Construct
 from pycorelearn.splitting.node import NodeScorer
 from pycorelearn.trees.flat import FlatTrees
-from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
-from pycorelearn.trees.single import ROOT, TreeBuilder
+from pycorelearn.trees.fractional import WeightedRows
+from pycorelearn.trees.growing import Allowance, GrowingTree, allows
+
+# In values read or cells counted: a fraction of a second, after which Python can notice Ctrl-C.
+EFFORT_PER_CALL = 4_000_000
+# The arrays need room for all that a call may add, and more than this would save no time.
+_MOST_NODES_PER_CALL, _MOST_ROWS_PER_CALL = 256, 16_384
 
 
 @dataclass(frozen=True)
@@ -27,48 +37,79 @@ class SingleTreeSettings:
     construction: ConstructionSettings
 
 
-class NodeRecorder(Protocol):
+class Effort(NamedTuple):
+    """Roughly the most that a kernel's work takes, in the units of `EFFORT_PER_CALL`."""
+
+    per_node: int
+    per_row: int
+
+
+class NodeRecorder(ABC):
     """The part of growth that depends on the kind of target."""
 
-    def add(self, *nodes: WeightedRows) -> None:
-        """Record what the model keeps about new nodes: first the root, then pairs of children, in their order."""
+    def __init__(self, table: Table, n_notes: int, settings: SingleTreeSettings) -> None:
+        self.table, self.tree = table, GrowingTree(table, n_notes, settings.min_row_weight, settings.min_tree_node)
 
+    def record_new_nodes(self) -> None:  # noqa: B027
+        """Called after each step, while the nodes that it added still have their rows."""
+
+    @abstractmethod
+    def compiled_effort(self) -> Effort | None:
+        """None unless `take_nodes` can serve these settings."""
+
+    @abstractmethod
+    def take_nodes(self, allowance: Allowance) -> None:
+        """In a kernel, take the top pending node and any more that are allowed, and split those that do not stop."""
+
+    @abstractmethod
     def scorer(self, node: int, rows: WeightedRows) -> NodeScorer | None:
-        """What chooses the node's split, or None if a stopping rule makes the node a leaf."""
+        """Record a node that Python has taken. Returns what chooses its split, or None if a stopping rule applies."""
 
+    @abstractmethod
     def judge(self, scorer: Any) -> NodeScorer:
         """From one of its own scorers, the one that ranks constructs: the same one, unless the estimators differ."""
 
 
-def grow_tree(table: Table, recorder: NodeRecorder, settings: SingleTreeSettings) -> tuple[FlatTrees, list[Construct]]:
-    """Depth first and left before right, which is the order of CORElearn's random draws."""
-    builder = TreeBuilder()
-    splitter = ConstructiveSplitter(table, settings.construction, settings.min_relief_estimate, recorder.judge)
-    for _ in progress(_grow_by_percent(builder, table.n_rows, splitter, recorder, settings), total=100, unit="%"):
+def grow_tree(recorder: NodeRecorder, settings: SingleTreeSettings) -> tuple[FlatTrees, list[Construct]]:
+    splitter = ConstructiveSplitter(recorder.table, settings.construction, settings.min_relief_estimate, recorder.judge)
+    for _ in progress(_grow_by_percent(recorder, splitter, _allowance(recorder, settings)), total=100, unit="%"):
         pass
-    return builder.finish(), splitter.constructs
+    return recorder.tree.finish(), splitter.constructs
+
+
+def _allowance(recorder: NodeRecorder, settings: SingleTreeSettings) -> Allowance | None:
+    if (effort := recorder.compiled_effort()) is None:
+        return None
+    n_nodes = min(EFFORT_PER_CALL // max(effort.per_node, 1), _MOST_NODES_PER_CALL)
+    n_rows = min(EFFORT_PER_CALL // max(effort.per_row, 1), _MOST_ROWS_PER_CALL)
+    return Allowance(n_nodes, n_rows, settings.construction.construction_depth if settings.construction.is_on else 0)
 
 
 def _grow_by_percent(
-    builder: TreeBuilder,
-    n_rows: int,
-    splitter: ConstructiveSplitter,
-    recorder: NodeRecorder,
-    settings: SingleTreeSettings,
+    recorder: NodeRecorder, splitter: ConstructiveSplitter, allowance: Allowance | None
 ) -> Iterator[None]:
     """Yields whenever another hundredth of the rows has reached a leaf."""
-    pending, percent = [(ROOT, 0, root := all_rows(n_rows))], 0.0
-    recorder.add(root)
-    while pending:
-        node, depth, rows = pending.pop()
-        scorer = recorder.scorer(node, rows)
-        if scorer and (split := splitter.best_split(scorer, depth)):
-            left, right = divide_rows(splitter.columns, rows, split, settings.min_row_weight)
-            # Only the best split is considered: if it leaves a side too small, the node stays a leaf.
-            if len(left.rows) and len(right.rows) and min(left.weight, right.weight) >= settings.min_tree_node:
-                left_node = builder.split(node, split)
-                recorder.add(left, right)
-                pending += [(left_node + 1, depth + 1, right), (left_node, depth + 1, left)]
-                continue
-        before, percent = percent, percent + 100 * rows.weight / root.weight
-        yield from [None] * (int(percent) - int(before))
+    tree, percent = recorder.tree, 0
+    while len(tree.pending):
+        if not (allowance and not splitter.has_cached_constructs and _take_many(recorder, allowance)):
+            _take_one(recorder, splitter)
+        recorder.record_new_nodes()
+        waiting = sum(tree.arrays.weight[tree.pending].tolist()) / recorder.table.n_rows
+        before, percent = percent, max(percent, int(100 * (1 - waiting)))
+        yield from [None] * (percent - before)
+
+
+def _take_many(recorder: NodeRecorder, allowance: Allowance) -> bool:
+    tree = recorder.tree
+    if is_allowed := allows(allowance, tree.arrays, tree.pending[-1], 0, 0):
+        tree.make_room(allowance.n_nodes, allowance.n_rows)
+        recorder.take_nodes(allowance)
+    return is_allowed
+
+
+def _take_one(recorder: NodeRecorder, splitter: ConstructiveSplitter) -> None:
+    """Only the best split is considered: if it leaves a side too small, the node stays a leaf."""
+    node, rows = recorder.tree.take()
+    scorer = recorder.scorer(node, rows)
+    if scorer and (split := splitter.best_split(scorer, int(recorder.tree.arrays.depth[node]))):
+        recorder.tree.split(node, split, splitter.columns[split.attribute])

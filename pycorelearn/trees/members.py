@@ -21,3 +21,12 @@ class Members(NamedTuple):
 
     def of(self, node: int) -> Ints:
         return self.rows[self.starts[node] : self.starts[node + 1]]
+
+    def take(self, nodes: Ints) -> "Members":
+        sizes = self.starts[nodes + 1] - self.starts[nodes]
+        return Members(read_only(self.rows[ranges(self.starts[nodes], sizes)]), read_only(np.append(0, sizes.cumsum())))
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Runs of consecutive numbers, end to end."""
+    return np.repeat(starts + sizes - sizes.cumsum(), sizes) + np.arange(sizes.sum())

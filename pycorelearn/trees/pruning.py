@@ -33,9 +33,9 @@ def cheaper(as_leaf: float, as_subtree: float) -> tuple[bool, float]:
 
 def by_mean_error(tree: FlatTrees, weights: Floats, errors: Floats) -> Bools:
     """Prune where a node's own error is no higher than the weighted mean of its subtrees' errors."""
+    left_shares = (weights[tree.link] / weights).tolist()
 
     def rule(node: int, as_leaf: float, left: float, right: float) -> tuple[bool, float]:
-        share = weights[tree.link[node]] / weights[node]
-        return cheaper(as_leaf, share * left + (1.0 - share) * right)
+        return cheaper(as_leaf, left_shares[node] * left + (1.0 - left_shares[node]) * right)
 
     return nodes_to_prune(tree, errors.tolist(), rule)

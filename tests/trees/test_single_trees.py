@@ -7,9 +7,11 @@ import pytest
 from pycorelearn.data.encode import CORELEARN_RULES, encode_training
 from pycorelearn.data.table import Table
 from pycorelearn.neighbours.differences import ramps_of
+from pycorelearn.trees import blending
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.flat import check_trees
-from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows, predict_through
+from pycorelearn.trees.fractional import WeightedRows
+from pycorelearn.trees.growing import GrowingTree
 from pycorelearn.trees.labels import branch_label
 from pycorelearn.trees.nearest import Neighbourhood
 from pycorelearn.trees.printing import sideways_dot, sideways_text
@@ -71,23 +73,33 @@ def test_each_branch_answers_its_test(splits, schema):
 
 @pytest.mark.parametrize(("least", "right_rows"), [(0.05, [2, 4]), (0.25, [4])])
 def test_a_missing_value_is_shared_like_the_known_ones(least, right_rows):
-    values = table_of([[1, 1, NAN, 1, 5]], [0]).values
-    left, right = divide_rows(values, all_rows(5), Split(0, 2.0), least)
+    table = table_of([[1, 1, NAN, 1, 5]], [0])
+    growing = GrowingTree(table, 0, least, 0.0)
+    growing.split(growing.take()[0], Split(0, 2.0), table.values[0])
+    (_, left), (_, right) = growing.take(), growing.take()
     assert (left.rows.tolist(), left.weights.tolist(), left.weight) == ([0, 1, 2, 3], [1, 1, 0.75, 1], 3.75)
     assert right.rows.tolist() == right_rows
 
 
-@pytest.mark.parametrize("n_rows", [0, 5])
-def test_new_rows_with_a_missing_value_go_both_ways(tree, schema, n_rows):
-    values = np.array([[0, 1, NAN, 0, NAN], [1, 1, 1, 9, NAN]])[:, :n_rows]
-    predicted = predict_through(
-        tree,
-        schema.n_levels,
-        values,
-        lambda node, rows: np.full(len(rows), 10.0**node),
-        lambda fork, left, right: left + right,
-    )
-    assert predicted.tolist() == [10_000, 1000, 11_000, 100, 11_100][:n_rows]
+def predict_slowly(tree, weights, row, own, smoothing, node=0):
+    if tree.attribute[node] < 0:
+        return own[node]
+    left, value = tree.link[node], row[tree.attribute[node]]
+    sides = [left, left + 1] if np.isnan(value) else [left + (value > 2.5 if node == 0 else value == 0)]
+    below = np.average([predict_slowly(tree, weights, row, own, smoothing, n) for n in sides], weights=weights[sides])
+    return (weights[sides].sum() * below + smoothing * own[node]) / (weights[sides].sum() + smoothing)
+
+
+@pytest.mark.parametrize("smoothing", [0, 3])
+@pytest.mark.parametrize("n_rows", [0, 5, 60])
+def test_new_rows_with_a_missing_value_go_both_ways(tree, monkeypatch, n_rows, smoothing):
+    monkeypatch.setattr(blending, "_MOST_STEPS", 7)
+    values = np.tile([[0, 1, NAN, 0, NAN], [1, 1, 1, 9, NAN]], 12)[:, :n_rows]
+    weights, own = np.array([10.0, 7, 3, 2, 5]), 10.0 ** np.arange(5)
+    by_node = blending.node_by_node(lambda node, rows: own[node] + rows)
+    predicted = blending.predict_through(tree, blending.weigh_branches(tree, weights), values, by_node, smoothing)
+    expected = [predict_slowly(tree, weights, row, own + i, smoothing) for i, row in enumerate(values.T)]
+    assert predicted.tolist() == pytest.approx(expected, rel=1e-14)
 
 
 @pytest.mark.parametrize(("n_classes", "level"), [(2, 1), (0, 0)])

@@ -41,6 +41,14 @@ class MeanSquaredError(RegressionEstimator):
         found, goes_left = self._search(read_only(values[None]), read_only(np.array([n_levels])), by_deviation=True)
         return float(found.cuts[0]), goes_left
 
+    def score_two_ways(self, values: Floats, cuts: Floats, goes_left: Bools) -> Floats:
+        """[candidate], for `cuts` of a numeric column or else for divisions as `goes_left[candidate, level]`."""
+        scores = np.empty(len(cuts) or len(goes_left))
+        score_two_ways(
+            read_only(values), read_only(cuts), read_only(goes_left.T), self._target, self.sample.weights, scores
+        )
+        return scores
+
     def _search(self, values: Floats, n_levels: Ints, *, by_deviation: bool) -> tuple[Scores, Bools]:
         found = Scores(np.empty(len(values)), np.full(len(values), math.nan))
         goes_left = np.zeros(n_levels.max(initial=0), dtype=np.bool_)
@@ -124,6 +132,12 @@ def _spread(side: Moments, by_deviation: bool) -> float:
     return math.sqrt(variance) if by_deviation else variance
 
 
+@inlined
+def _error_left(left: Moments, right: Moments, weight: float, by_deviation: bool) -> float:
+    share = left[0] / weight
+    return share * _spread(left, by_deviation) + (1.0 - share) * _spread(right, by_deviation)
+
+
 @routine
 def _best_cut(
     keys: Floats, items: Ints, moments: Floats, everything: Moments, parts_ties: bool, by_deviation: bool
@@ -134,8 +148,57 @@ def _best_cut(
     for i in range(len(items) - 1):
         left, right = _moved(left, moments, items[i], 1.0), _moved(right, moments, items[i], -1.0)
         if parts_ties or keys[i] != keys[i + 1]:
-            share = left[0] / everything[0]
-            error = share * _spread(left, by_deviation) + (1.0 - share) * _spread(right, by_deviation)
+            error = _error_left(left, right, everything[0], by_deviation)
             if error < least:
                 least, n_left = error, i + 1
     return least, n_left
+
+
+@kernel
+def score_two_ways(
+    column: Floats, cuts: Floats, goes_left: Bools, target: Floats, weights: Floats, scores: Floats
+) -> None:
+    """Score candidates as `search_columns` would score their branches, but all in one pass over the rows.
+
+    They are `cuts` of numbers, or else divisions as `goes_left[level, candidate]`.
+    """
+    n = len(scores)
+    joins, sums = np.empty(2 * n), np.zeros((3, 2 * n))  # the left sides, and then the right ones
+    for row in range(len(column)):
+        if not math.isnan(column[row]):
+            _mark_sides(column[row], cuts, goes_left, joins[:n], joins[n:])
+            _add_where(joins, weights[row], sums[0])
+            _add_where(joins, weights[row] * target[row], sums[1])
+            _add_where(joins, weights[row] * (target[row] * target[row]), sums[2])
+    for i in range(n):
+        scores[i] = _score_sides(sums.T, i, n + i)
+
+
+@inlined
+def _mark_sides(value: float, cuts: Floats, goes_left: Bools, left: Floats, right: Floats) -> None:
+    if len(cuts):
+        for i in range(len(left)):
+            left[i] = value <= cuts[i]
+    else:
+        own = goes_left[int(value)]
+        for i in range(len(left)):
+            left[i] = 1.0 if own[i] else 0.0
+    for i in range(len(left)):
+        right[i] = 1.0 - left[i]
+
+
+@inlined
+def _add_where(joins: Floats, amount: float, sums: Floats) -> None:
+    for i in range(len(sums)):
+        sums[i] += amount * joins[i]
+
+
+@inlined
+def _score_sides(moments: Floats, one: int, other: int) -> float:
+    if not (moments[one, 0] > NEGLIGIBLE and moments[other, 0] > NEGLIGIBLE):
+        return NO_SPLIT
+    lower = other if moments[one, 1] / moments[one, 0] > moments[other, 1] / moments[other, 0] else one
+    everything = _moved(_moved((0.0, 0.0, 0.0), moments, one, 1.0), moments, other, 1.0)
+    left, right = _moved((0.0, 0.0, 0.0), moments, lower, 1.0), _moved(everything, moments, lower, -1.0)
+    score = -_error_left(left, right, everything[0], False)
+    return score if score > NO_SPLIT else NO_SPLIT

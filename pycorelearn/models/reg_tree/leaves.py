@@ -16,6 +16,7 @@ from pycorelearn.models.reg_tree.fitting import Fitter, fit_nodes, fit_workspace
 from pycorelearn.models.reg_tree.nodes import Nodes, blank_nodes, line_predictions
 from pycorelearn.neighbours.differences import Ramps
 from pycorelearn.trees import nearest
+from pycorelearn.trees.blending import node_by_node
 from pycorelearn.trees.members import Members
 
 
@@ -58,18 +59,22 @@ class Leaves:
             self._measure_local_errors(nodes, members)
         return nodes
 
-    def predict(self, nodes: Nodes, members: Members, node: int, values: Floats, rows: Ints) -> Floats:
-        """A node's predictions for these rows of `values`, kept within the range of its own targets."""
+    def predict(self, nodes: Nodes, members: Members, values: Floats, at: int | Ints, rows: Ints) -> Floats:
+        """For these rows of `values`, `at` one node or at a node each, and within the range of that node's targets."""
         if not self.settings.is_local:
-            return line_predictions(nodes, node, values, self.numeric, rows)
+            return line_predictions(nodes, at, values, self.numeric, rows)
+        at_node = partial(self._predict_locally, nodes, members, values)
+        return at_node(at, rows) if isinstance(at, int) else node_by_node(at_node)(at, rows)
+
+    def errors(self, nodes: Nodes, members: Members, at: int | Ints, rows: Ints) -> Floats:
+        """By how much the models fall short of the targets of these training rows."""
+        return self.table.target[rows] - self.predict(nodes, members, self.table.values, at, rows)
+
+    def _predict_locally(self, nodes: Nodes, members: Members, values: Floats, node: int, rows: Ints) -> Floats:
         area = nearest.Neighbourhood(self.table.values, members.of(node), nodes.fill_in[node], self.ramps)
         new, rule = values.take(rows, axis=1), self._local_rule(nodes, node)
         predictions = area.predict(new, self.settings.n_neighbours, rule, self.threads)
         return np.fmin(np.fmax(predictions, nodes.lowest[node]), nodes.highest[node])
-
-    def errors(self, nodes: Nodes, members: Members, node: int, rows: Ints) -> Floats:
-        """By how much a node's model falls short of the targets of these training rows."""
-        return self.table.target[rows] - self.predict(nodes, members, node, self.table.values, rows)
 
     def _check_size_of_values(self) -> None:
         table, ramps = self.table, self.ramps

@@ -1,6 +1,5 @@
 """CORElearn's regression tree."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, Self
@@ -26,17 +25,14 @@ from pycorelearn.models.training import Training
 from pycorelearn.neighbours.differences import ramps_of
 from pycorelearn.random.r_stream import stream_for
 from pycorelearn.splitting.constructs import Construct, with_constructs
+from pycorelearn.trees.blending import NodePredictor, predict_at, predict_through, weigh_branches
 from pycorelearn.trees.constructed import check_tree_and_constructs, keep_used
 from pycorelearn.trees.flat import FlatTrees
-from pycorelearn.trees.fractional import Fork, predict_through, weigh_branches
 from pycorelearn.trees.members import Members
 from pycorelearn.trees.node_models import Line, NeighbourModel, NodeModels
 from pycorelearn.trees.printing import sideways_dot, sideways_text
 from pycorelearn.trees.splits import Splits
 from pycorelearn.trees.view import Blend, TreeView, branch_weights
-
-# From a node and some new rows to that node's own predictions for them.
-NodePredictor = Callable[[int, Ints], Floats]
 
 
 class TrainingRows(NamedTuple):
@@ -97,9 +93,8 @@ class RegressionTree(TreeModel):
 
     def predict(self, values: Floats, settings: RegTreePrediction) -> Floats:
         own, tested = self._node_predictor(values, settings), with_constructs(values, self.constructs)
-        return predict_through(
-            self.tree, self.n_levels, tested, own, partial(self._blend, own, settings.smoothing_value)
-        )
+        weights = weigh_branches(self.tree, self.nodes.weight)
+        return predict_through(self.tree, weights, tested, own, settings.smoothing_value)
 
     def view(self, settings: RegTreePrediction | None = None) -> TreeView:
         nodes, smoothing = self.nodes, settings.smoothing_value if settings else 0
@@ -108,7 +103,7 @@ class RegressionTree(TreeModel):
         models = NodeModels(
             "nearest neighbours" if self.leaves.is_local else "line",
             partial(self._parameters, settings or self.leaves),
-            lambda node, values: self._node_predictor(values, settings)(node, np.arange(values.shape[1])),
+            lambda node, values: predict_at(self._node_predictor(values, settings), node, values.shape[1]),
         )
         return TreeView(
             splits=Splits.of_binary(self.tree, missing_both_ways=True, constructs=self.constructs),
@@ -149,18 +144,9 @@ class RegressionTree(TreeModel):
     def _node_predictor(self, values: Floats, settings: RegTreePrediction | None) -> NodePredictor:
         if self.training_rows is None:
             numeric = read_only(np.flatnonzero(self.n_levels == 0))
-            return lambda node, rows: line_predictions(self.nodes, node, values, numeric, rows)
+            return lambda nodes, rows: line_predictions(self.nodes, nodes, values, numeric, rows)
         table, members, *shares = self.training_rows
         given, threads = settings or self.leaves, settings.threads if settings else 1
         chosen = replace(self.leaves, n_neighbours=given.n_neighbours, kernel_width=given.kernel_width)
         leaves = Leaves(table, ramps_of(table.values, table.n_levels, *shares), chosen, threads)
-        return lambda node, rows: leaves.predict(self.nodes, members, node, values, rows)
-
-    def _blend(self, own: NodePredictor, smoothing: float, fork: Fork, left: Floats, right: Floats) -> Floats:
-        """The branches that a row takes count by their training weights, and the node's own model by `smoothing`."""
-        below = weigh_branches(self.tree, self.nodes.weight, fork, left, right)
-        if not smoothing:
-            return below
-        weight, left_weight = self.nodes.weight[[fork.node, self.tree.link[fork.node]]]
-        support = np.where(fork.left & fork.right, weight, np.where(fork.left, left_weight, weight - left_weight))
-        return below + (own(fork.node, fork.rows) - below) * (smoothing / (support + smoothing))
+        return partial(leaves.predict, self.nodes, members, values)

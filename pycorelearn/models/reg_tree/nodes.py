@@ -32,11 +32,11 @@ class Nodes(NamedTuple):
     def take(self, nodes: Ints) -> "Nodes":
         return Nodes._make(field[nodes] for field in self)
 
-    def terms(self, node: int) -> Ints:
-        """The terms that the node's line has. It always has one."""
-        present = self.coefficients[node] != 0
-        present[-1] = self.has_intercept[node] or not present[:-1].any()
-        return np.flatnonzero(present)
+    def has_term(self, nodes: int | slice = slice(None)) -> Bools:
+        """[node, term]. Every line has one."""
+        present = self.coefficients[nodes] != 0
+        present[..., -1] = self.has_intercept[nodes] | ~present[..., :-1].any(axis=-1)
+        return present
 
     def check(self, n_nodes: int, n_levels: Ints) -> None:
         shapes = {"coefficients": (np.count_nonzero(n_levels == 0) + 1,), "fill_in": (len(n_levels),)}
@@ -53,10 +53,11 @@ def blank_nodes(n_nodes: int, n_numeric: int, n_attributes: int) -> Nodes:
     return Nodes._make((np.zeros(n_nodes, dtype=np.int64), *np.zeros((7, n_nodes)), *models))
 
 
-def line_predictions(nodes: Nodes, node: int, values: Floats, numeric: Ints, rows: Ints) -> Floats:
-    predictions = np.empty(len(rows))
-    line, fill_in = read_only(nodes.coefficients[node]), read_only(nodes.fill_in[node])
-    _predict(values, numeric, read_only(rows), line, fill_in, nodes.lowest[node], nodes.highest[node], predictions)
+def line_predictions(nodes: Nodes, at: int | Ints, values: Floats, numeric: Ints, rows: Ints) -> Floats:
+    """By the line `at` one node, or at a node for each row."""
+    predictions, at = np.empty(len(rows)), np.full(len(rows), at, dtype=np.int64)
+    lines, fill_in, lowest, highest = map(read_only, (nodes.coefficients, nodes.fill_in, nodes.lowest, nodes.highest))
+    _predict(values, numeric, at, read_only(rows), lines, fill_in, lowest, highest, predictions)
     return predictions
 
 
@@ -76,4 +77,21 @@ def evaluate_line(
         out[i] = min(out[i], highest) if out[i] > lowest else lowest
 
 
-_predict = kernel(evaluate_line)
+@kernel
+def _predict(
+    values: Floats,
+    numeric: Ints,
+    at: Ints,
+    rows: Ints,
+    lines: Floats,
+    fill_in: Floats,
+    lowest: Floats,
+    highest: Floats,
+    out: Floats,
+) -> None:
+    start = 0
+    for end in range(1, len(at) + 1):
+        if end == len(at) or at[end] != at[start]:
+            node, run, start = at[start], slice(start, end), end
+            line, instead = lines[node], fill_in[node]
+            evaluate_line(values, numeric, rows[run], line, instead, lowest[node], highest[node], out[run])

@@ -29,7 +29,8 @@ def table_of_leaves(nodes: Nodes, leaves: list[int], descriptions: list[str]) ->
 def description(nodes: Nodes, node: int, settings: LeafSettings, schema: Schema) -> str:
     if not settings.is_local:
         factors = [*(f"*{attribute.name}" for attribute in schema.attributes if not attribute.nominal), ""]
-        return " + ".join(f"{nodes.coefficients[node, term]:.5f}{factors[term]}" for term in nodes.terms(node))
+        terms = nodes.has_term(node).nonzero()[0]
+        return " + ".join(f"{nodes.coefficients[node, term]:.5f}{factors[term]}" for term in terms)
     size = nodes.size[node]
     template = _LOCAL_MODELS[local_kind(settings.kind, size, nodes.coefficients.shape[1])]
     return template.format(k=min(settings.n_neighbours or size, size), width=settings.kernel_width, size=size)

@@ -1,22 +1,25 @@
 """The four ways of deciding, from the leaves up, where a node's own model should replace its subtree."""
 
+import itertools
 import math
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats
+from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn._jobs import progress
 from pycorelearn.estimators.counts import LN_2
 from pycorelearn.estimators.regression.settings import LeafKind
 from pycorelearn.models.reg_tree.code_lengths import summed_bits
 from pycorelearn.models.reg_tree.growth import ModelTree
 from pycorelearn.models.reg_tree.leaves import Leaves
+from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import Pruner, RegTreeSettings
 from pycorelearn.splitting.construction import ConstructionSettings
 from pycorelearn.splitting.constructs import Construct, Operator
-from pycorelearn.trees.members import Members
 from pycorelearn.trees.pruning import by_mean_error, cheaper, nodes_to_prune
 from pycorelearn.trees.single import ROOT, cut_back
+
+_ROWS_PER_BLOCK = 100_000
 
 _Subtree = tuple[float, int]  # its summed squared error, and its number of leaves
 
@@ -24,8 +27,8 @@ _Subtree = tuple[float, int]  # its summed squared error, and its number of leav
 def prune(grown: ModelTree, leaves: Leaves, settings: RegTreeSettings) -> ModelTree:
     pruner = Pruner(settings.regression_pruner)
     if pruner is Pruner.NONE or len(grown.nodes.size) == 1:
-        return grown
-    if pruner is Pruner.MDL:
+        becomes_leaf = np.zeros(len(grown.nodes.size), dtype=np.bool_)
+    elif pruner is Pruner.MDL:
         becomes_leaf = _by_description_length(grown, leaves, settings.construction)
     elif pruner is Pruner.M_ESTIMATE:
         becomes_leaf = by_mean_error(grown.tree, grown.nodes.weight, _m_estimates(grown, leaves, settings.pruning_m))
@@ -33,9 +36,8 @@ def prune(grown: ModelTree, leaves: Leaves, settings: RegTreeSettings) -> ModelT
         becomes_leaf = by_mean_error(grown.tree, grown.nodes.weight, _penalised_errors(grown, leaves))
     else:
         becomes_leaf = _by_error_complexity(grown, settings.complexity_cost)
-    tree, former = cut_back(grown.tree, becomes_leaf, leaves.table.n_levels)
-    members = Members.joined([grown.members.of(node) for node in former])
-    return ModelTree(tree, grown.nodes.take(former), members, grown.constructs)
+    tree, former = cut_back(grown.tree, becomes_leaf, leaves.table.n_levels, depth_first=pruner is Pruner.NONE)
+    return ModelTree(tree, grown.nodes.take(former), grown.members.take(former), grown.constructs)
 
 
 def _m_estimates(grown: ModelTree, leaves: Leaves, m: float) -> Floats:
@@ -53,7 +55,7 @@ def _m_estimates(grown: ModelTree, leaves: Leaves, m: float) -> Floats:
 def _penalised_errors(grown: ModelTree, leaves: Leaves) -> Floats:
     """Quinlan's absolute error, raised for each parameter. Of the local models, only the plain mean has one."""
     nodes = grown.nodes
-    counts = np.array([len(nodes.terms(node)) for node in range(len(nodes.size))])
+    counts = nodes.has_term().sum(axis=1)
     counts *= (nodes.weight > counts) & (leaves.settings.kind < LeafKind.KERNEL)
     return nodes.absolute_error * (nodes.weight + counts) / (nodes.weight - counts)
 
@@ -72,13 +74,8 @@ def _by_error_complexity(grown: ModelTree, cost_of_leaf: float) -> Bools:
 
 def _by_description_length(grown: ModelTree, leaves: Leaves, construction: ConstructionSettings) -> Bools:
     """Every node also takes one bit to say whether it is a leaf."""
-    nodes, members, settings, ramps = grown.nodes, grown.members, leaves.settings, leaves.ramps
-    as_leaf = [
-        1.0
-        + _model_bits(grown, node, leaves)
-        + summed_bits(leaves.errors(nodes, members, node, members.of(node)), settings.mdl_error_precision)
-        for node in range(len(nodes.size))
-    ]
+    settings, ramps = leaves.settings, leaves.ramps
+    as_leaf = (1.0 + _model_bits(grown.nodes, leaves) + _error_bits(grown, leaves)).tolist()
     threshold_bits = np.log2(ramps.span) - np.log2(ramps.scale) - math.log2(settings.mdl_model_precision)
     test_bits = np.where(ramps.n_levels > 0, ramps.n_levels, threshold_bits.clip(min=0))
     # CORElearn's code for a test says which of the allowed kinds it is, even in a tree that constructs none.
@@ -102,14 +99,31 @@ def _construct_bits(construct: Construct, cut: float, leaves: Leaves) -> float:
     return float((bits[attributes] + math.log2(len(bits))).sum())
 
 
-def _model_bits(grown: ModelTree, node: int, leaves: Leaves) -> float:
+def _model_bits(nodes: Nodes, leaves: Leaves) -> Floats | float:
     """A line says how many terms it has, which, and their coefficients. A local model is free."""
-    nodes, settings = grown.nodes, leaves.settings
+    settings = leaves.settings
     if settings.is_local:
         return 0.0
     if not settings.is_linear:
         span = nodes.highest[ROOT] - nodes.lowest[ROOT]
         return max(math.log2(span) - math.log2(settings.mdl_error_precision), 0.0)
-    terms, n_terms = nodes.terms(node), nodes.coefficients.shape[1]
-    choice = math.log(n_terms * math.comb(n_terms, len(terms))) / LN_2
-    return choice + summed_bits(nodes.coefficients[node, terms], settings.mdl_model_precision)
+    has_term, n_terms = nodes.has_term(), nodes.coefficients.shape[1]
+    counts = has_term.sum(axis=1)
+    choices = np.array([math.log(n_terms * math.comb(n_terms, count)) / LN_2 for count in counts.tolist()])
+    return choices + _bits_by_part(nodes.coefficients[has_term], counts, settings.mdl_model_precision)
+
+
+def _error_bits(grown: ModelTree, leaves: Leaves) -> Floats:
+    """[node]: of its model's errors on its own rows, which are worked out for a block of nodes at a time."""
+    nodes, members, precision = grown.nodes, grown.members, leaves.settings.mdl_error_precision
+    bits, firsts = [], np.unique(members.starts[:-1] // _ROWS_PER_BLOCK, return_index=True)[1].tolist()
+    for first, end in itertools.pairwise([*firsts, len(nodes.size)]):
+        rows, sizes = members.rows[members.starts[first] : members.starts[end]], nodes.size[first:end]
+        errors = leaves.errors(nodes, members, np.arange(first, end).repeat(sizes), rows)
+        bits.append(_bits_by_part(errors, sizes, precision))
+    return np.concatenate(bits)
+
+
+def _bits_by_part(numbers: Floats, sizes: Ints, precision: float) -> Floats:
+    parts = itertools.pairwise([0, *sizes.cumsum().tolist()])
+    return np.array([summed_bits(numbers[start:end], precision) for start, end in parts])

@@ -1,6 +1,5 @@
 """A fitted classification tree: what predicts, prints and is checked, whichever recipe made it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,9 +14,9 @@ from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.neighbours import NeighbourLeaves
 from pycorelearn.models.tree.settings import LeafModel, TreePrediction
 from pycorelearn.splitting.constructs import Construct, with_constructs
+from pycorelearn.trees.blending import NodePredictor, node_by_node, predict_at, predict_through, weigh_branches
 from pycorelearn.trees.constructed import check_tree_and_constructs
 from pycorelearn.trees.flat import LEAF, FlatTrees
-from pycorelearn.trees.fractional import predict_through, weigh_branches
 from pycorelearn.trees.node_models import BayesTables, NeighbourModel, NodeModels
 from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
 from pycorelearn.trees.single import ROOT
@@ -46,21 +45,25 @@ class TreeClassifier(Model):
 
     def predict(self, values: Floats, settings: Any) -> Floats:
         at_leaf, tested = self._leaf_predictor(values, settings), with_constructs(values, self.constructs)
-        return predict_through(
-            self.tree, self.n_levels, tested, at_leaf, partial(weigh_branches, self.tree, self.weights)
-        )
+        return predict_through(self.tree, weigh_branches(self.tree, self.weights), tested, at_leaf)
 
-    def _leaf_predictor(self, values: Floats, settings: Any) -> Callable[[int, Ints], Floats]:
+    def _leaf_predictor(self, values: Floats, settings: Any) -> NodePredictor:
         leaf_of, priors = self.tree.link, smoothing_priors(self.class_weights[ROOT])
         if (neighbours := self.neighbours) is not None:
             k, width = settings.n_neighbours, settings.kernel_width if self.leaf_model == LeafModel.KERNEL else None
-            return lambda node, rows: neighbours.predict(leaf_of[node], values[:, rows], k, width, settings.threads)
+            return node_by_node(
+                lambda node, rows: neighbours.predict(leaf_of[node], values[:, rows], k, width, settings.threads),
+                len(priors),
+            )
         smoothing = getattr(settings, "smoothing", _AS_THEY_ARE)
         if self.bayes:
-            return lambda node, rows: self.bayes[leaf_of[node]].predict(values, rows, *self._for_bayes(node, smoothing))
+            return node_by_node(
+                lambda node, rows: self.bayes[leaf_of[node]].predict(values, rows, *self._for_bayes(node, smoothing)),
+                len(priors),
+            )
         is_leaf, by_node = self.tree.attribute == LEAF, np.empty(self.class_weights.shape)
         by_node[is_leaf] = smoothing.apply(self.class_weights[is_leaf], priors, self.weights[is_leaf])
-        return lambda node, rows: by_node[node : node + 1].repeat(len(rows), axis=0)
+        return lambda nodes, rows: by_node.take(nodes, axis=0)
 
     def _for_bayes(self, node: int, smoothing: Smoothing) -> tuple[Ints, Floats, Floats, Smoothing]:
         """What a leaf's naive Bayes needs: the levels, its own priors, the root's, and the smoothing."""
@@ -74,7 +77,7 @@ class TreeClassifier(Model):
         models = NodeModels(
             "naive Bayes" if self.bayes else "nearest neighbours",
             partial(self._parameters, settings),
-            lambda node, values: self._leaf_predictor(values, settings)(node, np.arange(values.shape[1])),
+            lambda node, values: predict_at(self._leaf_predictor(values, settings), node, values.shape[1]),
         )
         return TreeView(
             splits=Splits.of_binary(self.tree, missing_both_ways=True, constructs=self.constructs),

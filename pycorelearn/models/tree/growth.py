@@ -6,23 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn.data.table import Table
+from pycorelearn.estimators.counts import ScoreContext
+from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
+from pycorelearn.estimators.sampling import sample_or_all
+from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.models.training import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
 from pycorelearn.models.tree.settings import LeafModel, TreeSettings
-from pycorelearn.random.r_stream import stream_for
+from pycorelearn.random.r_stream import Stream, stream_for
 from pycorelearn.splitting.classification import ClassificationNode
+from pycorelearn.splitting.compiled.search import SplitSearch, Workspace
 from pycorelearn.splitting.constructs import Construct, with_constructs
+from pycorelearn.splitting.counting import NodeWorkspace, choose_split
+from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.constructed import keep_used
 from pycorelearn.trees.flat import LEAF, FlatTrees
-from pycorelearn.trees.fractional import WeightedRows, all_rows, divide_rows
-from pycorelearn.trees.growth import grow_tree
+from pycorelearn.trees.fractional import WeightedRows
+from pycorelearn.trees.growing import N_PENDING, Allowance, GrowingTree, TreeArrays, allows, size_of, split_node
+from pycorelearn.trees.growth import Effort, NodeRecorder, grow_tree
 from pycorelearn.trees.pruning import by_mean_error
 from pycorelearn.trees.single import ROOT, TreeBuilder, cut_back, split_at
 from pycorelearn.trees.smoothing import smoothing_priors
-from pycorelearn.trees.stopping import must_stop
+from pycorelearn.trees.stopping import StopRules, must_stop
 
 
 class WeighedTree(NamedTuple):
@@ -41,8 +49,9 @@ def grow_and_prune(
 ) -> tuple[WeighedTree, tuple[Construct, ...], list[BayesLeaf | None]]:
     """The tree, its constructs, and for each node its naive Bayes, if that had to be made during growth."""
     table, nodes = training.table, _ClassWeights(training, settings)
-    (tree, constructs), kept = grow_tree(table, nodes, settings), np.arange(len(nodes.weights))
-    weights, class_weights = np.array(nodes.weights), np.array(nodes.class_weights)
+    tree, constructs = grow_tree(nodes, settings)
+    kept = np.arange(len(tree.link))
+    weights, class_weights = nodes.tree.arrays.weight[kept], nodes.tree.arrays.notes[kept]
     if settings.pruner:
         m, majority_priors = settings.pruning_m, smoothing_priors(table.class_counts())[class_weights.argmax(axis=1)]
         m_estimates = 1.0 - (class_weights.max(axis=1) + m * majority_priors) / (weights + m)
@@ -51,27 +60,37 @@ def grow_and_prune(
     return WeighedTree(tree, weights[kept], class_weights[kept]), used, list(map(nodes.bayes.get, kept.tolist()))
 
 
-class _ClassWeights:
-    """The `NodeRecorder` of a classification tree."""
+class _ClassWeights(NodeRecorder):
+    """A node's notes are the weights of its classes."""
 
     def __init__(self, training: Training, settings: TreeSettings) -> None:
         settings.estimation.check_levels(training.schema)
-        self._table, self._settings, self._stop = training.table, settings, settings.stop_rules(training.table.n_rows)
-        self._setup = ClassificationSetup.prepare(self._table, training.costs, settings.estimation, settings.threads)
-        self._costs, self._stream = training.costs, stream_for(training.seed)
-        self.weights, self.class_weights, self.bayes = list[float](), list[np.ndarray](), dict[int, BayesLeaf]()
+        super().__init__(training.table, training.table.n_classes, settings)
+        self._settings, self._stop = settings, settings.stop_rules(self.table.n_rows)
+        self._setup = ClassificationSetup.prepare(self.table, training.costs, settings.estimation, settings.threads)
+        self._costs, self._stream, self.bayes = training.costs, stream_for(training.seed), dict[int, BayesLeaf]()
+        # CORElearn samples rows and makes a naive Bayes in every node, even one that stops. Both can move the stream.
+        self._makes_bayes = settings.leaf_model == LeafModel.BAYES and settings.may_draw()
 
-    def add(self, *nodes: WeightedRows) -> None:
-        for rows, weights, weight in nodes:
-            self.weights.append(weight)
-            self.class_weights.append(np.bincount(self._table.target[rows], weights, self._table.n_classes))
+    def compiled_effort(self) -> Effort | None:
+        estimation, n_levels = self._settings.estimation, self.table.n_levels.tolist()
+        cuts_plainly = all(n_levels) or (estimation.binary_numeric and estimation.estimator != SAMPLED_MDL)
+        if estimation.recipe or self._makes_bayes or not cuts_plainly:
+            return None
+        scoring = sum(n_levels) * (1 + estimation.n_scored_divisions) + len(n_levels)
+        dividing = max(_dividing_effort(each, estimation) for each in set(n_levels))
+        return Effort((scoring + dividing) * self.table.n_classes, len(n_levels) * (1 + self.table.n_classes // 8))
+
+    def take_nodes(self, allowance: Allowance) -> None:
+        n_sampled, scoring = self._settings.estimation.n_evaluation_rows, self._setup.count_scorer.for_kernels
+        _take_nodes(self.tree.arrays, allowance, self.table.target, self._stop, n_sampled, self._stream, *scoring)
 
     def scorer(self, node: int, rows: WeightedRows) -> ClassificationNode | None:
-        # CORElearn samples rows and makes a naive Bayes in every node, even one that stops. Both can move the stream.
+        stops = _record(self.tree.arrays, node, self.table.target, self._stop)
         scorer = ClassificationNode(self._setup, rows.rows, rows.weights, self._stream)
-        if self._settings.leaf_model == LeafModel.BAYES and self._settings.may_draw():
-            self.bayes[node] = BayesLeaf.in_node(self._table, scorer, self._settings)
-        return None if must_stop(self._stop, rows.weight, self.class_weights[node].max()) else scorer
+        if self._makes_bayes:
+            self.bayes[node] = BayesLeaf.in_node(self.table, scorer, self._settings)
+        return None if stops else scorer
 
     def judge(self, scorer: ClassificationNode) -> ClassificationNode:
         same = self._settings.construction_estimator == self._settings.estimation.estimator
@@ -80,18 +99,74 @@ class _ClassWeights:
     @functools.cached_property
     def _setup_for_constructs(self) -> ClassificationSetup:
         settings = self._settings
-        return ClassificationSetup.prepare(self._table, self._costs, settings.construct_estimation, settings.threads)
+        return ClassificationSetup.prepare(self.table, self._costs, settings.construct_estimation, settings.threads)
+
+
+def _dividing_effort(n_levels: int, estimation: EstimationSettings) -> int:
+    if n_levels > estimation.max_greedy_levels:
+        return n_levels
+    return n_levels * (2**n_levels if n_levels <= estimation.max_exhaustive_levels else n_levels)
+
+
+@routine
+def _weigh_classes(tree: TreeArrays, node: int, target: Ints, stop: StopRules) -> bool:
+    """Returns whether the node must stay a leaf."""
+    class_weights, majority = tree.notes[node], 0.0
+    for label in range(len(class_weights)):
+        class_weights[label] = 0.0
+    for i in range(tree.starts[node], tree.starts[node + 1]):
+        class_weights[target[tree.rows[i]]] += tree.row_weights[i]
+    for weight in class_weights:
+        majority = max(majority, weight)
+    return must_stop(stop, tree.weight[node], majority)
+
+
+_record = kernel(_weigh_classes)
+
+
+@kernel
+def _take_nodes(
+    tree: TreeArrays,
+    allowance: Allowance,
+    target: Ints,
+    stop: StopRules,
+    n_evaluation_rows: int,
+    stream: Stream,
+    node_work: NodeWorkspace,
+    search: SplitSearch,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: Workspace,
+) -> None:
+    values, n_levels = search.columns.values, search.columns.n_levels
+    attributes, outcomes = np.arange(len(n_levels)), np.empty((len(n_levels), 2))
+    n_nodes = n_rows = 0
+    while tree.used[N_PENDING] and allows(allowance, tree, tree.pending[tree.used[N_PENDING] - 1], n_nodes, n_rows):
+        tree.used[N_PENDING] -= 1
+        node = tree.pending[tree.used[N_PENDING]]
+        size = size_of(tree, node)
+        n_nodes, n_rows = n_nodes + 1, n_rows + size
+        sample = sample_or_all(stream, size, n_evaluation_rows or size)
+        if _weigh_classes(tree, node, target, stop):
+            continue
+        for i in range(len(sample)):
+            sample[i] = tree.rows[tree.starts[node] + sample[i]]
+        best, cut = choose_split(sample, attributes, outcomes, stream, node_work, search, estimator, context, work)
+        if best >= 0:
+            split_node(tree, node, best, values[best], cut, work.levels.goes_left[: n_levels[best]])
 
 
 def rows_of_leaves(
     tree: FlatTrees, constructs: tuple[Construct, ...], table: Table, min_row_weight: float
 ) -> Iterator[tuple[int, WeightedRows]]:
     """Each leaf's node and training rows. Dividing them again costs less than keeping every node's while growing."""
-    pending, values = [(ROOT, all_rows(table.n_rows))], with_constructs(table.values, constructs)
-    while pending:
-        node, rows = pending.pop()
-        if tree.attribute[node] == LEAF:
-            yield node, rows
+    again, numbers = GrowingTree(table, 0, min_row_weight, 0.0), [ROOT]
+    values = with_constructs(table.values, constructs)
+    while len(again.pending):
+        place, rows = again.take()
+        if tree.attribute[node := numbers[place]] == LEAF:
+            yield node, WeightedRows(read_only(rows.rows.copy()), read_only(rows.weights.copy()), rows.weight)
         else:
-            sides = divide_rows(values, rows, split_at(tree, node, table.n_levels), min_row_weight)
-            pending += enumerate(sides, start=int(tree.link[node]))
+            split = split_at(tree, node, table.n_levels)
+            again.split(place, split, values[split.attribute])
+            numbers += int(tree.link[node]), int(tree.link[node]) + 1

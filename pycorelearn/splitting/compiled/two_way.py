@@ -53,8 +53,9 @@ def score_and_overwrite(
     context: ScoreContext,
     work: LevelWorkspace,
 ) -> float:
-    """`counts` is by [level, class]."""
-    n_levels, best, size = 2 if columns.is_overwritten[attribute] else len(counts), NO_SPLIT, 0
+    """`counts` is by [level, class]. If `columns` has room for no attribute, this only scores."""
+    overwrites = len(columns.scores) > 0
+    n_levels, best, size = 2 if overwrites and columns.is_overwritten[attribute] else len(counts), NO_SPLIT, 0
     sum_branches(counts, work.known)
     for division in range(columns.n_divisions):
         size = next_subset(work.order, size, n_levels)
@@ -66,7 +67,8 @@ def score_and_overwrite(
         if later < len(columns.scores):
             columns.is_overwritten[later], columns.scores[later] = True, score
             _copy_sides(work.sides, columns.sides[later])
-    columns.scores[attribute] = best
+    if overwrites:
+        columns.scores[attribute] = best
     return best
 
 
