@@ -17,6 +17,8 @@ from pycorelearn.options.resolve import warn_idle_arguments
 from pycorelearn.plots.curves import draw_reliability
 from pycorelearn.result import CalibrationSteps
 
+_BINS = integer(1)
+
 
 def calibrate(
     correctClass: Any,
@@ -65,7 +67,7 @@ def calibrate(
     >>> steps.interval.round(2).tolist(), steps.calProb.tolist()
     ([0.25, 0.5, inf], [0.0, 0.5, 1.0])
     """
-    fit, n_bins = METHODS[choose("method", method, list(METHODS))], integer(1)("noBins", noBins)
+    fit, n_bins = METHODS[choose("method", method, list(METHODS))], _BINS("noBins", noBins)
     top = 1.0 if BOOLEAN("assumeProbabilities", assumeProbabilities) else np.inf
     truth, scores = read_classes(correctClass, "correctClass"), read_numbers(predictedProb, "predictedProb")
     weights = np.ones(len(scores)) if weight is None else read_numbers(weight, "weight")
@@ -73,15 +75,15 @@ def calibrate(
     check_same_rows({name: values for name, values in given.items() if values is not None})
     if top == 1 and (scores.min() < 0 or scores.max() > 1):
         raise DataError("predictedProb has values outside 0 to 1, and assumeProbabilities is set.")
-    if weights.min() < 0 or not weights.any():
+    if weight is not None and (weights.min() < 0 or not weights.any()):
         raise DataError("weight must be 0 or more in every row, and not 0 in all.")
     if max(weights.max(), np.abs(scores).max()) > 1e100:
         raise DataError("predictedProb and weight must be below 1e100, or their sums would overflow.")
     scored = scored_class(truth, positive, class1, "class1", scores, getattr(predictedProb, "name", None))
-    hits, counted = truth.codes == scored, weights > 0
+    hits, counted = truth.codes == scored, slice(None) if weight is None else weights > 0
     steps = fit(group_by_score(scores[counted], hits[counted], weights[counted]), n_bins)
     return CalibrationSteps(
-        interval=np.append(steps.cuts, top), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored]
+        interval=np.concatenate([steps.cuts, [top]]), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored]
     )
 
 
@@ -112,13 +114,14 @@ def applyCalibration(predictedProb: Any, calibration: Mapping[str, Any] | None) 
     tops, probabilities = _read_calibration(calibration)
     if isinstance(predictedProb, pd.DataFrame):
         raise DataError("predictedProb must be the one column of scores that was calibrated, but it is a table.")
+    is_series = isinstance(predictedProb, pd.Series)
     try:
-        scores = np.asarray(predictedProb, dtype=np.float64)
+        scores = np.asarray(predictedProb.values if is_series else predictedProb, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise DataError("predictedProb must hold numbers only.") from error
-    calibrated = np.where(np.isnan(scores), np.nan, probabilities[np.searchsorted(tops[:-1], scores, side="right")])
-    if isinstance(predictedProb, pd.Series):
-        return pd.Series(calibrated, index=predictedProb.index, name=predictedProb.name)
+    calibrated = np.where(np.isnan(scores), np.nan, probabilities[tops[:-1].searchsorted(scores, "right")])
+    if is_series:
+        return pd.Series(calibrated, index=predictedProb.index, name=predictedProb.name, copy=False)
     return calibrated[()]
 
 

@@ -7,7 +7,16 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.checks import BOOLEAN, number
-from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, numbers_of, seconds_of
+from pycorelearn.data.columns import (
+    Kind,
+    has_zone,
+    is_empty,
+    is_plain_number,
+    kind_of,
+    labels_of,
+    numbers_of,
+    seconds_of,
+)
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
 from pycorelearn.errors import DataError, listing
@@ -49,11 +58,14 @@ def noEqualRows(data1: Any, data2: Any, tolerance: float = 1e-5, countOnce: bool
     second = _in_the_order_of(first, as_frame(data2))
     if first.empty or second.empty:
         return 0
-    values = np.column_stack([_joined(first.iloc[:, i], second.iloc[:, i]) for i in range(first.shape[1])])
+    values = _stacked(first, second)
     missing = np.isnan(values)
     points = np.hstack([np.where(missing, 0.0, values), missing[:, missing.any(axis=0)] * (2 * tolerance + 1)])
-    distinct, copies = np.unique(points[: len(first)], axis=0, return_counts=True)
-    matches = KDTree(points[len(first) :]).query_ball_point(distinct, tolerance, p=1, return_length=True)
+    # Each row as one item of bytes, which sort many times faster than rows of numbers.
+    rows = np.ascontiguousarray(points[: len(first)])
+    distinct, copies = np.unique(rows.view(f"V{rows[0].nbytes}"), return_counts=True)
+    queries = distinct.view(np.float64).reshape(len(distinct), -1)
+    matches = KDTree(points[len(first) :]).query_ball_point(queries, tolerance, p=1, return_length=True)
     return int(copies @ (matches > 0 if once else matches))
 
 
@@ -63,15 +75,31 @@ def _in_the_order_of(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         raise DataError(f"data1 has {len(names):,} columns, but data2 has {len(other_names):,}.")
     shared = set(names) & set(other_names)
     if len(shared) == len(names):
-        return second[names]
+        return second if names == other_names else second[names]
     if moved := [name for name, other in zip(names, other_names, strict=True) if name in shared and name != other]:
         raise DataError(f"data1 and data2 have different columns, and {listing(moved)} in different places.")
     return second
 
 
+def _stacked(first: pd.DataFrame, second: pd.DataFrame) -> Floats:
+    """[row, column]: the rows of one table and then of the other, as numbers on one scale."""
+    dtypes = zip(first.dtypes.tolist(), second.dtypes.tolist(), strict=True)
+    plain = np.array([is_plain_number(one) and is_plain_number(other) for one, other in dtypes])
+    values = np.empty((len(first) + len(second), len(plain)))
+    # These need no look at their cells, and pandas hands them over far faster together than one by one.
+    blocks = [each.take(plain.nonzero()[0], axis=1).to_numpy(np.float64) for each in (first, second)]
+    values[:, plain] = np.concatenate(blocks)
+    for i in np.flatnonzero(~plain).tolist():
+        values[:, i] = _joined(first.iloc[:, i], second.iloc[:, i])
+    if (too_large := np.abs(values) > 1e300).any():
+        name = first.columns[too_large.any(axis=0).argmax()]
+        raise DataError(f"The column {name!r} has infinite values, or values too large to subtract.")
+    return values
+
+
 def _joined(first: pd.Series, second: pd.Series) -> Floats:
-    """The two columns end to end, as numbers on one scale."""
-    kinds = [_FAMILIES.get(kind_of(column), kind_of(column)) for column in (first, second) if column.notna().any()]
+    """The two columns end to end."""
+    kinds = [_FAMILIES.get(kind_of(column), kind_of(column)) for column in (first, second) if not is_empty(column)]
     if len(set(kinds)) > 1:
         raise DataError(f"The column {first.name!r} holds {kinds[0].value} in data1, but {kinds[1].value} in data2.")
     if Kind.NOMINAL in kinds:
@@ -79,12 +107,7 @@ def _joined(first: pd.Series, second: pd.Series) -> Floats:
     if Kind.DATE in kinds and {has_zone(first), has_zone(second)} == {True, False}:
         raise DataError(f"The times in {first.name!r} have a time zone in only one of data1 and data2.")
     convert = numbers_of if Kind.NUMERIC in kinds else seconds_of
-    values = np.concatenate(
-        [convert(column) if column.notna().any() else np.full(len(column), np.nan) for column in (first, second)]
-    )
-    if (np.abs(values) > 1e300).any():
-        raise DataError(f"The column {first.name!r} has infinite values, or values too large to subtract.")
-    return values
+    return np.concatenate([np.full(len(each), np.nan) if is_empty(each) else convert(each) for each in (first, second)])
 
 
 def _joined_labels(first: pd.Series, second: pd.Series) -> Floats:

@@ -16,6 +16,7 @@ from pycorelearn.random.r_stream import checked_stream
 from pycorelearn.result import Result
 
 _POSITIVE = integer(1)
+_NUMBER = (float, int, np.number, np.bool_)
 
 
 def cvGen(n: int, k: int, *, seed: int | None = None) -> Ints:
@@ -103,7 +104,8 @@ def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, 
     if not (isinstance(results, Sequence) and results and all(isinstance(result, Mapping) for result in results)):
         refuse("lst", lst, "a list of one or more results, such as modelEval returns")
     for result in results:
-        if odd := set(result) ^ set(results[0]):
+        if result.keys() != results[0].keys():
+            odd = set(result) ^ set(results[0])
             raise DataError(f"Only some of the results have {listing(sorted(odd, key=str))}.")
     if len(positives := dict.fromkeys(str(result.get("positive")) for result in results)) > 1:
         warn(f"The results are for different positive classes, {listing(positives)}. Give modelEval one as positive.")
@@ -111,6 +113,6 @@ def gatherFromList(lst: Sequence[Mapping[str, Any]] | Mapping[Any, Mapping[str, 
 
 
 def _gathered(field: str, values: list[Any], names: list[Any] | None) -> Any:
-    if field != "positive" and all(isinstance(value, int | float | np.number | np.bool_) for value in values):
+    if field != "positive" and all(issubclass(each, _NUMBER) for each in set(map(type, values))):
         return np.array(values, dtype=np.float64) if names is None else pd.Series(values, names, dtype=np.float64)
     return values if names is None else dict(zip(names, values, strict=True))

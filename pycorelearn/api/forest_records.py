@@ -3,10 +3,10 @@
 import numpy as np
 
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.models.forest.r_format import SIDES, left_values
+from pycorelearn.models.forest.r_format import MISSING_SIDE, ListedTree
 from pycorelearn.result import ForestRecord, Result
 from pycorelearn.trained.forests import require_ensemble
-from pycorelearn.trees.view import TreeView
+from pycorelearn.trees.flat import LEAF
 
 
 def getCoreModel(model: CoreModel) -> ForestRecord:
@@ -41,7 +41,7 @@ def getCoreModel(model: CoreModel) -> ForestRecord:
     n_levels = model.schema.n_levels
     nominal = n_levels > 0
     numbers = np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)).tolist()
-    roots = (_nested_nodes(forest.member(tree).view(), n_levels.tolist(), numbers) for tree in range(forest.n_trees))
+    roots = (_nested_nodes(ListedTree.of(forest, tree), n_levels.tolist(), numbers) for tree in range(forest.n_trees))
     return ForestRecord(
         modelType="randomForest",
         rfNoTrees=forest.n_trees,
@@ -56,18 +56,20 @@ def getCoreModel(model: CoreModel) -> ForestRecord:
     )
 
 
-def _nested_nodes(view: TreeView, n_levels: list[int], numbers: list[int]) -> Result:
-    """The root's record. `numbers` are R's for the attributes."""
-    splits, counts, records = view.splits, np.asarray(view.class_weights), [Result() for _ in range(len(view.weight))]
-    columns = splits.n_children, splits.first_child, splits.attribute, splits.cut, splits.missing_branch
-    for node, (inner, left, attribute, cut, side) in enumerate(zip(*(each.tolist() for each in columns), strict=True)):
-        if not inner:
-            records[node].update(nodeId="leaf", classify=(leaf := counts[node].tolist()), weight=sum(leaf))
+def _nested_nodes(tree: ListedTree, n_levels: list[int], numbers: list[int]) -> Result:
+    """`numbers` has each attribute's number in R. Children come after their parent, and so are made first."""
+    records = {}
+    for node, counts in tree.leaf_counts.items():
+        records[node] = Result(nodeId="leaf", classify=(weights := list(map(float, counts))), weight=sum(weights))
+    for node in reversed(range(len(tree.attribute))):
+        if (attribute := tree.attribute[node]) == LEAF:
             continue
         if n_levels[attribute]:
-            levels = left_values(splits, node, n_levels[attribute])
-            records[node].update(nodeId="discreteSplit", attr=numbers[attribute], leftValues=levels)
+            levels = tree.left_values(node, n_levels[attribute])
+            record = Result(nodeId="discreteSplit", attr=numbers[attribute], leftValues=levels)
         else:
-            records[node].update(nodeId="numericSplit", attr=numbers[attribute], split=cut)
-        records[node].update(NAdefault=SIDES[side], leftTree=records[left], rightTree=records[left + 1])
+            record = Result(nodeId="numericSplit", attr=numbers[attribute], split=tree.threshold[node])
+        record["NAdefault"], left = MISSING_SIDE[tree.missing_left[node]], tree.left[node]
+        record["leftTree"], record["rightTree"] = records[left], records[left + 1]
+        records[node] = record
     return records[0]

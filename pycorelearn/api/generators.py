@@ -1,6 +1,7 @@
 """CORElearn's artificial data sets, in which it is known which columns matter. The draws are R's."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from pycorelearn.random.r_draws import normals
 from pycorelearn.random.r_stream import checked_stream, uniforms
 
 _ROWS, _SHARE, _FINITE = integer(1), number(0, 1), number(-1e100, 1e100)
-_BITS, _LETTERS = ("0", "1"), ("a", "b", "c", "d")
+_BITS, _LETTERS, _CLASSES = (pd.CategoricalDtype(list(levels)) for levels in ("01", "abcd", "12"))
 
 # What each of a column's five grades adds to the satisfaction from which `ordDataGen` makes the class.
 _EFFECTS = {
@@ -84,9 +85,8 @@ def classDataGen(
     unlinked = [lone[0], lone[1], lone[2] * lone_letter]
     codes = [*np.where(in_first_class, linked + unlinked, unlinked + linked), np.maximum(die - 3, 0)]
     numbers = [*np.where(in_first_class, [wide, narrow], [narrow, wide]), irrelevant]
-    table = _table(codes, [_BITS, _BITS, _LETTERS, _BITS, _BITS, _LETTERS, _LETTERS], numbers)
-    table["class"] = pd.Categorical.from_codes((in_first_class == mislabelled).astype(np.int64), ["1", "2"])
-    return table
+    columns = _predictors(codes, [_BITS, _BITS, _LETTERS, _BITS, _BITS, _LETTERS, _LETTERS], numbers)
+    return pd.DataFrame(columns | {"class": _factor(in_first_class == mislabelled, _CLASSES)})
 
 
 def regDataGen(
@@ -127,10 +127,10 @@ def regDataGen(
     hints[0, ~wavy] *= t2
     hints[1, wavy] *= t2
     codes = [bits[0] ^ wavy, 2 * (bits[1] ^ wavy) + (bits[2] ^ wavy), bits[3], 2 * bits[4] + bits[5]]
-    table = _table(codes, [_BITS, _LETTERS, _BITS, _LETTERS], [*hints, *_logistic(inputs - noise * blur)])
+    columns = _predictors(codes, [_BITS, _LETTERS, _BITS, _LETTERS], [*hints, *_logistic(inputs - noise * blur)])
     u, v, w = _logistic(inputs)
-    table["response"] = np.where(wavy, np.cos(4 * np.pi * u) * (2 * v - 3 * w), u - 2 * v + 3 * w)
-    return table
+    response = np.where(wavy, np.cos(4 * np.pi * u) * (2 * v - 3 * w), u - 2 * v + 3 * w)
+    return pd.DataFrame(columns | {"response": response})
 
 
 def ordDataGen(noInst: int, classNoise: float = 0, *, seed: int | None = None) -> pd.DataFrame:
@@ -158,10 +158,10 @@ def ordDataGen(noInst: int, classNoise: float = 0, *, seed: int | None = None) -
     ['class', 'Pweak', 'Pstrong', 'Bweak', 'Bstrong', 'Eweak', 'Estrong', 'Iuniform', 'Inormal']
     """
     n_rows, noise, stream = _ROWS("noInst", noInst), _SHARE("classNoise", classNoise), checked_stream(seed)
-    grades = {name: np.searchsorted(_FIFTHS, uniforms(stream, n_rows)) for name in _EFFECTS}
-    satisfaction = sum(np.take(effects, grades[name]) for name, effects in _EFFECTS.items())
+    grades = _FIFTHS.searchsorted(uniforms(stream, len(_EFFECTS) * n_rows)).reshape(len(_EFFECTS), n_rows)
+    satisfaction = np.take_along_axis(np.array(list(_EFFECTS.values())), grades, axis=1).sum(axis=0)
     bell = normals(stream, n_rows)
-    grades["Inormal"] = ((bell - bell.min()) / (np.ptp(bell) + 1e-10) * 5).astype(np.int64)
+    bell_grades = ((bell - bell.min()) / (np.ptp(bell) + 1e-10) * 5).astype(np.int64)
 
     # Ranks count from 1 and a boundary's own rank goes to the grade above, so the lowest grade is one row short.
     ranks = np.argsort(np.argsort(satisfaction, kind="stable")) + 1
@@ -169,7 +169,9 @@ def ordDataGen(noInst: int, classNoise: float = 0, *, seed: int | None = None) -
     if noise:
         replaced = uniforms(stream, n_rows) < noise
         overall[replaced] = (1 + 5 * uniforms(stream, n_rows)).astype(np.int64)[: replaced.sum()] - 1
-    return pd.DataFrame({"class": overall, **grades}) + 1
+    return pd.DataFrame(
+        np.vstack([overall, grades, bell_grades]).T + 1, columns=["class", *_EFFECTS, "Inormal"], copy=False
+    )
 
 
 def _draw_rows(n_rows: int, chances: Sequence[float], n_more: int, seed: int | None) -> tuple[Ints, Floats]:
@@ -179,10 +181,15 @@ def _draw_rows(n_rows: int, chances: Sequence[float], n_more: int, seed: int | N
     return draws[: len(chances)] < np.array(chances)[:, None], draws[len(chances) :]
 
 
-def _table(codes: Sequence[Ints], levels: Sequence[Sequence[str]], numbers: Sequence[Floats]) -> pd.DataFrame:
-    factors = [pd.Categorical.from_codes(c.astype(np.int64), own) for c, own in zip(codes, levels, strict=True)]
-    columns = {f"a{i}": factor for i, factor in enumerate(factors, start=1)}
-    return pd.DataFrame(columns | {f"x{i}": column for i, column in enumerate(numbers, start=1)})
+def _predictors(
+    codes: Sequence[Ints], levels: Sequence[pd.CategoricalDtype], numbers: Sequence[Floats]
+) -> dict[str, Any]:
+    columns = {f"a{i}": factor for i, factor in enumerate(map(_factor, codes, levels), start=1)}
+    return columns | {f"x{i}": column for i, column in enumerate(numbers, start=1)}
+
+
+def _factor(codes: Ints, levels: pd.CategoricalDtype) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes.astype(np.int8), dtype=levels, validate=False)
 
 
 def _normal_quantiles(probabilities: Floats) -> Floats:

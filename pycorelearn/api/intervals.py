@@ -10,7 +10,7 @@ import pandas as pd
 
 from pycorelearn._jit import Floats
 from pycorelearn.checks import choose, integer, refuse
-from pycorelearn.data.columns import Kind, kind_of, numbers_of, seconds_of
+from pycorelearn.data.columns import Kind, is_empty, kind_of, numbers_of, seconds_of
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame, require_columns
 from pycorelearn.errors import DataError
@@ -51,7 +51,7 @@ def applyDiscretization(
     result = frame.copy()
     for name, values, cuts in _columns_with_cuts(frame, boundsList):
         codes = np.where(np.isnan(values), -1, cuts.searchsorted(values))
-        result[name] = pd.Categorical.from_codes(codes, _interval_names(cuts, decimals))
+        result[name] = pd.Categorical.from_codes(codes, _interval_names(cuts, decimals), validate=False)
     return result
 
 
@@ -105,7 +105,7 @@ def _columns_with_cuts(frame: pd.DataFrame, bounds: Any) -> Iterator[tuple[Hasha
         kind = kind_of(column)
         if kind in _SECONDS_PER_UNIT:
             yield name, seconds_of(column) / _SECONDS_PER_UNIT[kind], cuts
-        elif column.isna().all():
+        elif is_empty(column):
             yield name, np.full(len(column), np.nan), cuts
         elif kind not in (Kind.NOMINAL, Kind.ORDERED):
             yield name, numbers_of(column), cuts

@@ -226,8 +226,7 @@ class ModelAttributes:
         >>> tree.priorClassProb.round(2).to_dict()
         {'relapse': 0.14, 'remission': 0.86}
         """
-        totals = self.trained.totals if self.trained.weighted else self.class_counts
-        return pd.Series(totals / totals.sum(), index=self.classes)
+        return pd.Series(self.trained.priors, index=self.classes)
 
     @property
     def predictors(self) -> list[Hashable]:

@@ -9,9 +9,12 @@ import pandas as pd
 from pycorelearn._jit import Floats, Ints
 from pycorelearn.api.core_model import CoreModel, require_model
 from pycorelearn.checks import number
+from pycorelearn.data.average import average
+from pycorelearn.data.columns import is_empty
 from pycorelearn.data.costs import cheapest_classes, class_positions, encode_costs, finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.positive import positive_class
+from pycorelearn.data.records import class_labels
 from pycorelearn.data.row_roles import checked_weights
 from pycorelearn.data.target import encode_response
 from pycorelearn.errors import DataError, warn
@@ -167,7 +170,7 @@ def _regression_measures(correct: Any, predicted: Any, baseline: float, weights:
 
 def _numbers(values: Any, name: str) -> Floats:
     column = as_series(values, name)
-    return np.full(len(column), np.nan) if column.isna().all() else encode_response(column)[0]
+    return np.full(len(column), np.nan) if is_empty(column) else encode_response(column)[0]
 
 
 def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any, weights: Floats | None) -> Floats:
@@ -175,7 +178,7 @@ def _priors(given: ClassPredictions, model: CoreModel | None, stated: Any, weigh
         totals = np.bincount(given.true, weights, len(given.classes))
         return totals / totals.sum()
     if stated is None and model is not None:
-        shares = dict(zip(model.classes, model.priorClassProb, strict=True))
+        shares = dict(zip(model.classes, model.trained.priors.tolist(), strict=True))
         return np.array([shares.get(label, 0.0) for label in given.classes])
     if isinstance(stated, pd.Series | dict):
         stated = pd.Series(stated)
@@ -201,13 +204,13 @@ def _classification_measures(
     recall, specificity, precision, f_measure = (float(by_class[positive]) for by_class in rates)
     separation = curves.separation(true == positive, probabilities[:, positive], weights)
     by_class = {"recall": rates.recall, "precision": rates.precision, "Fmeasure": rates.f_measure, "rows": sizes}
-    labels = pd.Index(given.classes)
+    labels = class_labels(*given.classes)[0]
     return Evaluation(
-        accuracy=float(np.average(true == predicted, weights=weights)),
-        averageCost=float(np.average(costs[true, predicted], weights=weights)),
+        accuracy=average(true == predicted, weights),
+        averageCost=average(costs[true, predicted], weights),
         informationScore=measures.information_score(true, probabilities, priors, weights),
         AUC=measures.auc(true, probabilities, weights),
-        predictionMatrix=pd.DataFrame(confusion, labels.rename("true"), labels.rename("predicted")),
+        predictionMatrix=pd.DataFrame(confusion, labels.rename("true"), labels.rename("predicted"), copy=False),
         sensitivity=recall,
         specificity=specificity,
         brierScore=measures.brier_score(true, probabilities, weights),
@@ -220,5 +223,5 @@ def _classification_measures(
         TPR=separation.true_positive_rate,
         FPR=separation.false_positive_rate,
         positive=given.classes[positive],
-        byClass=pd.DataFrame(by_class, labels),
+        byClass=pd.DataFrame(by_class, labels.view(), copy=False),
     )

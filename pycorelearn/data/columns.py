@@ -66,9 +66,19 @@ def kind_of_new(column: pd.Series) -> Kind:
     return kind_of(column)
 
 
+def is_empty(column: pd.Series) -> bool:
+    """Whether every value is missing."""
+    return bool(np.asarray(column.array.isna()).all())
+
+
+def is_plain_number(dtype: Any) -> bool:
+    """Whether a column of this dtype is just a NumPy array of numbers or booleans."""
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiub"
+
+
 def numbers_of(column: pd.Series) -> Floats:
     """A numeric or logical column as floats, with NaN for missing values."""
-    if isinstance(dtype := column.dtype, np.dtype) and dtype.kind in "fiub":
+    if is_plain_number(column.dtype):
         return column.to_numpy(dtype=np.float64)
     try:
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -101,18 +111,18 @@ def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     A categorical keeps its order and its unused levels. Other columns are sorted, text as R sorts it.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.codes.astype(np.int64), _distinct_labels(column.dtype.categories.tolist(), column.name)
+        return column.array.codes.astype(np.int64), distinct_labels(column.dtype.categories.tolist(), column.name)
     codes, found = _factorize(column)
     ordered = sort_labels(found)
     place_of = {label: place for place, label in enumerate(ordered)}
     places = np.array([*(place_of[label] for label in found), -1], dtype=np.int64)
-    return places[codes], _distinct_labels(ordered, column.name)
+    return places[codes], distinct_labels(ordered, column.name)
 
 
 def labels_seen(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     """As `labels_of`, but just the labels that occur, as they come. Matching needs no order, which takes time."""
     codes, found = _factorize(column)
-    return codes, _distinct_labels(found, column.name)
+    return codes, distinct_labels(found, column.name)
 
 
 def sort_labels(labels: Collection[Any]) -> list[Any]:
@@ -143,7 +153,7 @@ def _factorize(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     return codes.astype(np.int64, copy=False), distinct.tolist()
 
 
-def _distinct_labels(labels: list[Hashable], name: Hashable) -> list[Hashable]:
+def distinct_labels(labels: list[Hashable], name: Hashable) -> list[Hashable]:
     plain = plain_labels(labels)
     if len(set(plain)) < len(plain):
         raise DataError(f"The column {name!r} has different categories that are written alike.")

@@ -67,7 +67,8 @@ def class_positions(labels: pd.Index, classes: Sequence[Hashable], subject: str)
 
 def finite_floats(values: Any, name: str) -> Floats:
     try:
-        floats = np.array(values, dtype=np.float64)
+        # NumPy is slow to find the array in a pandas object.
+        floats = np.array(values.values if isinstance(values, pd.Series | pd.DataFrame) else values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"{name} must hold numbers only, in rows of equal length.") from error
     if not np.isfinite(floats).all():

@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Floats, Ints
-from pycorelearn.data.columns import Kind, has_zone, kind_of_new, labels_of, labels_seen, numbers_of, seconds_of
+from pycorelearn.data.columns import (
+    Kind,
+    has_zone,
+    is_empty,
+    kind_of_new,
+    labels_of,
+    labels_seen,
+    numbers_of,
+    seconds_of,
+)
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute
 from pycorelearn.errors import DataError, listing, warn
@@ -24,7 +33,7 @@ def encode_column(attribute: Attribute, column: pd.Series, unseen: Unseen) -> Fl
     kind = kind_of_new(column)
     if attribute.loosely_typed and kind in (Kind.LOGICAL, Kind.ORDERED):
         return numbers_of(column) if kind is Kind.LOGICAL else _level_positions(attribute, column)
-    if attribute.kind is Kind.EMPTY or (kind is not attribute.kind and column.isna().all()):
+    if attribute.kind is Kind.EMPTY or (kind is not attribute.kind and is_empty(column)):
         return np.full(len(column), np.nan)
     if attribute.kind in LABELLED:
         return _label_codes(attribute, column, kind, unseen)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints
+from pycorelearn.data.average import average
 
 _EPSILON = 1e-7
 
@@ -39,7 +40,7 @@ def class_rates(confusion: Ints, beta: float) -> ClassRates:
 def kappa(confusion: Ints) -> float:
     n_rows = float(confusion.sum())
     chance = float(confusion.sum(axis=1).astype(np.float64) @ confusion.sum(axis=0)) / n_rows**2
-    return 1.0 if chance > 1 - _EPSILON else float(np.trace(confusion) / n_rows - chance) / (1 - chance)
+    return 1.0 if chance > 1 - _EPSILON else float(confusion.trace() / n_rows - chance) / (1 - chance)
 
 
 def brier_score(true: Ints, probabilities: Floats, weights: Floats | None = None) -> float:
@@ -48,35 +49,37 @@ def brier_score(true: Ints, probabilities: Floats, weights: Floats | None = None
     errors[np.arange(len(true)), true] -= 1
     if weights is None:
         return float(np.square(errors).sum() / len(true))
-    return float(np.average(np.square(errors).sum(axis=1), weights=weights))
+    return average(np.square(errors).sum(axis=1), weights)
 
 
 def log_loss(true: Ints, probabilities: Floats, weights: Floats | None = None, floor: float = 1e-15) -> float:
     """A probability below `floor` counts as that, since a single 0 would make the loss infinite."""
     own = np.maximum(probabilities[np.arange(len(true)), true], floor)
-    return float(0.0 - np.average(np.log(own), weights=weights))
+    return 0.0 - average(np.log(own), weights)
 
 
 def information_score(true: Ints, probabilities: Floats, priors: Floats, weights: Floats | None = None) -> float:
     """Kononenko and Bratko's mean number of bits that a prediction adds to the prior, or takes from it."""
-    prior = np.clip(priors[true], _EPSILON, 1 - _EPSILON)
-    given = np.clip(probabilities[np.arange(len(true)), true], _EPSILON, 1 - _EPSILON)
-    bits = np.where(given >= prior, np.log2(given / prior), np.log2((1 - prior) / (1 - given)))
-    return float(np.average(bits, weights=weights))
+    prior, given = (
+        np.minimum(np.maximum(each, _EPSILON), 1 - _EPSILON)
+        for each in (priors[true], probabilities[np.arange(len(true)), true])
+    )
+    return average(np.log2(np.where(given >= prior, given / prior, (1 - prior) / (1 - given))), weights)
 
 
 def auc(true: Ints, probabilities: Floats, weights: Floats | None = None) -> float:
     """Hand and Till's area under the ROC curve: the mean over ordered pairs of the classes that occur."""
     sizes = np.bincount(true, weights, probabilities.shape[1])
-    present = np.flatnonzero(sizes)
+    present = sizes.nonzero()[0]
     if len(present) < 2:
         return math.nan
     areas = []
-    for label in present:
-        order = np.argsort(probabilities[:, label])  # looking scores up in their order is many times faster
-        scores, labels = probabilities[order, label], true[order]
+    for label in present.tolist():
+        column = probabilities[:, label]
+        order = column.argsort()  # looking scores up in their order is many times faster
+        scores, labels = column[order], true[order]
         own = scores[labels == label]
-        below, up_to = np.searchsorted(own, scores, "left"), np.searchsorted(own, scores, "right")
+        below, up_to = own.searchsorted(scores, "left"), own.searchsorted(scores, "right")
         if weights is None:
             beaten_by = len(own) - (below + up_to) / 2
         else:
@@ -84,4 +87,4 @@ def auc(true: Ints, probabilities: Floats, weights: Floats | None = None) -> flo
             beaten_by = (reach[-1] - (reach[below] + reach[up_to]) / 2) * weights[order]
         others = present[present != label]
         areas.append(np.bincount(labels, weights=beaten_by)[others] / sizes[others] / sizes[label])
-    return float(np.mean(areas))
+    return average(np.concatenate(areas), None)

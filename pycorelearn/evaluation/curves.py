@@ -31,10 +31,10 @@ def counts_by_threshold(
     positive: Bools, scores: Floats, weights: Floats | None = None
 ) -> tuple[Floats, Floats, Floats]:
     """The distinct scores from the highest, and the weight of the positive and the negative rows at or above each."""
-    order = np.argsort(-scores, kind="stable")
-    last_of_run = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
-    hit, sizes = positive[order], 1.0 if weights is None else weights[order]
-    return scores[order[last_of_run]], np.cumsum(hit * sizes)[last_of_run], np.cumsum(~hit * sizes)[last_of_run]
+    order = (-scores).argsort(kind=None if weights is None else "stable")  # only weights round by their order
+    falling, hit, sizes = scores[order], positive[order], 1.0 if weights is None else weights[order]
+    ends_run = np.concatenate([falling[1:] != falling[:-1], [True]])
+    return falling[ends_run], (hit * sizes).cumsum()[ends_run], (~hit * sizes).cumsum()[ends_run]
 
 
 def roc_curve(positive: Bools, scores: Floats, weights: Floats | None = None) -> Curve:
@@ -52,9 +52,11 @@ def precision_recall_curve(positive: Bools, scores: Floats, weights: Floats | No
 
 def separation(positive: Bools, scores: Floats, weights: Floats | None = None) -> Separation:
     """NaN if one kind of row is absent."""
-    if positive.all() or not positive.any():
+    if np.count_nonzero(positive) in (0, len(positive)):
         return Separation(np.nan, np.nan, np.nan)
-    false_rates, hit_rates, _ = roc_curve(positive, scores, weights)
+    _, hits, false_alarms = counts_by_threshold(positive, scores, weights)
+    hit_rates, false_rates = hits / hits[-1], false_alarms / false_alarms[-1]
     gaps = np.abs(hit_rates - false_rates)
-    best = gaps.argmax()
+    if not gaps[best := gaps.argmax()]:
+        return Separation(0.0, 0.0, 0.0)  # the threshold above all scores is the first
     return Separation(float(gaps[best]), float(hit_rates[best]), float(false_rates[best]))

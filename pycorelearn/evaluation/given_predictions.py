@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pycorelearn._jit import Bools, Floats, Ints
-from pycorelearn.data.columns import labels_of, sort_labels
+from pycorelearn.data.columns import distinct_labels, sort_labels
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_frame
 from pycorelearn.data.labels import match_labels
@@ -124,6 +124,8 @@ def check_same_rows(given: dict[str, Any]) -> None:
 
 def _spelt_as(classes: Sequence[Hashable], labels: Sequence[Hashable], subject: str) -> list[Hashable]:
     """Each label, or the class that it means, as "TRUE" from one file means True from another."""
+    if tuple(labels) == tuple(classes):
+        return list(classes)
     places = match_labels(labels, classes, subject).tolist()
     return [label if place < 0 else classes[place] for label, place in zip(labels, places, strict=True)]
 
@@ -137,8 +139,10 @@ def _read_probabilities(prob: Any, classes: list[Hashable]) -> tuple[Floats, lis
     """The matrix, and its columns' labels if it has any. Column names that spell a number or boolean class mean it."""
     labels: list[Hashable] = []
     if hasattr(prob, "columns"):
-        prob = as_frame(prob)
-        labels = _spelt_as(classes, labels_of(pd.Series(pd.Categorical([], prob.columns.unique())))[1], "predictedProb")
+        prob = prob if isinstance(prob, pd.DataFrame) else as_frame(prob)
+        if any(map(pd.isna, names := prob.columns.unique().tolist())):
+            raise DataError("predictedProb has a column without a name.")
+        labels = _spelt_as(classes, distinct_labels(names, None), "predictedProb")
         if len(set(labels)) < prob.shape[1]:
             raise DataError("predictedProb has more than one column for a class.")
         if isinstance(prob.columns, pd.RangeIndex) and not set(classes) <= set(labels):

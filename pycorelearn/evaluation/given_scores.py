@@ -36,7 +36,7 @@ def read_numbers(values: Any, name: str) -> Floats:
 def read_classes(values: Any, name: str, *, complete: bool = True) -> GivenClasses:
     """With `complete`, a plain column of 0/1 or booleans has both classes, even if one does not occur."""
     column = as_series(values, name)
-    if column.isna().any():
+    if np.count_nonzero(column.array.isna()):
         raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
     (codes, labels), categorical = encode_classes(column), isinstance(column.dtype, pd.CategoricalDtype)
     if complete and not categorical and labels in ((0,), (1,)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats
+from pycorelearn.data.average import average
 
 
 class RegressionErrors(NamedTuple):
@@ -32,5 +33,5 @@ def _means(errors: Floats, weights: Floats | None) -> tuple[float, float]:
     """The mean size of the errors, and the root of their mean square. Scaled, so that no square overflows."""
     sizes = np.abs(errors)
     unit = math.ldexp(0.5, math.frexp(sizes.max())[1])
-    mean, mean_square = (np.average(each, weights=weights) for each in (sizes / unit, (sizes / unit) ** 2))
-    return float(mean) * unit, math.sqrt(mean_square) * unit
+    sizes /= unit
+    return average(sizes, weights) * unit, math.sqrt(average(sizes**2, weights)) * unit

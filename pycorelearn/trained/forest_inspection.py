@@ -38,7 +38,7 @@ def impurity_importances(model: TrainedModel) -> pd.Series:
 
 
 def _by_predictor(model: TrainedModel, scores: Floats) -> pd.Series:
-    return pd.Series(scores[model.formula_order], index=predictor_index(model), name="importance", dtype=float)
+    return pd.Series(scores[model.formula_order], index=predictor_index(model), name="importance", copy=False)
 
 
 def importances_by_cluster(
@@ -50,7 +50,7 @@ def importances_by_cluster(
     _warn_if_nothing_is_left_out(model)
     voting = voting_of(model, forest)
     scores = importance.importances_by_cluster(forest, voting, clusters, len(levels), _stream(seed), model.threads)
-    table = pd.DataFrame(scores[:, model.formula_order], index=levels, columns=predictor_index(model))
+    table = pd.DataFrame(scores[:, model.formula_order], index=levels, columns=predictor_index(model), copy=False)
     return ClusterImportances(imp=table, levels=levels)
 
 

@@ -86,6 +86,12 @@ class Description:
         return np.array(self.class_totals or self.class_counts, dtype=np.float64)
 
     @property
+    def priors(self) -> Floats:
+        """[class]: its share of the training rows, by weight if they had weights."""
+        totals = self.totals if self.weighted else self.counts
+        return totals / totals.sum()
+
+    @property
     def costs(self) -> Floats | None:
         """`decision_costs` as an array of [true class, predicted class]."""
         return None if self.decision_costs is None else read_only(np.array(self.decision_costs, dtype=np.float64))
@@ -93,7 +99,7 @@ class Description:
     @property
     def predictors(self) -> list[Hashable]:
         """The terms that the model uses, in the formula's order."""
-        return [self.schema.attributes[each].name for each in self.formula_order]
+        return [each.name for each in sorted(self.schema.attributes, key=lambda attribute: attribute.position)]
 
     @property
     def formula_order(self) -> Ints:

@@ -1,12 +1,14 @@
 """An attribute's importance: how far the out-of-bag margin falls when its values are shuffled."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
+from pycorelearn.data.average import average
 from pycorelearn.models.forest.model import Forest
 from pycorelearn.models.forest.out_of_bag import Voting, margins_and_rivals, out_of_bag_leaves
 from pycorelearn.random.r_stream import Stream, next_between, skip
@@ -29,13 +31,17 @@ class Visits:
 
     @classmethod
     def of(cls, forest: Forest, voting: Voting) -> Self:
-        by_tree = [np.array(pair, dtype=np.int32) for pair in out_of_bag_leaves(forest, forest.table.values)]
-        return cls(forest, voting, *map(read_only, np.concatenate(by_tree, axis=1)))
+        by_tree = [
+            (rows.astype(np.int32), leaves.astype(np.int32))
+            for rows, leaves in out_of_bag_leaves(forest, forest.table.values)
+        ]
+        return cls(forest, voting, *(read_only(np.concatenate(parts)) for parts in zip(*by_tree, strict=True)))
 
     def only(self, chosen_rows: Bools) -> Self:
         kept = chosen_rows[self.rows]
         return type(self)(self.forest, self.voting, read_only(self.rows[kept]), read_only(self.leaves[kept]))
 
+    @cached_property
     def votes(self) -> Ints:
         """[row, class]"""
         table = self.forest.table
@@ -44,15 +50,19 @@ class Visits:
 
     def mean_margin(self, votes: Ints) -> float:
         """Over all training rows. Those without votes count as 0."""
-        target, weights = self.forest.table.target, self.forest.bags.weights
-        stakes = self.voting.stakes[target] * (1.0 if weights is None else weights)
-        return float(np.average(margins_and_rivals(votes, target)[0], weights=stakes))
+        return average(margins_and_rivals(votes, self.forest.table.target)[0], self._stakes)
+
+    @cached_property
+    def _stakes(self) -> Floats:
+        """[row]"""
+        weights = self.forest.bags.weights
+        return self.voting.stakes[self.forest.table.target] * (1.0 if weights is None else weights)
 
 
 def importances(forest: Forest, voting: Voting, stream: Stream, threads: int) -> Floats:
     """[attribute]"""
     visits = Visits.of(forest, voting)
-    return visits.mean_margin(visits.votes()) - _margins_after_shuffling(visits, stream, threads)
+    return visits.mean_margin(visits.votes) - _margins_after_shuffling(visits, stream, threads)
 
 
 def importances_by_cluster(
@@ -61,12 +71,12 @@ def importances_by_cluster(
     """[cluster, attribute]. As in CORElearn, the margin before shuffling is that of all rows, not of the cluster's."""
     visits = Visits.of(forest, voting)
     shuffled = [_margins_after_shuffling(visits.only(clusters == each), stream, threads) for each in range(n_clusters)]
-    return visits.mean_margin(visits.votes()) - np.array(shuffled)
+    return visits.mean_margin(visits.votes) - np.array(shuffled)
 
 
 def _margins_after_shuffling(visits: Visits, stream: Stream, threads: int) -> Floats:
-    table, votes = visits.forest.table, visits.votes()
-    per_job = max(1, _VISITS_PER_JOB // (len(visits.rows) + table.n_rows + len(visits.forest.trees.attribute)))
+    table, trees, votes = visits.forest.table, read_only_trees(visits.forest.trees), visits.votes
+    per_job = max(1, _VISITS_PER_JOB // (len(visits.rows) + table.n_rows + len(trees.attribute)))
     jobs = []
     for first in range(0, table.n_attributes, per_job):
         attributes = range(first, min(first + per_job, table.n_attributes))
@@ -74,24 +84,20 @@ def _margins_after_shuffling(visits: Visits, stream: Stream, threads: int) -> Fl
         skip(stream, len(attributes) * (table.n_rows - 1))
 
     def shuffle_each(job: tuple[range, Stream]) -> list[float]:
-        return [visits.mean_margin(_votes_after_shuffling(visits, votes, attribute, job[1])) for attribute in job[0]]
+        return [visits.mean_margin(_votes_after_shuffling(visits, trees, votes, each, job[1])) for each in job[0]]
 
     batches = run_jobs(shuffle_each, jobs, threads=threads, unit="attributes" if per_job == 1 else "blocks", local=True)
     return np.array([margin for batch in batches for margin in batch])
 
 
-def _votes_after_shuffling(visits: Visits, votes: Ints, attribute: int, stream: Stream) -> Ints:
-    trees, values, classes = (
-        read_only_trees(visits.forest.trees),
-        visits.forest.table.values,
-        visits.voting.leaf_classes,
-    )
+def _votes_after_shuffling(visits: Visits, trees: FlatTrees, votes: Ints, attribute: int, stream: Stream) -> Ints:
+    values, classes = visits.forest.table.values, read_only(visits.voting.leaf_classes)
     column, votes = values[attribute].copy(), votes.copy()
     _shuffle(column, stream)
     restarts = _first_tests(trees, attribute, len(classes))
     for start in range(0, len(visits.rows), _VISITS_PER_CALL):
         rows, leaves = visits.rows[start : start + _VISITS_PER_CALL], visits.leaves[start : start + _VISITS_PER_CALL]
-        _vote_again(trees, read_only(classes), values, attribute, column, restarts, rows, leaves, votes)
+        _vote_again(trees, classes, values, attribute, column, restarts, rows, leaves, votes)
     return votes
 
 

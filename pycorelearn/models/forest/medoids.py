@@ -91,11 +91,10 @@ def _add_changes(distances: Floats, nearest: Floats, fallbacks: Floats, first: i
 def profile_rows(distances: Floats, partition: Partition) -> Profile:
     clusters, sizes = partition.clusters, np.bincount(partition.clusters)
     rows = np.arange(len(clusters))
-    sums, farthest, nearest = np.zeros((len(sizes), len(rows))), np.empty(len(rows)), np.empty(len(rows))
-    for row, to_others in enumerate(distances):
-        inside = clusters == clusters[row]
-        sums[clusters[row]] += to_others
-        farthest[row], nearest[row] = to_others[inside].max(), to_others[~inside].min(initial=np.inf)
+    sums, farthest, nearest = np.zeros((len(sizes), len(rows))), np.zeros(len(rows)), np.full(len(rows), np.inf)
+    per_call = max(1, _STEPS_PER_CALL // len(rows))
+    for first in range(0, len(rows), per_call):
+        _add_to_profiles(distances, clusters, first, min(first + per_call, len(rows)), sums, farthest, nearest)
     within, means = sums[clusters, rows] / np.maximum(sizes[clusters] - 1, 1), sums / sizes[:, None]
     means[clusters, rows] = np.inf
     between = means.min(axis=0)
@@ -103,3 +102,16 @@ def profile_rows(distances: Floats, partition: Partition) -> Profile:
         widths = np.where(between > within, 1.0 - within / between, between / within - 1.0)
     widths[(between == within) | (sizes[clusters] == 1)] = 0.0
     return Profile(distances[rows, partition.medoids[clusters]], farthest, nearest, means.argmin(axis=0), widths)
+
+
+@kernel
+def _add_to_profiles(
+    distances: Floats, clusters: Ints, first: int, end: int, sums: Floats, farthest: Floats, nearest: Floats
+) -> None:
+    """Let every row take note of its distances from the rows `first` to `end`. `sums` is [cluster, row]."""
+    for other in range(first, end):
+        from_other, cluster = distances[other], clusters[other]
+        for row in range(len(clusters)):
+            sums[cluster, row] += from_other[row]
+            farthest[row] = max(farthest[row], from_other[row] if clusters[row] == cluster else 0.0)
+            nearest[row] = min(nearest[row], np.inf if clusters[row] == cluster else from_other[row])

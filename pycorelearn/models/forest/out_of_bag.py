@@ -7,6 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only
 from pycorelearn._jobs import progress
+from pycorelearn.data.average import average
 from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.bagged import BaggedForest
 from pycorelearn.trees.flat import read_only_trees
@@ -41,13 +42,18 @@ def out_of_bag_votes(forest: BaggedForest, values: Floats, leaf_classes: Ints | 
     return votes
 
 
+@kernel
 def margins_and_rivals(votes: Ints, target: Ints) -> tuple[Floats, Ints]:
     """Each row's lead of its true class over the strongest other, as a share of its votes, and that other class."""
-    rows, others = np.arange(len(target)), votes.copy()
-    others[rows, target] = -1
-    rivals = others.argmax(axis=1)
-    lead = votes[rows, target] - np.maximum(others[rows, rivals], 0)
-    return lead / np.maximum(votes.sum(axis=1), 1), rivals
+    margins, rivals = np.empty(len(target)), np.empty(len(target), dtype=np.int64)
+    for row in range(len(target)):
+        rival, most, total = 0, -1, 0
+        for label in range(votes.shape[1]):
+            total += votes[row, label]
+            if label != target[row] and votes[row, label] > most:
+                rival, most = label, votes[row, label]
+        margins[row], rivals[row] = (votes[row, target[row]] - max(most, 0)) / max(total, 1), rival
+    return margins, rivals
 
 
 def out_of_bag_sums(forest: BaggedForest, leaf_values: Floats, values: Floats | None = None) -> tuple[Bools, Floats]:
@@ -67,19 +73,24 @@ def out_of_bag_figures(forest: BaggedForest, leaf_classes: Ints, votes: Ints, co
     if not counted.any():
         return OutOfBag(np.nan, np.nan, np.nan)
     target, weights = forest.table.target, forest.bags.weights
-    sizes = np.ones(len(target)) if weights is None else weights
     margins, rivals = margins_and_rivals(votes, target)
-    spreads = []
+    shares = []
     with np.errstate(all="ignore"):  # a tree that left nothing out has no spread, and the correlation is then NaN
         for rows, leaves in out_of_bag_leaves(forest, forest.table.values):
-            predicted, own = leaf_classes[leaves], sizes[rows]
-            right = own[predicted == target[rows]].sum() / own.sum()
-            rival = own[(predicted == rivals[rows]) & (predicted != target[rows])].sum() / own.sum()
-            spreads.append(np.sqrt(right + rival + (right - rival) ** 2))
-        margin = np.average(margins[counted], weights=sizes[counted])
-        correlation = np.average((margins[counted] - margin) ** 2, weights=sizes[counted]) / np.mean(spreads) ** 2
-    accuracy = np.average((votes.argmax(axis=1) == target)[counted], weights=sizes[counted])
-    return OutOfBag(float(accuracy), float(margin), float(correlation))
+            predicted, own = leaf_classes[leaves], None if weights is None else weights[rows]
+            is_right = predicted == target[rows]
+            shares.append((_share(is_right, own), _share((predicted == rivals[rows]) & ~is_right, own)))
+        spreads = [np.sqrt(right + rival + (right - rival) ** 2) for right, rival in shares]
+        margins, sizes = margins[counted], None if weights is None else weights[counted]
+        margin = average(margins, sizes)
+        correlation = average((margins - margin) ** 2, sizes) / np.mean(spreads) ** 2
+    return OutOfBag(average((votes.argmax(axis=1) == target)[counted], sizes), margin, float(correlation))
+
+
+def _share(chosen: Bools, weights: Floats | None) -> float:
+    return (
+        np.float64(np.count_nonzero(chosen)) / len(chosen) if weights is None else weights[chosen].sum() / weights.sum()
+    )
 
 
 @kernel

@@ -6,7 +6,7 @@ R numbers the nominal and the numeric attributes apart, each from 1. Here the no
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, Self
 
 import numpy as np
 
@@ -15,10 +15,9 @@ from pycorelearn.errors import DataError, NotSupportedError
 from pycorelearn.models.forest.ensemble import Ensemble
 from pycorelearn.models.training import Training
 from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
-from pycorelearn.trees.splits import Splits
-from pycorelearn.trees.view import TreeView
 
-SIDES = ("left", "right")
+MISSING_SIDE = {True: "left", False: "right"}
+_SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 
 
 def _pattern(template: str) -> re.Pattern[str]:
@@ -55,6 +54,34 @@ class Sizes(NamedTuple):
     n_numeric: int
 
 
+class ListedTree(NamedTuple):
+    """One tree of a forest in lists, which Python reads many times faster than arrays. See `FlatTrees`."""
+
+    attribute: list[int]
+    left: list[int]  # the left child, counted from this tree's root
+    threshold: list[float]
+    missing_left: list[bool]
+    level_start: list[int]
+    level_bits: memoryview
+    leaf_counts: dict[int, list[int]]  # by node
+
+    @classmethod
+    def of(cls, forest: Ensemble, tree: int) -> Self:
+        trees = forest.trees
+        own = slice(*trees.roots[tree : tree + 2].tolist())
+        attribute, link = trees.attribute[own], trees.link[own]
+        leaves = (attribute == LEAF).nonzero()[0]
+        counts = dict(zip(leaves.tolist(), forest.leaf_counts[link[leaves]].tolist(), strict=True))
+        columns = attribute, link - own.start, trees.threshold[own], trees.missing_left[own], trees.level_start[own]
+        return cls._make([*(column.tolist() for column in columns), trees.level_bits.data, counts])
+
+    def left_values(self, node: int, n_levels: int) -> list[int]:
+        """The levels that go left, counted from 1."""
+        start = self.level_start[node]
+        by_byte = zip(range(1, n_levels + 1, 8), self.level_bits[start:], strict=False)
+        return [first + bit for first, byte in by_byte for bit in _SET_BITS[byte] if first + bit <= n_levels]
+
+
 def forest_text(forest: Ensemble, sizes: Sizes) -> Iterator[str]:
     """The file, tree by tree. Thresholds get all their digits, which R's reader accepts."""
     n_nominal = len(sizes.n_levels)
@@ -64,33 +91,26 @@ def forest_text(forest: Ensemble, sizes: Sizes) -> Iterator[str]:
         f"discNoValues=c({_joined(sizes.n_levels)}),\n   trees=list(\n"
     )
     for tree in range(forest.n_trees):
-        nodes = "".join(_tree_text(forest.member(tree).view(), sizes.n_levels))
+        nodes = "".join(_tree_text(ListedTree.of(forest, tree), sizes.n_levels))
         yield (",\n" if tree else "") + f"     list(treeIdx={tree}, structure=list({nodes}))"
     yield ")\n)\n"
 
 
-def _tree_text(view: TreeView, n_levels: tuple[int, ...]) -> Iterator[str]:
-    splits, depth = view.splits, 0
-    counts = np.asarray(view.class_weights, dtype=np.int64)
-    for number, _, branch, own_depth, children, attribute, cut, missing_branch in splits.walk():
-        if branch:  # the lists of the left sibling's subtree end here
-            yield ")" * (depth - own_depth) + "),\n       rightTree=list("
-        depth = own_depth
-        if not children:
-            yield f'nodeId="leaf", classify=c({_joined(leaf := counts[number].tolist())}), weight={sum(leaf)}'
-            continue
-        if attribute < len(n_levels):
-            levels = _joined(left_values(splits, number, n_levels[attribute]))
-            yield f'nodeId="discreteSplit", attr={attribute + 1}, leftValues=c({levels})'
+def _tree_text(tree: ListedTree, n_levels: tuple[int, ...]) -> Iterator[str]:
+    pending: list[int | str] = [0]
+    while pending:
+        if isinstance(node := pending.pop(), str):
+            yield node
+        elif (attribute := tree.attribute[node]) == LEAF:
+            yield f'nodeId="leaf", classify=c({_joined(counts := tree.leaf_counts[node])}), weight={sum(counts)}'
         else:
-            yield f'nodeId="numericSplit", attr={attribute - len(n_levels) + 1}, split={cut!r}'
-        yield f', NAdefault="{SIDES[missing_branch]}",\n       leftTree=list('
-    yield ")" * depth
-
-
-def left_values(splits: Splits, node: int, n_levels: int) -> list[int]:
-    """The levels that go left, counted from 1."""
-    return (splits.level_set(node, n_levels).nonzero()[0] + 1).tolist()
+            if attribute < len(n_levels):
+                levels = _joined(tree.left_values(node, n_levels[attribute]))
+                test = f'"discreteSplit", attr={attribute + 1}, leftValues=c({levels})'
+            else:
+                test = f'"numericSplit", attr={attribute - len(n_levels) + 1}, split={tree.threshold[node]!r}'
+            yield f'nodeId={test}, NAdefault="{MISSING_SIDE[tree.missing_left[node]]}",\n       leftTree=list('
+            pending += ")", tree.left[node] + 1, "),\n       rightTree=list(", tree.left[node]
 
 
 def _joined(numbers: list[int] | tuple[int, ...]) -> str:
@@ -168,9 +188,11 @@ class ForestReader:
         return int(number) - 1 if 1 <= int(number) <= n_attributes else self._fail("an attribute that exists")
 
     def _counts(self, listed: str) -> list[int]:
-        numbers = [self._number(text) for text in listed.split(",")] if listed else []
-        whole = all(0 <= number < 2**31 and number.is_integer() for number in numbers)
-        return [int(number) for number in numbers] if whole else self._fail("whole numbers")
+        counts = []
+        for text in listed.split(",") if listed else ():
+            number = self._number(text)
+            counts.append(int(number) if 0 <= number < 2**31 and number.is_integer() else self._fail("whole numbers"))
+        return counts
 
     def _number(self, text: str) -> float:
         try:
