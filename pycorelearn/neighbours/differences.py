@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 
 _RANGE_OF_A_CONSTANT = 1e-7
 _MOST_BINS = _ROWS_PER_BIN = 5
@@ -55,38 +55,19 @@ class Columns(NamedTuple):
 
     values: Floats  # [row, column]
     groups: Ints  # [row]: its class, or 0 in regression
-    incomplete: Bools  # [row]
     ramps: Ramps
     slope: Floats  # [column]
-    bin_width: Floats  # [column]
-    first_bin: Ints  # [column], and then the number of bins
-    unknown: Floats  # [group, bin]: how a missing value differs from one in the bin; first comes the bin of the missing
+    gaps: Ints  # the columns of the missing values, row by row
+    first_gap: Ints  # [row], and then their number
+    bins: Ints  # [row, column], if any value is missing. Each column's bins start with that of the missing
+    unknown: Floats  # [group, bin]: how a missing value differs from one in the bin
     weights: Floats  # [column] if the columns are ordered levels, else empty
 
 
 def columns_of(values: Floats, ramps: Ramps, groups: Ints | None = None, n_groups: int = 1) -> Columns:
     """From `values` as [column, row]."""
-    n_rows, nominal = values.shape[1], ramps.n_levels > 0
-    by_row = np.multiply(values.T, ramps.scale, order="C")
-    n_bins = min(max(n_rows // _ROWS_PER_BIN, 2), _MOST_BINS)
-    bin_width = np.where(nominal, 1.0, ramps.span / n_bins * _BIN_MARGIN)
-    first_bin = np.append(0, np.cumsum(np.where(nominal, ramps.n_levels, n_bins) + 1))
-    slope = 1.0 / np.maximum(ramps.different - ramps.equal, 1e-300)
-    incomplete = np.isnan(by_row).any(axis=1)
-    columns = Columns(
-        read_only(by_row),
-        np.zeros(n_rows, dtype=np.int64) if groups is None else groups.astype(np.int64),
-        np.asarray(incomplete),
-        ramps._replace(n_levels=ramps.n_levels.astype(np.int64)),
-        slope,
-        bin_width,
-        first_bin,
-        np.zeros((n_groups, first_bin[-1] if incomplete.any() else 0)),
-        np.empty(0),
-    )
-    if columns.unknown.size:
-        _learn_unknown(columns)
-    return columns
+    groups = np.zeros(values.shape[1], dtype=np.int64) if groups is None else groups.astype(np.int64)
+    return new_columns(read_only(values), Ramps(ramps.n_levels.astype(np.int64), *ramps[1:]), groups, int(n_groups))
 
 
 def ordinal_columns_of(values: Floats, n_levels: Ints, weights: Floats, groups: Ints) -> Columns:
@@ -97,14 +78,58 @@ def ordinal_columns_of(values: Floats, n_levels: Ints, weights: Floats, groups: 
 
 
 @kernel
-def _learn_unknown(columns: Columns) -> None:
-    n_rows, n_columns = columns.values.shape
+def new_columns(values: Floats, ramps: Ramps, groups: Ints, n_groups: int) -> Columns:
+    """`columns_of`, for compiled code."""
+    n_columns, n_rows = values.shape
+    by_row, slope, first_gap = np.empty((n_rows, n_columns)), np.empty(n_columns), np.empty(n_rows + 1, np.int64)
+    n_gaps = n_bins = first_gap[0] = 0
     for row in range(n_rows):
         for column in range(n_columns):
-            columns.unknown[columns.groups[row], bin_of(columns, row, column)] += 1.0
-    for group in range(len(columns.unknown)):
-        for column in range(n_columns):
-            _counts_to_differences(columns.unknown[group, columns.first_bin[column] : columns.first_bin[column + 1]])
+            by_row[row, column] = values[column, row] * ramps.scale[column]
+            n_gaps += math.isnan(values[column, row])
+        first_gap[row + 1] = n_gaps
+    for column in range(n_columns):
+        slope[column] = 1.0 / max(ramps.different[column] - ramps.equal[column], 1e-300)
+        n_bins += _n_bins(ramps, column, n_rows) + 1 if n_gaps else 0
+    gaps, bins = np.empty(n_gaps, np.uint32), np.empty((n_rows if n_gaps else 0, n_columns), np.uint32)
+    columns = Columns(by_row, groups, ramps, slope, gaps, first_gap, bins, np.empty((n_groups, n_bins)), np.empty(0))
+    if n_gaps:
+        _list_gaps(by_row, gaps)
+        _learn_unknown(columns)
+    return columns
+
+
+@inlined
+def _n_bins(ramps: Ramps, column: int, n_rows: int) -> int:
+    return ramps.n_levels[column] or min(max(n_rows // _ROWS_PER_BIN, 2), _MOST_BINS)
+
+
+@routine
+def _list_gaps(by_row: Floats, gaps: Ints) -> None:
+    count = 0
+    for row in range(len(by_row)):
+        for column in range(by_row.shape[1]):
+            if math.isnan(by_row[row, column]):
+                gaps[count], count = column, count + 1
+
+
+@routine
+def _learn_unknown(columns: Columns) -> None:
+    (n_rows, n_columns), ramps, unknown, first = columns.values.shape, columns.ramps, columns.unknown, 0
+    for column in range(n_columns):
+        n_bins = _n_bins(ramps, column, n_rows)
+        width, end = 1.0 if ramps.n_levels[column] else ramps.span[column] / n_bins * _BIN_MARGIN, first + n_bins + 1
+        for group in range(len(unknown)):
+            for each in range(first, end):
+                unknown[group, each] = 0.0
+        for row in range(n_rows):
+            value = columns.values[row, column]
+            own = first if math.isnan(value) else first + 1 + int((value - ramps.low[column]) / width)
+            columns.bins[row, column] = own
+            unknown[columns.groups[row], own] += 1.0
+        for group in range(len(unknown)):
+            _counts_to_differences(unknown[group, first:end])
+        first = end
 
 
 @inlined
@@ -121,14 +146,6 @@ def _counts_to_differences(bins: Floats) -> None:
 
 
 @inlined
-def bin_of(columns: Columns, row: int, column: int) -> int:
-    value, first = columns.values[row, column], columns.first_bin[column]
-    if math.isnan(value):
-        return first
-    return first + 1 + int((value - columns.ramps.low[column]) / columns.bin_width[column])
-
-
-@routine
 def differences(columns: Columns, query: int, other: int, out: Floats) -> None:
     """Put each column's difference in `out`. If both values are missing, the query's group counts."""
     ours, theirs = columns.values[query], columns.values[other]
@@ -137,10 +154,15 @@ def differences(columns: Columns, query: int, other: int, out: Floats) -> None:
         gap = abs(theirs[column] - ours[column])
         rise = (gap - equal[column]) * slope[column]
         out[column] = 1.0 if gap >= different[column] else rise if rise > 0 else 0.0
-    if columns.incomplete[query] or columns.incomplete[other]:
-        for column in range(len(ours)):
-            if math.isnan(ours[column]) or math.isnan(theirs[column]):
-                out[column] = _unknown_difference(columns, query, other, column)
+    if len(columns.gaps):
+        _put_unknown(columns, other, query, out)
+        _put_unknown(columns, query, other, out)
+
+
+@inlined
+def _put_unknown(columns: Columns, missing: int, known: int, out: Floats) -> None:
+    for column in columns.gaps[columns.first_gap[missing] : columns.first_gap[missing + 1]]:
+        out[column] = columns.unknown[columns.groups[missing], columns.bins[known, column]]
 
 
 @routine
@@ -156,4 +178,4 @@ def ordinal_distance(columns: Columns, query: int, other: int) -> float:
 @inlined
 def _unknown_difference(columns: Columns, query: int, other: int, column: int) -> float:
     missing, known = (query, other) if math.isnan(columns.values[query, column]) else (other, query)
-    return columns.unknown[columns.groups[missing], bin_of(columns, known, column)]
+    return columns.unknown[columns.groups[missing], columns.bins[known, column]]
