@@ -140,4 +140,4 @@ def _greedy_cuts(call: EstimatorCall, table: Table, limits: Ints, lookahead: int
     """For each numeric attribute."""
     node, numeric = call.scorer(table, uniform_costs(table.n_classes), stream), np.flatnonzero(table.n_levels == 0)
     columns = progress(zip(numeric.tolist(), limits, strict=True), total=len(numeric), unit="columns")
-    return [node.greedy_cuts(node.feature(attribute), lookahead, limit)[1] for attribute, limit in columns]
+    return [node.greedy_cuts(attribute, lookahead, limit) for attribute, limit in columns]

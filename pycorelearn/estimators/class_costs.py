@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 
 
 def ordered_sum(values: Floats) -> Floats:
@@ -33,8 +33,24 @@ def expected_costs(priors: Floats, costs: Floats) -> Floats:
 
 
 def shares_of_expected_cost(priors: Floats, costs: Floats) -> Floats:
+    _fill_shares(read_only(priors), read_only(costs), shares := np.empty(len(priors)))
+    return shares
+
+
+@routine
+def fill_shares_of_expected_cost(priors: Floats, costs: Floats, shares: Floats) -> None:
     """Each class's part of the expected cost; its prior, if no error can cost anything."""
-    with np.errstate(all="ignore"):
-        parts = priors * expected_costs(priors, costs)
-        shares = parts / ordered_sum(parts)
-    return shares if ((shares >= 0) & (shares <= 1)).all() else priors
+    expected_cost, are_shares = 0.0, True
+    for true in range(len(priors)):
+        cost = 0.0
+        for other in range(len(priors)):
+            cost += priors[other] * costs[true, other] if other != true else 0.0
+        shares[true] = priors[true] * (cost / (1.0 - priors[true]))
+        expected_cost += shares[true]
+    for label in range(len(priors)):
+        are_shares &= 0 <= shares[label] / expected_cost <= 1
+    for label in range(len(priors)):
+        shares[label] = shares[label] / expected_cost if are_shares else priors[label]
+
+
+_fill_shares = kernel(fill_shares_of_expected_cost)

@@ -72,12 +72,12 @@ def description_gain(counts: Floats, context: ScoreContext) -> float:
 def description_gain_of_some(
     counts: Floats, branches: Ints, n_branches: int, no_rows: Floats, context: ScoreContext
 ) -> float:
-    """The same to the last bit, from the counts of only those `branches`, ascending, that have rows."""
+    """The same to the last bit, from the counts of only the `branches` with rows, ascending and counted from 1."""
     weight, of_empty = sum_branches(counts, context.totals), _description_length(no_rows, context.log2_factorials)
     after, n_done = 0.0, 0
     for i in range(len(counts)):
-        after = add_repeatedly(after, of_empty, branches[i] - n_done)
-        after, n_done = after + _description_length(counts[i], context.log2_factorials), branches[i] + 1
+        after = add_repeatedly(after, of_empty, branches[i] - 1 - n_done)
+        after, n_done = after + _description_length(counts[i], context.log2_factorials), branches[i]
     after = add_repeatedly(after, of_empty, n_branches - n_done)
     return (_description_length(context.totals, context.log2_factorials) - after) / weight
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel, read_only
+from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn.random.r_stream import Stream, next_between, uniforms
 
 ALL_ROWS, LOGARITHM, SQUARE_ROOT = 0, -1, -2
@@ -13,16 +13,19 @@ ALL_ROWS, LOGARITHM, SQUARE_ROOT = 0, -1, -2
 def draw_distinct(stream: Stream, population: int, size: int) -> Ints:
     """Positions without replacement, in the order drawn."""
     picks = np.empty(size, dtype=np.int64)
-    pick_and_remove(stream, np.arange(population), picks)
+    _pick_and_remove(stream, np.arange(population), picks)
     return picks
 
 
-@kernel
+@routine
 def pick_and_remove(stream: Stream, remaining: Ints, picks: Ints) -> None:
     for i in range(len(picks)):
         n_left = len(remaining) - i
         place = next_between(stream, 0, n_left)
         picks[i], remaining[place] = remaining[place], remaining[n_left - 1]
+
+
+_pick_and_remove = kernel(pick_and_remove)
 
 
 def draw_with_replacement(stream: Stream, population: int, size: int) -> Ints:
@@ -45,6 +48,17 @@ def evaluation_sample(stream: Stream, n_rows: int, limit: int) -> Ints | slice:
     return draw_distinct(stream, n_rows, limit) if 0 < limit < n_rows else slice(None)
 
 
+@routine
+def fill_evaluation_sample(stream: Stream, items: Ints, limit: int, spare: Ints, sample: Ints) -> int:
+    """The same sample of any items. Returns its size."""
+    for i in range(len(items)):
+        sample[i] = spare[i] = items[i]
+    if not 0 < limit < len(items):
+        return len(items)
+    pick_and_remove(stream, spare[: len(items)], sample[:limit])
+    return limit
+
+
 def relief_sample_size(iterations: int, n_rows: int) -> int:
     if iterations == LOGARITHM:
         return int(math.log(n_rows))
@@ -63,8 +77,8 @@ def sample_by_class(stream: Stream, target: Ints, shares: Floats, size: int) -> 
     return sample[:size]
 
 
-@kernel
-def _fill_by_class(stream: Stream, target: Ints, shares: Floats, size: int, members: Ints, sample: Ints) -> None:
+@routine
+def fill_by_class(stream: Stream, target: Ints, shares: Floats, size: int, members: Ints, sample: Ints) -> None:
     so_far, end = 0.0, 0
     for label, share in enumerate(shares):
         start, limit, n_members = int(so_far * size), int((so_far + share) * size), 0
@@ -75,8 +89,12 @@ def _fill_by_class(stream: Stream, target: Ints, shares: Floats, size: int, memb
         if n_members:
             n_repeated = int(share * size) // n_members * n_members
             for i in range(n_repeated):
-                sample[start + i] = members[i % n_members]
-            end = start + n_repeated + min(max(limit - start - n_repeated, 0), n_members)
+                sample[start + i] = members[i] if i < n_members else sample[start + i - n_members]
+            # Rounding can leave one place more than there are members. CORElearn draws for it, and gets the last again.
+            end = max(limit, start + n_repeated)
             pick_and_remove(stream, members[:n_members], sample[start + n_repeated : end])
     for i in range(end, size):
         sample[i] = next_between(stream, 0, len(target))
+
+
+_fill_by_class = kernel(fill_by_class)

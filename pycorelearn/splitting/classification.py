@@ -18,16 +18,15 @@ from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.sampling import draw_with_replacement, evaluation_sample, sample_by_class
 from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, computed_ramps, nominal_ramps
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature
+from pycorelearn.splitting.candidates import BranchColumns, Candidates, Feature
 from pycorelearn.splitting.compiled.nominal import DivisionRules
+from pycorelearn.splitting.greedy_counts import greedy_rules
 from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import first_best
 from pycorelearn.splitting.setup import ClassificationSetup
 
 # The cut of an attribute that was scored without one. Every row lies left of it.
 _UNCUT = sys.float_info.max
-# A greedy discretization can take the cube of this many steps, during which Python cannot notice Ctrl-C.
-_MOST_CUTS_IN_ONE_CALL = 400
 
 
 class ClassificationNode(NodeScorer):
@@ -115,16 +114,22 @@ class ClassificationNode(NodeScorer):
             return self._setup.count_scorer.divide(feature.level_counts, self.stream)
         return super().best_division(feature)
 
+    def greedy_cuts(self, attribute: int, lookahead: int, max_bins: int = 0) -> Floats:
+        if self._recipe:
+            return super().greedy_cuts(attribute, lookahead, max_bins)
+        self._greedy_scores(np.array([attribute]), lookahead, max_bins)
+        return self._setup.count_scorer.latest_greedy_cuts()
+
     def _best_gap(self, feature: Feature, values: Floats) -> int | None:
         """A sample of one cut needs no score."""
         if self._n_sampled_cuts == 1:
             return int(draw_with_replacement(self.stream, len(values) - 1, 1)[0])
         return super()._best_gap(feature, values)
 
-    def _greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
-        if self._recipe is None and len(candidates) <= _MOST_CUTS_IN_ONE_CALL:
-            return self._setup.count_scorer.greedy_cuts(candidates, between, max_bins, lookahead)
-        return super()._greedy_cuts(candidates, between, max_bins, lookahead)
+    def _greedy_scores(self, attributes: Ints, lookahead: int, max_bins: int = 0) -> Floats:
+        assert self._setup.counting is not None
+        rules = greedy_rules(self._setup.counting[0], self._n_sampled_cuts, lookahead, max_bins)
+        return self._setup.count_scorer.greedy_scores(self.rows, attributes, rules, self.stream)
 
     def _weighted_pairs(self) -> list[WeightedPairs] | None:
         return self._relief.weighted_pairs() if self._recipe else None
@@ -160,8 +165,7 @@ class ClassificationNode(NodeScorer):
     def _score_numbers(self, attributes: Ints, winner_only: bool) -> Floats:
         scorer, settings = self._setup.count_scorer, self._settings
         if not (settings.binary_numeric or settings.binary_evaluation):
-            scores = [self.greedy_cuts(self.feature(each), settings.lookahead)[0] for each in attributes]
-            return np.array([scores, [_UNCUT] * len(attributes)])
+            return np.array([self._greedy_scores(attributes, settings.lookahead), np.full(len(attributes), _UNCUT)])
         if settings.estimator != SAMPLED_MDL or not len(attributes):
             return scorer.score_attributes(self.rows, attributes, winner_only)
         shares = shares_of_expected_cost(self._priors, self._setup.costs)

@@ -182,7 +182,7 @@ class _NodeSearch:
             if n_levels := int(self.table.n_levels[attribute]):
                 edges = np.arange(-1.0, n_levels).tolist()
             else:
-                cuts = self.scorer.greedy_cuts(self.scorer.feature(attribute), self.settings.lookahead)[1]
+                cuts = self.scorer.greedy_cuts(attribute, self.settings.lookahead)
                 edges = [-math.inf, *cuts.tolist(), math.inf]
             terms += [Term(attribute, *ends) for ends in itertools.pairwise(edges)]
         return terms, self._over(Operator.CONJUNCTION, terms).score(self.scorer) if terms else np.empty(0)

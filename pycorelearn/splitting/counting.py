@@ -1,5 +1,6 @@
 """Scoring by an estimator of counts, through the compiled search."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -10,14 +11,15 @@ from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.candidates import Candidates, Cuts, parts
+from pycorelearn.splitting import greedy_counts as greedy
+from pycorelearn.splitting.candidates import Candidates, parts
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, NO_CUT, clear, exact_score, offer_exact
 from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
 from pycorelearn.splitting.compiled.nominal import count_levels, divide_levels, divide_node_levels, score_branches
 from pycorelearn.splitting.compiled.ranks import place_threshold
+from pycorelearn.splitting.compiled.sampled_cuts import new_node_values
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace, offer_attribute
 from pycorelearn.splitting.compiled.two_way import TwoWayColumns, new_two_way_columns, score_and_overwrite
-from pycorelearn.splitting.greedy_counts import pick_cuts
 
 # Rows times attributes in one call: a fraction of a second, after which Python can notice Ctrl-C.
 _VALUES_PER_CALL = 4_000_000
@@ -64,11 +66,25 @@ class CountScorer:
             _score_tables(candidates.counts(part), self._estimator, self._context, scores[part])
         return scores
 
-    def greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
-        feature, limits = candidates.feature, (int(max_bins), int(lookahead))
-        tried, placed = feature.known.searchsorted([candidates.cuts, between], "right")
-        score, picks = pick_cuts(feature.counts_below, tried, placed, *limits, self._estimator, self._context)
-        return score, np.sort(between[picks])
+    def greedy_scores(self, rows: Ints, attributes: Ints, rules: greedy.GreedyRules, stream: Stream) -> Floats:
+        """Those of the numeric attributes' best discretizations."""
+        entries, attributes = (
+            pack(rows.astype(np.int64), self._table.target[rows].astype(np.int64), 1),
+            read_only(attributes),
+        )
+        scores, n_done = np.empty(len(attributes)), -1
+        arguments = rules, self._search, self._estimator, self._context, stream, self._work, self._bins, scores
+        while n_done < len(attributes):
+            n_done = greedy.score_columns(entries, attributes, n_done, *arguments, _VALUES_PER_CALL)
+        return scores
+
+    def latest_greedy_cuts(self) -> Floats:
+        """Those of the last attribute that `greedy_scores` was given, ascending."""
+        return np.sort(self._bins.thresholds[: self._bins.progress[greedy.N_BEST]])
+
+    @functools.cached_property
+    def _bins(self) -> greedy.Discretization:
+        return greedy.new_discretization(new_node_values(self._table.n_rows, self._table.n_classes))
 
     def divide(self, level_counts: Floats, stream: Stream) -> Bools:
         levels, search = self._work.levels, self._search

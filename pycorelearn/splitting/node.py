@@ -112,12 +112,13 @@ class NodeScorer(ABC):
             return searches.greedy_division(feature, min_side, self.score_candidates)[1]
         return searches.best_of_all_divisions(feature, min_side, self.score_candidates)
 
-    def greedy_cuts(self, feature: Feature, lookahead: int, max_bins: int = 0) -> tuple[float, Floats]:
-        """The score and the ascending cuts of a numeric feature's best discretization. 0 sets no limit."""
+    def greedy_cuts(self, attribute: int, lookahead: int, max_bins: int = 0) -> Floats:
+        """The ascending cuts of a numeric attribute's best discretization. 0 sets no limit."""
+        feature = self.feature(attribute)
         values = feature.distinct()
         gaps = searches.sample_gaps(values, self._n_sampled_cuts, self.stream)
         below = values[gaps]
-        return self._greedy_cuts(Cuts(feature, below), midpoints(below, values[gaps + 1]), max_bins, lookahead)
+        return self._greedy_cuts(Cuts(feature, below), midpoints(below, values[gaps + 1]), max_bins, lookahead)[1]
 
     def score_as_binary(self, features: Iterable[Feature]) -> Floats:
         """Each feature's score is that of the best of a few of its two-way splits."""

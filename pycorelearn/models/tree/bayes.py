@@ -38,8 +38,8 @@ class BayesLeaf:
         """With any binning. The greedy one may draw from the node's stream."""
         if settings.bayes_discretization != Binning.GREEDY:
             return cls.on_rows(table, node.rows, settings)
-        features, lookahead = map(node.feature, range(table.n_attributes)), settings.estimation.lookahead
-        cuts = [_NO_CUTS if each.n_levels else node.greedy_cuts(each, lookahead)[1] for each in features]
+        columns, lookahead = enumerate(table.n_levels.tolist()), settings.estimation.lookahead
+        cuts = [_NO_CUTS if levels else node.greedy_cuts(attribute, lookahead) for attribute, levels in columns]
         return cls._counted(table, node.rows, cuts)
 
     @classmethod

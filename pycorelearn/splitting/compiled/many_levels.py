@@ -20,6 +20,21 @@ def is_mostly_empty(n_levels: int, n_entries: int) -> bool:
 
 
 @routine
+def count_by_rank(entries: Ints, ranks: Ints, top_rank: int, work: CutWorkspace, found: Ints, counts: Floats) -> int:
+    """Put the ranks that occur in `found`, ascending, and return their number. An empty row follows their `counts`."""
+    keys, n_found, latest = work.keys[: gather_keys(entries, ranks, work.keys)], 0, MISSING_RANK
+    sort_keys(keys, top_rank, work.spare, work.cells)
+    for cell in range((min(len(keys), top_rank) + 1) * counts.shape[1]):
+        counts.flat[cell] = 0.0
+    for key in keys:
+        if head_of(key) != MISSING_RANK:
+            n_found, latest = n_found + (head_of(key) != latest), head_of(key)
+            found[n_found - 1] = latest
+            counts[n_found - 1, class_of(key)] += count_of(key)
+    return n_found
+
+
+@routine
 def score_occupied_levels(
     entries: Ints,
     ranks: Ints,
@@ -27,20 +42,12 @@ def score_occupied_levels(
     estimator: Estimator,
     context: ScoreContext,
     work: CutWorkspace,
-    levels: Ints,
+    occupied: Ints,
 ) -> float:
-    """What `score_branches` gives for all levels. `counts` [level, class] and `levels` are scratch space."""
-    keys, n_occupied, latest = work.keys[: gather_keys(entries, ranks, work.keys)], 0, MISSING_RANK
-    sort_keys(keys, len(counts), work.spare, work.cells)
-    for cell in range((len(keys) + 1) * counts.shape[1]):
-        counts.flat[cell] = 0.0
-    for key in keys:
-        if head_of(key) != MISSING_RANK:
-            n_occupied, latest = n_occupied + (head_of(key) != latest), head_of(key)
-            levels[n_occupied - 1] = latest - 1
-            counts[n_occupied - 1, class_of(key)] += count_of(key)
+    """What `score_branches` gives for all levels. `counts` [level, class] and `occupied` are scratch space."""
+    n_occupied = count_by_rank(entries, ranks, len(counts), work, occupied, counts)
     if n_occupied < 2:
         return NO_SPLIT
     if len(context.log2_factorials):  # only MDL has them
-        return description_gain_of_some(counts[:n_occupied], levels, len(counts), counts[n_occupied], context)
+        return description_gain_of_some(counts[:n_occupied], occupied, len(counts), counts[n_occupied], context)
     return estimator(counts[: n_occupied + 1], context)
