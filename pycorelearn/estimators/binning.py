@@ -4,7 +4,22 @@ import math
 
 import numpy as np
 
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, inlined, kernel
+
+
+@inlined
+def midpoint(low: float, high: float) -> float:
+    return (low + high) / 2.0 if math.isfinite(low + high) else low / 2.0 + high / 2.0
+
+
+@kernel
+def drop_repeats(ascending: Floats) -> int:
+    """Move the distinct values to the front, and return their number."""
+    n_distinct = min(len(ascending), 1)
+    for i in range(1, len(ascending)):
+        ascending[n_distinct] = ascending[i]
+        n_distinct += ascending[i] != ascending[n_distinct - 1]
+    return n_distinct
 
 
 def midpoints(low: Floats, high: Floats) -> Floats:

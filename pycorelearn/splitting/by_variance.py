@@ -7,6 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only
 from pycorelearn.data.table import Table
+from pycorelearn.estimators.binning import drop_repeats
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
 from pycorelearn.estimators.regression.settings import RegressionScoring
@@ -109,13 +110,11 @@ def _score_as_binary(
 @kernel
 def _sample_cuts(column: Floats, n_sampled: int, stream: Stream) -> Floats:
     """Some of the distinct values, but never the largest. 0 asks for all."""
-    values, n_known, n_gaps = np.empty(len(column)), 0, 0
+    values, n_known = np.empty(len(column)), 0
     for value in column:
         values[n_known], n_known = value, n_known + (not math.isnan(value))
     sort_pairs(values[:n_known], np.empty(n_known, dtype=np.int64))
-    for i in range(1, n_known):
-        n_gaps += values[i] != values[n_gaps]
-        values[n_gaps] = values[i]
+    n_gaps = max(drop_repeats(values[:n_known]) - 1, 0)
     gaps = sample_or_all(stream, n_gaps, n_sampled or n_gaps)
     cuts = np.empty(len(gaps))
     for i, gap in enumerate(gaps):

@@ -13,6 +13,7 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.errors import OptionError
+from pycorelearn.estimators.binning import drop_repeats
 from pycorelearn.estimators.regression.sample import ColumnBatch
 
 MAX_EXHAUSTIVE_LEVELS = 22
@@ -38,12 +39,12 @@ class Feature:
     @functools.cached_property
     def order(self) -> Ints:
         """The rows of the `known` values."""
-        return np.argsort(self.values)[: len(self.known)]
+        return self.values.argsort()[: len(self.known)]
 
     def distinct(self, n_at_ends: float = 0.0) -> Floats:
         """The distinct values, ascending, without those of so many rows at either end."""
-        inner = self.known[int(n_at_ends + 0.5) : max(int(len(self.known) - n_at_ends), 0)]
-        return inner[np.append(True, inner[1:] != inner[:-1])[: len(inner)]]
+        inner = self.known[int(n_at_ends + 0.5) : max(int(len(self.known) - n_at_ends), 0)].copy()
+        return inner[: drop_repeats(inner)]
 
     @functools.cached_property
     def counts_below(self) -> Floats:

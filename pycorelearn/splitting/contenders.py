@@ -27,20 +27,31 @@ class CutFilter:
         if not math.isfinite(self._error):
             return np.arange(len(cuts))
         gains = self._gains(cuts)
-        return np.flatnonzero(gains >= gains.max() - 2 * self._error)
+        return (gains >= gains[gains.argmax()] - 2 * self._error).nonzero()[0]
 
     def _gains(self, cuts: Cuts) -> Floats:
         """The scores, but for an amount that all have in common."""
         feature, n_known = cuts.feature, len(cuts.feature.known)
-        ranks = np.full(len(feature.values), n_known)
-        ranks[feature.order] = np.arange(n_known)
-        bins = np.where(ranks < n_known, cuts.fixed.searchsorted(feature.values), _MISSING)
-        labels = np.zeros_like(ranks) if feature.labels is None else feature.labels.astype(np.int64)
+        ranks, bins = _place_rows(read_only(feature.values), feature.order, cuts.fixed)
+        labels = np.zeros(len(ranks), np.int64) if feature.labels is None else feature.labels.astype(np.int64)
         steps, with_missing = np.zeros(n_known + 1), np.zeros((n_known + 1, feature.n_classes))
         for queries, rows, weights, _ in self._blocks:
             _tally(read_only(queries), read_only(rows), weights, ranks, bins, labels, steps, with_missing)
-        gains = np.cumsum(steps)[feature.known.searchsorted(cuts.cuts, "right") - 1]
+        gains = steps.cumsum()[feature.known.searchsorted(cuts.cuts, "right") - 1]
         return gains - _missing_agreement(cuts, with_missing) if n_known < len(ranks) else gains
+
+
+@kernel
+def _place_rows(values: Floats, order: Ints, fixed: Floats) -> tuple[Ints, Ints]:
+    """[row]: its rank, which is the same for all missing values and the last, and its bin between the `fixed` cuts."""
+    ranks, bins, n_below = np.empty(len(values), np.int64), np.empty(len(values), np.int64), 0
+    for row in range(len(values)):
+        ranks[row], bins[row] = len(order), _MISSING
+    for rank, row in enumerate(order):
+        while n_below < len(fixed) and fixed[n_below] < values[row]:
+            n_below += 1
+        ranks[row], bins[row] = rank, n_below
+    return ranks, bins
 
 
 @kernel

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
-from pycorelearn.estimators.binning import midpoints
+from pycorelearn.estimators.binning import midpoint, midpoints
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.regression.sample import ColumnBatch
 from pycorelearn.estimators.relief.pairs import WeightedPairs
@@ -99,7 +99,7 @@ class NodeScorer(ABC):
         """The best of a sample of the cuts that leave enough rows on each side. If none, a cut below all values."""
         values = feature.distinct(min(self._rules.min_side, len(self.rows)))
         gap = self._best_gap(feature, values) if len(values) > 1 else None
-        return NO_SPLIT if gap is None else float(midpoints(values[gap], values[gap + 1]))
+        return NO_SPLIT if gap is None else midpoint(*values[gap : gap + 2].tolist())
 
     def best_division(self, feature: Feature) -> Bools:
         """The levels that go left. The more levels there are, the cheaper the search."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, inlined, kernel
+from pycorelearn.estimators.counts import total
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.regression.variance import MeanSquaredError
@@ -43,12 +44,6 @@ class _Sums(NamedTuple):
     in_column: Floats  # [neighbourhood, column]
     in_both: Floats  # [neighbourhood, column]
 
-    def scores(self, n_queries: int) -> Floats:
-        """The chance that a column differs where the target does, less the chance where it does not."""
-        in_target = self.in_target[:, None]
-        with np.errstate(all="ignore"):
-            return self.in_both / in_target - (self.in_column - self.in_both) / (n_queries - in_target)
-
 
 @plugins.estimator("RReliefFexpRank")
 class RankedRelief(RegressionEstimator):
@@ -78,17 +73,11 @@ class RankedRelief(RegressionEstimator):
         if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
             return None
         blocks = list(self._pairs(np.arange(n_rows)))
-        with np.errstate(all="ignore"):
-            shares = [each.weights / each.weights.sum(axis=1, keepdims=True) for each in blocks]
-            in_target = sum(
-                float((own * each.target_differences).sum()) for own, each in zip(shares, blocks, strict=True)
-            )
+        in_target = sum(map(_mean_target_differences, blocks))
         # Near either end, the rounding of this sum would count for too much in the score.
         if not _CLEAR_SHARE < in_target / n_rows < 1 - _CLEAR_SHARE:
             return None
-        for own, each in zip(shares, blocks, strict=True):
-            own *= each.target_differences / in_target - (1 - each.target_differences) / (n_rows - in_target)
-        return [WeightedPairs(each.queries, each.rows, own) for own, each in zip(shares, blocks, strict=True)]
+        return [WeightedPairs(each.queries, each.rows, _pair_weights(each, in_target, n_rows)) for each in blocks]
 
     def _wanted_neighbours(self) -> int:
         """0 stands for all."""
@@ -98,10 +87,11 @@ class RankedRelief(RegressionEstimator):
         sums = self._summed(columns, queries, n_neighbourhoods=1)
         in_target = max(sums.in_target[0], NEGLIGIBLE)
         sums.in_target[0] = len(queries) - NEGLIGIBLE if in_target + NEGLIGIBLE > len(queries) else in_target
-        return sums.scores(len(queries))[0]
+        return _highest_scores(sums, len(queries), math.nan)
 
     def _summed(self, columns: Columns, queries: Ints, n_neighbourhoods: int) -> _Sums:
-        sums = _Sums(np.zeros(n_neighbourhoods), *np.zeros((2, n_neighbourhoods, columns.values.shape[1])))
+        shape = n_neighbourhoods, columns.values.shape[1]
+        sums = _Sums(np.zeros(n_neighbourhoods), np.zeros(shape), np.zeros(shape))
         for pairs in self._pairs(queries):
             _add_means(columns, pairs, sums)
         return sums
@@ -131,12 +121,11 @@ class RankedRelief(RegressionEstimator):
         return n_queries == len(self.sample.rows) and n_queries * self._n_neighbours() <= _MOST_NEIGHBOURS_KEPT
 
     def _search(self, queries: Ints) -> Iterator[_Pairs]:
-        k = self._n_neighbours()
-        settings, target = self.sample.settings, columns_of(self.sample.target[None], self.sample.target_ramp)
+        k, sample, settings = self._n_neighbours(), self.sample, self.sample.settings
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
             rows = np.empty((len(found.queries), k), dtype=np.int64)
             distances, in_target = np.empty(rows.shape), np.empty(rows.shape)
-            _pair_up(found, target, rows, distances, in_target)
+            _pair_up(found, sample.all_targets, sample.rows, rows, distances, in_target)
             yield _Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
 
@@ -181,7 +170,7 @@ class BestRelief(RankedRelief):
 
     def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
         sums = self._summed(columns, queries, n_neighbourhoods=len(columns.values) - 1)
-        return np.fmax.reduce(sums.scores(len(queries)), axis=0, initial=-1.0)
+        return _highest_scores(sums, len(queries), -1.0)
 
 
 @plugins.estimator("RReliefFwithMSE")
@@ -220,14 +209,16 @@ def _weights(distances: Floats, weighing: Weighing, rank_width: float) -> Floats
 
 
 @kernel
-def _pair_up(found: Neighbours, target: Columns, rows: Ints, distances: Floats, target_differences: Floats) -> None:
-    """Turn each query's nearest rows, itself among them, into its neighbours."""
+def _pair_up(
+    found: Neighbours, targets: Columns, in_table: Ints, rows: Ints, distances: Floats, target_differences: Floats
+) -> None:
+    """Turn each query's nearest rows, itself among them, into its neighbours. `targets` are the whole table's."""
     for i, query in enumerate(found.queries):
         for rank in range(rows.shape[1]):
             # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
             place = 0 if found.rows[i, rank + 1] == query else rank + 1
             rows[i, rank], distances[i, rank] = found.rows[i, place], found.distances[i, place]
-            differences(target, query, rows[i, rank], target_differences[i, rank:])
+            differences(targets, in_table[query], in_table[rows[i, rank]], target_differences[i, rank:])
 
 
 @inlined
@@ -265,3 +256,44 @@ def _add_means(columns: Columns, pairs: _Pairs, sums: _Sums) -> None:
             weight += pairs.weights[i, rank]
             if rank >= first_counted:
                 _add_mean(own, in_target, weight, sums, rank - first_counted)
+
+
+@kernel
+def _highest_scores(sums: _Sums, n_queries: int, at_least: float) -> Floats:
+    """[column]: the chance that it differs where the target does, less the chance where it does not.
+
+    Of several neighbourhoods the best counts. NaN, also for `at_least`, yields to any number.
+    """
+    scores = np.empty(sums.in_both.shape[1])
+    for column in range(len(scores)):
+        scores[column] = at_least
+    for size, in_target in enumerate(sums.in_target):
+        in_column, in_both = sums.in_column[size], sums.in_both[size]
+        for column in range(len(scores)):
+            score = in_both[column] / in_target - (in_column[column] - in_both[column]) / (n_queries - in_target)
+            scores[column] = score if score > scores[column] or math.isnan(scores[column]) else scores[column]
+    return scores
+
+
+@kernel
+def _mean_target_differences(pairs: _Pairs) -> float:
+    """Summed over the queries."""
+    summed = 0.0
+    for i in range(len(pairs.queries)):
+        weighted = 0.0
+        for rank in range(pairs.rows.shape[1]):
+            weighted += pairs.weights[i, rank] * pairs.target_differences[i, rank]
+        summed += weighted / total(pairs.weights[i])
+    return summed
+
+
+@kernel
+def _pair_weights(pairs: _Pairs, in_target: float, n_queries: int) -> Floats:
+    """[query, rank]: what a column's difference in the pair adds to its score."""
+    weights, if_differs, if_equal = np.empty(pairs.rows.shape), 1.0 / in_target, -1.0 / (n_queries - in_target)
+    for i in range(len(pairs.queries)):
+        per_weight = 1.0 / total(pairs.weights[i])
+        for rank in range(pairs.rows.shape[1]):
+            differs = pairs.target_differences[i, rank]
+            weights[i, rank] = pairs.weights[i, rank] * per_weight * (differs * if_differs + (1 - differs) * if_equal)
+    return weights

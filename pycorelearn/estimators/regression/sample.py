@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.sampling import evaluation_sample
-from pycorelearn.neighbours.differences import Ramps, ramps_of
+from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, ramps_of
 from pycorelearn.random.r_stream import Stream
 
 # CORElearn's stand-in for zero, wherever it divides by a weight or a range.
@@ -51,7 +51,7 @@ class NodeSample:
     stream: Stream
     # Of the whole table, so that a difference counts the same in every node.
     ramps: Ramps
-    target_ramp: Ramps
+    all_targets: Columns
     node_rows: Ints
     node_weights: Floats
     rows: Ints
@@ -66,13 +66,15 @@ class NodeSample:
         ramps = ramps_of(table.values, table.n_levels, *shares)
         target_ramp = ramps_of(table.target[None], np.zeros(1, dtype=np.int64), *shares)
         rows, weights = read_only(np.arange(table.n_rows)), read_only(np.ones(table.n_rows))
-        return cls(table, settings, stream, ramps, target_ramp, rows, weights, rows, weights)
+        return cls(
+            table, settings, stream, ramps, columns_of(table.target[None], target_ramp), rows, weights, rows, weights
+        )
 
     def within(self, rows: Ints, weights: Floats) -> Self:
         """The sample on which the attributes are scored in a node with these rows."""
         places = evaluation_sample(self.stream, len(rows), self.settings.n_evaluation_rows)
-        chosen: dict[str, Any] = {"rows": read_only(rows[places]), "weights": read_only(weights[places])}
-        return replace(self, node_rows=rows, node_weights=weights, **chosen)
+        shared = self.table, self.settings, self.stream, self.ramps, self.all_targets
+        return type(self)(*shared, rows, weights, read_only(rows[places]), read_only(weights[places]))
 
     @cached_property
     def attributes(self) -> ColumnBatch:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pycorelearn import plugins
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn.estimators.binning import midpoint
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
@@ -85,8 +86,7 @@ def search_columns(
             for item in items[:n_left]:
                 goes_left[item] = True
         elif n_left:
-            middle = (keys[n_left] + keys[n_left - 1]) / 2.0
-            cuts[c] = middle if math.isfinite(middle) else keys[n_left] / 2.0 + keys[n_left - 1] / 2.0
+            cuts[c] = midpoint(keys[n_left - 1], keys[n_left])
 
 
 @routine

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn.estimators.relief.recipes import ReliefRecipe, Weighing
 from pycorelearn.neighbours.index import Neighbours
 
@@ -60,27 +60,36 @@ def _weigh_by_rank(distances: Floats, first_slot: Ints, variance: float, weights
 
 def terms_of_nearest(blocks: Iterable[Neighbours], target: Ints, factors: Floats, one_sum: bool) -> Iterator[Terms]:
     """One hit and one miss a query. A query that has none reuses the previous query's, as in CORElearn."""
-    latest = np.full((1, 2), -1)
+    latest = np.array([-1, -1])
+    first_slot, sides = (np.array([0, 2]), [MISSES]) if one_sum else (np.arange(3), [HITS, MISSES])
     for found in blocks:
-        queries, own = found.queries, target[found.queries]
-        rows = np.vstack([latest, _nearest_hit_and_miss(found, own)])
-        last_found = np.maximum.accumulate(np.where(rows >= 0, np.arange(len(rows))[:, None], 0))
-        rows = np.take_along_axis(rows, last_found, axis=0)[1:]
-        latest = rows[-1:]
-        weights = np.column_stack([np.full(len(own), -1.0 if one_sum else 1.0), factors[own, 0]])
-        weights[(rows < 0) | (rows == queries[:, None])] = 0.0
-        first_slot, sides = (np.array([0, 2]), [MISSES]) if one_sum else (np.arange(3), [HITS, MISSES])
-        counts, all_sides = np.tile(np.diff(first_slot), (len(own), 1)), np.tile(sides, (len(own), 1))
-        yield Terms(queries, np.maximum(rows, 0), weights, counts, first_slot, np.ones(counts.shape), all_sides, False)
+        rows, weights = np.empty((len(found.queries), 2), dtype=np.int64), np.empty((len(found.queries), 2))
+        _pair_with_nearest(found, target, -1.0 if one_sum else 1.0, read_only(factors[:, 0]), latest, rows, weights)
+        shape = len(rows), len(sides)
+        counts, all_sides = np.full(shape, 2 // len(sides)), np.full(shape, sides)
+        yield Terms(found.queries, rows, weights, counts, first_slot, np.ones(shape), all_sides, False)
 
 
-def _nearest_hit_and_miss(found: Neighbours, own: Ints) -> Ints:
-    """[query, HITS or MISSES]: the nearest such row, the first on a tie, or -1."""
-    classes = np.flatnonzero(np.diff(found.first_slot))
-    present, is_hit = found.counts[:, classes] > 0, own[:, None] == classes
-    nearest = []
-    for eligible in (present & is_hit, present & ~is_hit):
-        distances = np.where(eligible, found.distances, np.inf)
-        rows = np.where(distances == distances.min(axis=1, keepdims=True), found.rows, np.iinfo(np.int64).max)
-        nearest.append(np.where(eligible.any(axis=1), rows.min(axis=1), -1))
-    return np.column_stack(nearest)
+@kernel
+def _pair_with_nearest(
+    found: Neighbours, target: Ints, hit_weight: float, miss_weights: Floats, latest: Ints, rows: Ints, weights: Floats
+) -> None:
+    """`latest` is by side, and the last two are [query, side]."""
+    for i, query in enumerate(found.queries):
+        for side in (HITS, MISSES):
+            nearest = _nearest(found, i, target[query], side == HITS)
+            latest[side] = row = nearest if nearest >= 0 else latest[side]
+            weight = hit_weight if side == HITS else miss_weights[target[query]]
+            rows[i, side], weights[i, side] = max(row, 0), weight if row >= 0 and row != query else 0.0
+
+
+@routine
+def _nearest(found: Neighbours, i: int, own: int, is_hit: bool) -> int:
+    """The nearest row of the query's `own` class or of any other, the first on a tie, or -1."""
+    nearest, least = -1, math.inf
+    for label in range(found.counts.shape[1]):
+        if found.counts[i, label] and (label == own) == is_hit:
+            row, distance = found.rows[i, found.first_slot[label]], found.distances[i, found.first_slot[label]]
+            if nearest < 0 or distance < least or (distance == least and row < nearest):
+                nearest, least = row, distance
+    return nearest

@@ -19,7 +19,8 @@ from pycorelearn.splitting.constructs import Construct, Operator
 from pycorelearn.trees.pruning import by_mean_error, cheaper, nodes_to_prune
 from pycorelearn.trees.single import ROOT, cut_back
 
-_ROWS_PER_BLOCK = 100_000
+# Errors are worked out for several nodes at once, in arrays that fit the processor's cache.
+_ROWS_PER_BLOCK = 10_000
 
 _Subtree = tuple[float, int]  # its summed squared error, and its number of leaves
 
@@ -45,9 +46,12 @@ def _m_estimates(grown: ModelTree, leaves: Leaves, m: float) -> Floats:
     nodes, target = grown.nodes, leaves.table.target
     constants = np.clip(nodes.coefficients[:, -1], nodes.lowest, nodes.highest)
     overall = target.var() + (constants - target.mean()) ** 2
-    varying = np.flatnonzero(nodes.coefficients[:, :-1].any(axis=1) | leaves.settings.is_local).tolist() if m else []
-    for node in progress(varying, total=len(varying), unit="nodes"):
-        overall[node] = np.mean(leaves.errors(nodes, grown.members, node, grown.members.of(ROOT)) ** 2)
+    varying = np.flatnonzero((nodes.coefficients[:, :-1].any(axis=1) | leaves.settings.is_local) & (m != 0))
+    per_block, all_rows = max(_ROWS_PER_BLOCK // len(target), 1), np.arange(len(target))
+    blocks = [varying[start : start + per_block] for start in range(0, len(varying), per_block)]
+    for block in progress(blocks, total=len(blocks), unit="blocks"):
+        errors = leaves.errors(nodes, grown.members, block.repeat(len(target)), np.tile(all_rows, len(block)))
+        overall[block] = np.mean(errors.reshape(len(block), -1) ** 2, axis=1)
     with np.errstate(over="ignore"):
         return (m * overall + nodes.weight * nodes.squared_error) / (m + nodes.weight)
 
