@@ -15,6 +15,7 @@ from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.errors import OptionError
 from pycorelearn.estimators.binning import drop_repeats
 from pycorelearn.estimators.regression.sample import ColumnBatch
+from pycorelearn.estimators.regression.variance import NO_DIVISIONS
 
 MAX_EXHAUSTIVE_LEVELS = 22
 
@@ -87,7 +88,7 @@ class Cuts:
 
     def tests(self, part: slice) -> tuple[Floats, Bools]:
         """Two-way candidates in the form that both kinds share: their cuts, and their levels that go left."""
-        return self.cuts[part], np.empty((0, 0), dtype=np.bool_)
+        return self.cuts[part], NO_DIVISIONS
 
     def counts(self, part: slice) -> Floats:
         """[candidate, branch, class]"""

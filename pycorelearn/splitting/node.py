@@ -132,7 +132,7 @@ class NodeScorer(ABC):
 
     def _best_gap(self, feature: Feature, values: Floats) -> int | None:
         gaps = searches.sample_gaps(values, self._n_sampled_cuts, self.stream)
-        places = self._contenders(Cuts(feature, values[gaps]))
+        places = self._finalists(Cuts(feature, values[gaps]))
         if len(places) == 1 < len(gaps):
             return int(gaps[places[0]])
         best = searches.first_best(self.score_candidates(Cuts(feature, values[gaps[places]])))
@@ -146,6 +146,10 @@ class NodeScorer(ABC):
         places, scores = self._contenders(discretizations), np.full(len(discretizations), np.nan)
         scores[places] = self.score_candidates(replace(discretizations, cuts=discretizations.cuts[places]))
         return scores
+
+    def _finalists(self, cuts: Cuts) -> Ints:
+        """As `_contenders`, but a lone one will not be scored."""
+        return self._contenders(cuts)
 
     def _contenders(self, cuts: Cuts) -> Ints:
         is_worth_it = len(cuts) >= _FEWEST_CUTS_TO_FILTER

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats
+from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
@@ -69,6 +69,13 @@ class RegressionNode(NodeScorer):
         if 2 < feature.n_levels <= self._rules.max_greedy:
             return super().best_division(feature)
         return quirks.lone_regression_division(feature, self._settings.min_side, self)
+
+    def _finalists(self, cuts: Cuts) -> Ints:
+        if len(cuts) > 1 and (rough := self._estimator.rough_scores(cuts.feature.values, cuts.cuts)):
+            scores, error = rough
+            if len(places := (scores >= scores[scores.argmax()] - 2 * error).nonzero()[0]) == 1:
+                return places
+        return super()._finalists(cuts)
 
     def _weighted_pairs(self) -> list[WeightedPairs] | None:
         return self._estimator.weighted_pairs()

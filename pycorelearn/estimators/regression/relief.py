@@ -6,43 +6,37 @@ The variants share one neighbour search and one update, and differ in how many n
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints, inlined, kernel
-from pycorelearn.estimators.counts import total
+from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn.estimators.regression.pair_sums import (
+    Pairs,
+    Sums,
+    add_means,
+    highest_scores,
+    mean_target_differences,
+    pair_up,
+    pair_weights,
+    rough_sums_of_cuts,
+)
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import RegressionScoring
-from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.regression.variance import NO_DIVISIONS, MeanSquaredError
 from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.relief.recipes import Weighing
 from pycorelearn.estimators.relief.terms import neighbour_weights
 from pycorelearn.estimators.sampling import relief_sample_size, sample_or_all
-from pycorelearn.neighbours.differences import Columns, columns_of, computed_ramps, differences
-from pycorelearn.neighbours.index import Among, NeighbourIndex, Neighbours
+from pycorelearn.neighbours.differences import Columns, columns_of, computed_ramps
+from pycorelearn.neighbours.index import Among, NeighbourIndex
 
 _MOST_NEIGHBOURS_KEPT = 8_000_000
 _ROWS_TO_TRUST_RELIEF = 50.0
 _CLEAR_SHARE = 1e-3
-
-
-class _Pairs(NamedTuple):
-    """A block of queries, each with its neighbours."""
-
-    queries: Ints
-    rows: Ints  # [query, rank]
-    weights: Floats  # [query, rank]
-    target_differences: Floats  # [query, rank]
-
-
-class _Sums(NamedTuple):
-    """Over all queries, how much their neighbours differ from them. The first axis is for several neighbourhoods."""
-
-    in_target: Floats
-    in_column: Floats  # [neighbourhood, column]
-    in_both: Floats  # [neighbourhood, column]
+# Far more than the rounding of sums over the pairs that are kept, divided by that share.
+_ROUGH_ERROR = 1e-6
 
 
 @plugins.estimator("RReliefFexpRank")
@@ -55,7 +49,7 @@ class RankedRelief(RegressionEstimator):
 
     def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
-        self._kept: list[_Pairs] = []
+        self._kept: list[Pairs] = []
 
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
@@ -73,27 +67,39 @@ class RankedRelief(RegressionEstimator):
         if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
             return None
         blocks = list(self._pairs(np.arange(n_rows)))
-        in_target = sum(map(_mean_target_differences, blocks))
-        # Near either end, the rounding of this sum would count for too much in the score.
-        if not _CLEAR_SHARE < in_target / n_rows < 1 - _CLEAR_SHARE:
+        in_target = sum(map(mean_target_differences, blocks))
+        if not _is_clear(in_target, n_rows):
             return None
-        return [WeightedPairs(each.queries, each.rows, _pair_weights(each, in_target, n_rows)) for each in blocks]
+        return [WeightedPairs(each.queries, each.rows, pair_weights(each, in_target, n_rows)) for each in blocks]
+
+    def rough_scores(self, values: Floats, cuts: Floats) -> tuple[Floats, float] | None:
+        n_rows = len(values)
+        if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
+            return None
+        if np.count_nonzero(np.isnan(values)):
+            return None
+        sums = rough_sums_of_cuts(list(self._pairs(np.arange(n_rows))), values, cuts, self._n_neighbourhoods())
+        is_clear = _is_clear(sums.in_target.min(), n_rows) and _is_clear(sums.in_target.max(), n_rows)
+        return (highest_scores(sums, n_rows, -1.0), _ROUGH_ERROR) if is_clear else None
+
+    def _n_neighbourhoods(self) -> int:
+        return 1
 
     def _wanted_neighbours(self) -> int:
         """0 stands for all."""
         return self.sample.settings.n_ranked_neighbours
 
     def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
-        sums = self._summed(columns, queries, n_neighbourhoods=1)
+        sums = self._summed(columns, queries)
         in_target = max(sums.in_target[0], NEGLIGIBLE)
         sums.in_target[0] = len(queries) - NEGLIGIBLE if in_target + NEGLIGIBLE > len(queries) else in_target
-        return _highest_scores(sums, len(queries), math.nan)
+        return highest_scores(sums, len(queries), math.nan)
 
-    def _summed(self, columns: Columns, queries: Ints, n_neighbourhoods: int) -> _Sums:
-        shape = n_neighbourhoods, columns.values.shape[1]
-        sums = _Sums(np.zeros(n_neighbourhoods), np.zeros(shape), np.zeros(shape))
+    def _summed(self, columns: Columns, queries: Ints) -> Sums:
+        shape = self._n_neighbourhoods(), columns.values.shape[1]
+        sums = Sums(np.zeros(shape[0]), np.zeros(shape), np.zeros(shape))
         for pairs in self._pairs(queries):
-            _add_means(columns, pairs, sums)
+            add_means(columns, pairs, sums)
         return sums
 
     def _comparable(self, batch: ColumnBatch) -> Columns:
@@ -106,7 +112,7 @@ class RankedRelief(RegressionEstimator):
     def _index(self) -> NeighbourIndex:
         return NeighbourIndex(columns_of(self.sample.attributes.values, self.sample.ramps))
 
-    def _pairs(self, queries: Ints) -> Iterable[_Pairs]:
+    def _pairs(self, queries: Ints) -> Iterable[Pairs]:
         """A tree scores the attributes and then the winner's splits, and one search serves both where it can."""
         if not self._can_keep(len(queries)):
             return self._search(queries)
@@ -120,13 +126,13 @@ class RankedRelief(RegressionEstimator):
     def _can_keep(self, n_queries: int) -> bool:
         return n_queries == len(self.sample.rows) and n_queries * self._n_neighbours() <= _MOST_NEIGHBOURS_KEPT
 
-    def _search(self, queries: Ints) -> Iterator[_Pairs]:
+    def _search(self, queries: Ints) -> Iterator[Pairs]:
         k, sample, settings = self._n_neighbours(), self.sample, self.sample.settings
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
             rows = np.empty((len(found.queries), k), dtype=np.int64)
             distances, in_target = np.empty(rows.shape), np.empty(rows.shape)
-            _pair_up(found, sample.all_targets, sample.rows, rows, distances, in_target)
-            yield _Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
+            pair_up(found, sample.all_targets, sample.rows, rows, distances, in_target)
+            yield Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
 
 @plugins.estimator("RReliefFequalK")
@@ -165,12 +171,15 @@ class BestRelief(RankedRelief):
     def _wanted_neighbours(self) -> int:
         return 0
 
+    def _n_neighbourhoods(self) -> int:
+        return len(self.sample.rows) - 1
+
     def weighted_pairs(self) -> None:
         return None
 
     def _score_batch(self, columns: Columns, queries: Ints) -> Floats:
-        sums = self._summed(columns, queries, n_neighbourhoods=len(columns.values) - 1)
-        return _highest_scores(sums, len(queries), -1.0)
+        sums = self._summed(columns, queries)
+        return highest_scores(sums, len(queries), -1.0)
 
 
 @plugins.estimator("RReliefFwithMSE")
@@ -186,17 +195,37 @@ class ReliefWithError(RegressionEstimator):
         return RankedRelief.used_fields(settings)
 
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
-        relief, error = (_stretched(part.score(batches).scores) for part in (self._relief, self._error))
+        scores = self._blended(self._relief.score(batches).scores, self._error.score(batches).scores)
+        return Scores(scores, np.full(len(scores), np.nan))
+
+    def rough_scores(self, values: Floats, cuts: Floats) -> tuple[Floats, float] | None:
+        if (relief := self._relief.rough_scores(values, cuts)) is None:
+            return None
+        scores, error = relief
+        # Stretching moves a score by the errors of both ends too, and magnifies them.
+        error = 4 * error / max(float(scores.max() - scores.min()) - 2 * error, error)
+        return self._blended(scores, self._error.score_two_ways(values, cuts, NO_DIVISIONS)), error
+
+    def _blended(self, by_relief: Floats, by_error: Floats) -> Floats:
         size = len(self.sample.rows) / _ROWS_TO_TRUST_RELIEF
         trust = math.exp(-1.0 / (size * size))
-        return Scores(trust * relief + (1.0 - trust) * error, np.full(len(relief), np.nan))
+        return trust * _stretched(by_relief) + (1.0 - trust) * _stretched(by_error)
 
 
+def _is_clear(in_target: float, n_queries: int) -> bool:
+    """Near either end, the rounding of this sum would count for too much in a score."""
+    return _CLEAR_SHARE < in_target / n_queries < 1 - _CLEAR_SHARE
+
+
+@kernel
 def _stretched(scores: Floats) -> Floats:
     """All are NaN if all are equal."""
-    lowest, highest = np.fmin.reduce(scores, initial=math.inf), np.fmax.reduce(scores, initial=-math.inf)
-    with np.errstate(all="ignore"):
-        return (scores - lowest) / (highest - lowest)
+    lowest, highest, stretched = math.inf, -math.inf, np.empty(len(scores))
+    for score in scores:
+        lowest, highest = score if score < lowest else lowest, score if score > highest else highest
+    for i, score in enumerate(scores):
+        stretched[i] = (score - lowest) / (highest - lowest)
+    return stretched
 
 
 def _weights(distances: Floats, weighing: Weighing, rank_width: float) -> Floats:
@@ -205,95 +234,4 @@ def _weights(distances: Floats, weighing: Weighing, rank_width: float) -> Floats
     if weighing in (Weighing.DISTANCE, Weighing.SQUARED_DISTANCE) and not distances.all():
         nearest = np.take_along_axis(weights, (distances > 0).argmax(axis=1, keepdims=True), axis=1)
         return np.where(distances > 0, weights, 2.0 * nearest)
-    return weights
-
-
-@kernel
-def _pair_up(
-    found: Neighbours, targets: Columns, in_table: Ints, rows: Ints, distances: Floats, target_differences: Floats
-) -> None:
-    """Turn each query's nearest rows, itself among them, into its neighbours. `targets` are the whole table's."""
-    for i, query in enumerate(found.queries):
-        for rank in range(rows.shape[1]):
-            # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
-            place = 0 if found.rows[i, rank + 1] == query else rank + 1
-            rows[i, rank], distances[i, rank] = found.rows[i, place], found.distances[i, place]
-            differences(targets, in_table[query], in_table[rows[i, rank]], target_differences[i, rank:])
-
-
-@inlined
-def _add_neighbour(columns: Columns, pairs: _Pairs, i: int, rank: int, own: Floats) -> float:
-    """Add to `own[1]` the weighted differences, and to `own[2]` those times the target's, which is returned."""
-    by_column, in_column, in_both = own[0], own[1], own[2]
-    differences(columns, pairs.queries[i], pairs.rows[i, rank], by_column)
-    weight = pairs.weights[i, rank]
-    in_target = weight * pairs.target_differences[i, rank]
-    for column in range(len(by_column)):
-        in_column[column] += by_column[column] * weight
-        in_both[column] += in_target * by_column[column]
-    return in_target
-
-
-@inlined
-def _add_mean(own: Floats, in_target: float, weight: float, sums: _Sums, neighbourhood: int) -> None:
-    sums.in_target[neighbourhood] += in_target / weight
-    in_column, in_both = sums.in_column[neighbourhood], sums.in_both[neighbourhood]
-    for column in range(len(in_column)):
-        in_column[column] += own[1, column] / weight
-        in_both[column] += own[2, column] / weight
-
-
-@kernel
-def _add_means(columns: Columns, pairs: _Pairs, sums: _Sums) -> None:
-    """Add each query's mean differences. The last neighbourhood is whole, and each before it one smaller."""
-    own, k = np.empty((3, columns.values.shape[1])), pairs.rows.shape[1]
-    first_counted = k - len(sums.in_target)
-    for i in range(len(pairs.queries)):
-        own[:] = 0.0
-        in_target = weight = 0.0
-        for rank in range(k):
-            in_target += _add_neighbour(columns, pairs, i, rank, own)
-            weight += pairs.weights[i, rank]
-            if rank >= first_counted:
-                _add_mean(own, in_target, weight, sums, rank - first_counted)
-
-
-@kernel
-def _highest_scores(sums: _Sums, n_queries: int, at_least: float) -> Floats:
-    """[column]: the chance that it differs where the target does, less the chance where it does not.
-
-    Of several neighbourhoods the best counts. NaN, also for `at_least`, yields to any number.
-    """
-    scores = np.empty(sums.in_both.shape[1])
-    for column in range(len(scores)):
-        scores[column] = at_least
-    for size, in_target in enumerate(sums.in_target):
-        in_column, in_both = sums.in_column[size], sums.in_both[size]
-        for column in range(len(scores)):
-            score = in_both[column] / in_target - (in_column[column] - in_both[column]) / (n_queries - in_target)
-            scores[column] = score if score > scores[column] or math.isnan(scores[column]) else scores[column]
-    return scores
-
-
-@kernel
-def _mean_target_differences(pairs: _Pairs) -> float:
-    """Summed over the queries."""
-    summed = 0.0
-    for i in range(len(pairs.queries)):
-        weighted = 0.0
-        for rank in range(pairs.rows.shape[1]):
-            weighted += pairs.weights[i, rank] * pairs.target_differences[i, rank]
-        summed += weighted / total(pairs.weights[i])
-    return summed
-
-
-@kernel
-def _pair_weights(pairs: _Pairs, in_target: float, n_queries: int) -> Floats:
-    """[query, rank]: what a column's difference in the pair adds to its score."""
-    weights, if_differs, if_equal = np.empty(pairs.rows.shape), 1.0 / in_target, -1.0 / (n_queries - in_target)
-    for i in range(len(pairs.queries)):
-        per_weight = 1.0 / total(pairs.weights[i])
-        for rank in range(pairs.rows.shape[1]):
-            differs = pairs.target_differences[i, rank]
-            weights[i, rank] = pairs.weights[i, rank] * per_weight * (differs * if_differs + (1 - differs) * if_equal)
     return weights

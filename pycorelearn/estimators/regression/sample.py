@@ -102,6 +102,10 @@ class RegressionEstimator(ABC):
         """The score as a sum over pairs of rows, if it is one, and draws nothing."""
         return None
 
+    def rough_scores(self, values: Floats, cuts: Floats) -> tuple[Floats, float] | None:
+        """The scores of these two-way cuts and the most that they are off by, if that is cheap and draws nothing."""
+        return None
+
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         """The settings that it looks at, apart from those that all estimators share."""

@@ -15,6 +15,8 @@ from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, No
 # Further than this many ranges from zero, sums of squares lose most of their digits to cancellation.
 _FARTHEST_FROM_ZERO = 1e4
 
+NO_DIVISIONS = np.empty((0, 0), dtype=np.bool_)
+
 # The sums of the weights, of the weighted targets and of their weighted squares.
 Moments = tuple[float, float, float]
 
