@@ -92,6 +92,11 @@ def _regression_trees() -> None:
         _use("amount", "regTree", modelTypeReg=leaves, explain=leaves <= 5)
     for pruner in range(5):
         _use("amount", "regTree", selectedPrunerReg=pruner, selectionEstimatorReg="MSEofMean")
+    for estimator in ("MSEofMean", "RReliefFwithMSE"):
+        _use("amount", "regTree", selectionEstimatorReg=estimator, binaryEvaluation=True)
+    cl.CoreModel(
+        "amount ~ a + b", _table().dropna(), model="regTree", seed=1
+    )  # cuts without gaps have their own filter
 
 
 def _classification_trees() -> None:
