@@ -110,7 +110,7 @@ def _by_predictor(values: Floats, schema: Schema, name: str, *, numeric_only: bo
     shown = [i for i, attribute in enumerate(attributes) if not (numeric_only and attribute.nominal)]
     shown.sort(key=lambda i: attributes[i].position)
     index = pd.Index([attributes[i].name for i in shown], tupleize_cols=False)
-    return pd.Series(np.where(np.abs(values) == -NO_SPLIT, np.nan, values)[shown], index=index, name=name)
+    return pd.Series(np.where(np.abs(values) == -NO_SPLIT, np.nan, values)[shown], index=index, name=name, copy=False)
 
 
 def plot_ranking(scores: pd.Series, top: int = 30, ax: Any = None) -> Any:

@@ -17,7 +17,7 @@ from pycorelearn.data.columns import Kind, kind_of, numbers_of
 from pycorelearn.data.encode import ColumnRules, encode_training, target_of
 from pycorelearn.data.frames import refuse_row_weights
 from pycorelearn.data.table import Schema, Table
-from pycorelearn.errors import DataError, OptionError, suggestion
+from pycorelearn.errors import DataError, NotSupportedError, OptionError, suggestion
 from pycorelearn.estimators import regression
 from pycorelearn.estimators.outliers import warn_of_outliers
 from pycorelearn.estimators.regression.lookup import estimator_named
@@ -97,10 +97,13 @@ class EstimatorCall:
             warn_of_outliers(schema, table, settings.different_share, in_target=in_target)
 
     def encode(self, formula: Hashable, frame: pd.DataFrame, rules: ColumnRules) -> tuple[Schema, Table]:
-        if not self.is_regression:
-            self._refuse_continuous(target_of(formula, frame))
-        refuse_row_weights(frame, "An attribute estimator")
-        return encode_training(formula, frame, rules, regression=self.is_regression)
+        try:
+            refuse_row_weights(frame, "An attribute estimator")
+            return encode_training(formula, frame, rules, regression=self.is_regression)
+        except (DataError, NotSupportedError):
+            if not self.is_regression:
+                self._refuse_continuous(target_of(formula, frame))  # in words that name the estimator to use
+            raise
 
     def _refuse_continuous(self, target: pd.Series) -> None:
         numbers = numbers_of(target) if kind_of(target) is Kind.NUMERIC else np.empty(0)
@@ -110,4 +113,4 @@ class EstimatorCall:
             raise DataError(
                 f"{self.estimator} scores attributes for classes, but the target {target.name!r} has fractional "
                 f"values, such as {fractions[0]}. For regression use {counterpart}; for classes, make it a categorical."
-            )
+            ) from None

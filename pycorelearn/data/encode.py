@@ -13,7 +13,7 @@ from pycorelearn.data.columns import Kind, has_zone, kind_of, labels_of, numbers
 from pycorelearn.data.expression import COLUMN, Expression
 from pycorelearn.data.false_categories import KNOWN_IDS, holds_ids, refuse_amounts, with_known_ids
 from pycorelearn.data.formula import resolve_formula
-from pycorelearn.data.frames import as_frame, dense, is_sparse, require_columns
+from pycorelearn.data.frames import as_frame, dense, is_sparse, require_columns, require_labels
 from pycorelearn.data.positive import has_chosen_order
 from pycorelearn.data.reading import Reading
 from pycorelearn.data.records import encode_plain_cells, record_cells
@@ -76,8 +76,8 @@ def encode_training(
     formula: object, data: Any, rules: ColumnRules, *, regression: bool, aside: Sequence[Hashable] = ()
 ) -> tuple[Schema, Table]:
     frame = as_frame(data)
-    terms = resolve_formula(formula, frame.columns.tolist(), aside)
-    require_columns(frame, (label for term in (terms.target, *terms.predictors) for label in term.sources()))
+    terms = resolve_formula(formula, labels := frame.columns.tolist(), aside)
+    require_labels(labels, (label for term in (terms.target, *terms.predictors) for label in term.sources()))
     target_column = _evaluate(terms.target, frame)
     labelled = _rows_with_target(target_column)
     known_target = _part(target_column, labelled)
@@ -107,14 +107,14 @@ def encode_training(
     used = (label for term in (terms.target, *(each.term for each in attributes)) for label in term.sources())
     declared = has_chosen_order(target_column)
     sources = (label for term in terms.predictors for label in term.sources())
-    widths = array_widths(frame.columns.tolist(), sources, [*terms.target.sources(), *aside])
+    widths = array_widths(labels, sources, [*terms.target.sources(), *aside])
     schema = Schema(tuple(attributes), terms.target, classes, declared, Reading.of(frame).about(used), widths)
     return schema, Table(values, schema.n_levels, target, len(classes), unlabelled)
 
 
 def target_of(formula: object, frame: pd.DataFrame) -> pd.Series:
-    term = resolve_formula(formula, frame.columns.tolist()).target
-    require_columns(frame, term.sources())
+    term = resolve_formula(formula, labels := frame.columns.tolist()).target
+    require_labels(labels, term.sources())
     return term.evaluate(frame).rename(term.name)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.checks import is_number
+from pycorelearn.data.columns import is_plain_number
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.positive import has_chosen_order, position_of_label, positive_class
@@ -30,7 +31,8 @@ def read_numbers(values: Any, name: str) -> Floats:
     """One finite number a row."""
     if isinstance(values, pd.DataFrame):
         raise DataError(f"{name} must be one column, but it is a table with the columns {listing(values.columns)}.")
-    return finite_floats(as_series(values, name), name)
+    is_plain = isinstance(values, pd.Series) and is_plain_number(values.dtype)
+    return finite_floats(values if is_plain else as_series(values, name), name)
 
 
 def read_classes(values: Any, name: str, *, complete: bool = True) -> GivenClasses:

@@ -1,6 +1,7 @@
 """What each R function asks of Python, with results in the forms that `wire` can carry."""
 
 import dataclasses
+import functools
 import inspect
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
@@ -15,7 +16,6 @@ from pycorelearn.api.ord_eval_result import fields_of
 from pycorelearn.data.columns import Kind, kind_of
 from pycorelearn.data.false_categories import refuse_amounts
 from pycorelearn.errors import DataError, OptionError, suggestion, warn
-from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.evaluation.calibration import reliability
 from pycorelearn.evaluation.given_scores import read_classes, read_numbers, scored_class
 from pycorelearn.io.ord_eval_files import read_profiles
@@ -37,15 +37,20 @@ class WithModel(NamedTuple):
 
 def _known(options: Options, function: Any, model: str | None = None) -> dict[str, Any]:
     """As in CORElearn, an unknown option is only a warning, since wrappers pass their own on, and "5" is 5."""
-    known = {*OPTIONS, *SHORTHANDS}
-    known |= {name for name, each in inspect.signature(function).parameters.items() if each.kind is each.KEYWORD_ONLY}
+    known = _keywords_of(function)
     if model is not None:
         model_class = model_named(model)[1]
-        known |= options_of(model_class.Settings, model_class.PredictionSettings).keys()
+        known = known.union(options_of(model_class.Settings, model_class.PredictionSettings))
     for name in (given := options or {}):
         if name not in known:
             warn(f"There is no option {name!r}, so it is ignored.{suggestion(name, known)}")
     return {name: _as_number(value) if name in OPTIONS else value for name, value in given.items() if name in known}
+
+
+@functools.cache
+def _keywords_of(function: Any) -> frozenset[str]:
+    own = (name for name, each in inspect.signature(function).parameters.items() if each.kind is each.KEYWORD_ONLY)
+    return frozenset({*OPTIONS, *SHORTHANDS, *own})
 
 
 def _as_number(value: Any) -> Any:
@@ -103,10 +108,9 @@ def predict(model: CoreModel, data: pd.DataFrame, costs: Any, options: Options) 
     return {"codes": predicted["class"].array.codes + np.int32(1), "shares": predicted["probabilities"].to_numpy()}
 
 
-def attr_eval(data: pd.DataFrame, estimator: str, costs: Any, options: Options) -> dict[str, pd.Series]:
-    """Packages that sort or rescale the scores rely on the lowest number, where Python has NaN."""
-    found = cl.attrEval(data.columns[0], data, estimator, _costs(costs), True, **_known(options, cl.attrEval))
-    return {"attrEval": found["attrEval"].fillna(NO_SPLIT), "splitPointNum": found["splitPointNum"]}
+def attr_eval(data: pd.DataFrame, estimator: str, costs: Any, with_cuts: bool, options: Options) -> Any:
+    found = cl.attrEval(data.columns[0], data, estimator, _costs(costs), with_cuts, **_known(options, cl.attrEval))
+    return found if with_cuts else {"attrEval": found}
 
 
 def discretize(data: pd.DataFrame, options: Options, **arguments: Any) -> dict[Hashable, Floats]:

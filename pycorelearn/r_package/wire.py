@@ -17,6 +17,7 @@ _SYMBOL, _PAIR, _CHARACTERS, _LOGICALS, _INTEGERS, _DOUBLES, _STRINGS, _LIST, _R
 _NIL, _REFERENCE = 254, 255
 _HAS_CLASS, _HAS_ATTRIBUTES, _HAS_TAG, _UTF8, _ASCII = 1 << 8, 1 << 9, 1 << 10, 1 << 15, 1 << 18
 _HEADER = b"B\n" + struct.pack("3i", 2, 0x040000, 0x020300)
+_read_integer = struct.Struct("i").unpack_from
 _NA = -(2**31)
 _DTYPES = {_LOGICALS: np.int32, _INTEGERS: np.int32, _DOUBLES: np.float64, _RAW: np.uint8}
 
@@ -66,16 +67,14 @@ class _Reader:
 
     def _integer(self) -> int:
         self._at += 4
-        return int(struct.unpack_from("i", self._message, self._at - 4)[0])
+        return int(_read_integer(self._message, self._at - 4)[0])
 
 
 def _as_python(kind: int, values: Any, attributes: dict[str, list[Any]]) -> Any:
     classes, names = attributes.get("class", ()), attributes.get("names")
     if kind == _LIST:
         if "table" in classes:
-            frame = pd.DataFrame(dict(enumerate(values)), copy=False)
-            frame.columns, frame.index = names, pd.RangeIndex(1, len(frame) + 1)  # messages count rows as R does
-            return frame
+            return _table(values, names or [])
         return values if names is None else dict(zip(names, values, strict=True))
     if "factor" in classes:
         return _categorical(values, attributes["levels"], classes)
@@ -85,6 +84,13 @@ def _as_python(kind: int, values: Any, attributes: dict[str, list[Any]]) -> Any:
         return values.reshape(attributes["dim"], order="F")
     plain = values if kind == _STRINGS else [_scalar(kind, value) for value in values.tolist()]
     return plain[0] if len(plain) == 1 else plain
+
+
+def _table(columns: list[Any], names: list[str]) -> pd.DataFrame:
+    index = pd.RangeIndex(1, len(columns[0]) + 1 if columns else 1)  # messages count rows as R does
+    if len(by_name := dict(zip(names, columns, strict=True))) == len(columns):
+        return pd.DataFrame(by_name, index, copy=False)
+    return pd.DataFrame(dict(enumerate(columns)), index, copy=False).set_axis(names, axis=1)
 
 
 def _categorical(codes: Any, levels: list[str], classes: Sequence[str]) -> Any:
@@ -123,7 +129,7 @@ def _item(value: Any) -> bytes:
     if isinstance(value, pd.DataFrame):
         return _array(value.to_numpy(), {"dimnames": [_labels(value.index), _labels(value.columns)]})
     if isinstance(value, pd.Series):
-        return _array(value.to_numpy(), {"names": _labels(value.index)})
+        return _array(value.to_numpy(), {"names": _labels(value.index.tolist())})
     if isinstance(value, pd.Categorical):
         codes = np.where(value.codes < 0, _NA, value.codes.astype(np.int32) + 1)
         return _array(codes, {"levels": _labels(value.categories), "class": "factor"})

@@ -9,8 +9,10 @@ attrEval <- function(formula, data, estimator, costMatrix = NULL, outputNumericS
   frame <- framed(formula, data)
   if (!isForRegression(estimator)) frame <- withClasses(frame)
   found <- ask("attr_eval", data = sendTable(frame), estimator = estimator, costs = costMatrix,
-               options = named(list(...)))
+               with_cuts = if (outputNumericSplits) TRUE else FALSE, options = named(list(...)))
   found <- lapply(found, withOwnNames, names(frame))
+  # Packages that sort or rescale the scores rely on the lowest number, where Python has NaN.
+  found$attrEval[is.na(found$attrEval)] <- -.Machine$double.xmax
   if (!outputNumericSplits) return(found$attrEval)
   # Where there is no cut, packages meet what CORElearn gives: NA from Relief, and else one that parts nothing.
   none <- is.na(found$splitPointNum)
