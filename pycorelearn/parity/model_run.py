@@ -12,7 +12,7 @@ from pycorelearn.checks import SEED
 from pycorelearn.data.costs import encode_costs
 from pycorelearn.errors import CoreLearnError
 from pycorelearn.models.forest import Forest
-from pycorelearn.models.forest.out_of_bag import out_of_bag_figures, out_of_bag_votes
+from pycorelearn.models.forest.out_of_bag import out_of_bag_figures
 from pycorelearn.options.resolve import check_options
 from pycorelearn.options.table import options_of
 from pycorelearn.parity.forest_nodes import fitted_nodes, saved_nodes
@@ -96,8 +96,7 @@ def _structure(model: CoreModel) -> Answers:
         return {}
     trees = {"trees": fitted_nodes(model.fitted), "leaves": getRFsizes(model), "depths": getRFsizes(model, "sumdepth")}
     # R counts even the rows that no tree left out. Counting them here too compares the votes behind our figures.
-    forest, every_row = model.fitted, np.ones(model.n_rows, dtype=np.bool_)
-    figures = out_of_bag_figures(forest, forest.leaf_classes, out_of_bag_votes(forest, forest.table.values), every_row)
+    figures = out_of_bag_figures(model.fitted, model.fitted.leaf_classes, every_row=True)
     return trees | {"out_of_bag": np.array(figures)}
 
 

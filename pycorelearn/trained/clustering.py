@@ -18,23 +18,25 @@ def clusters_around_medoids(distances: Floats, n_clusters: int) -> RowClusters:
     profile, clusters = medoids.profile_rows(distances, partition), partition.clusters + 1
     means = pd.DataFrame(np.column_stack([profile.to_medoid, profile.silhouette])).groupby(clusters).mean().to_numpy()
     index = pd.Index(np.arange(1, n_clusters + 1), name="cluster")
-    summary = _cluster_summary(profile, clusters, means[:, 0])
+    summary, mean_widths = (
+        _cluster_summary(profile, clusters, means[:, 0]),
+        pd.Series(means[:, 1], index, name="sil_width"),
+    )
     return RowClusters(
         {
             "medoids": partition.medoids,
             "id.med": partition.medoids.copy(),
             "clustering": clusters,
             "objective": Result(build=partition.built_cost, swap=partition.cost),
-            "isolation": pd.Series(_isolation(profile, clusters, summary), index),
+            "isolation": pd.Series(_isolation(profile, clusters, summary), index.copy()),
             "clusinfo": pd.DataFrame(summary, index.copy()),
-            "silinfo": _silhouettes(profile, clusters, pd.Series(means[:, 1], index.copy(), name="sil_width"))
-            if n_clusters > 1
-            else None,
+            "silinfo": _silhouettes(profile, clusters, mean_widths) if n_clusters > 1 else None,
         }
     )
 
 
 def _by_cluster(combine: np.ufunc, values: Any, clusters: Ints) -> Any:
+    """[cluster]: its rows' values combined. Clusters count from 1, and none is empty."""
     order = clusters.argsort()
     return combine.reduceat(values[order], np.bincount(clusters).cumsum()[:-1])
 

@@ -12,7 +12,7 @@ from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.absent_rows import OutOfBag
 from pycorelearn.models.forest.bagged import HOW_TO_GET_ROWS
 from pycorelearn.models.forest.ensemble import Ensemble
-from pycorelearn.models.forest.out_of_bag import Voting, out_of_bag_figures, out_of_bag_sums, out_of_bag_votes
+from pycorelearn.models.forest.out_of_bag import Voting, out_of_bag_figures, out_of_bag_sums
 from pycorelearn.options.table import options_of
 from pycorelearn.trained.model import TrainedModel
 
@@ -63,10 +63,8 @@ def figures_out_of_bag(model: TrainedModel) -> OutOfBag:
     if absent is not None and absent.out_of_bag is not None and absent.rule == decision_rule_text(model):
         return absent.out_of_bag
     forest = require_forest(model, "Under another decision rule than it was saved with, rfOOB")
-    leaf_classes = voting_of(model, forest).leaf_classes
-    votes = out_of_bag_votes(forest, forest.table.values, leaf_classes)
-    figures = out_of_bag_figures(forest, leaf_classes, votes, votes.sum(axis=1) > 0)
-    if not (model.has_decision_rule and votes.any()):
+    figures = out_of_bag_figures(forest, voting_of(model, forest).leaf_classes)
+    if not model.has_decision_rule or np.isnan(figures.accuracy):
         return figures
     scored, sums = out_of_bag_sums(forest, forest.leaf_values(model.prediction_settings()))
     right, weights = _decided_classes(model, sums) == forest.table.target[scored], forest.bags.weights

@@ -119,11 +119,11 @@ def _r_test(splits: Splits, schema: Schema, node: Node) -> str:
     if construct and construct.operator is Operator.CONJUNCTION:
         conditions = (_r_condition(schema.attributes[term.attribute], term) for term in construct.terms)
         return SIGNS[construct.operator].join(f"({condition})" for condition in conditions)
-    if splits.kind[node.number] == SplitKind.THRESHOLD:
+    if int(splits.kind[node.number]) == SplitKind.THRESHOLD:
         style = ".6g" if in_small_units(splits, node.number) else "f"
         return f"{tested_name(splits, schema, node.number)} <= {node.cut:{style}}"
     attribute = schema.attributes[node.attribute]
-    codes = np.flatnonzero(splits.level_set(node.number, len(attribute.levels)))
+    codes = splits.level_set(node.number, len(attribute.levels)).nonzero()[0].tolist()
     return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
 
 

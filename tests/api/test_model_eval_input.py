@@ -44,6 +44,7 @@ def test_number_classes_match_their_names_from_a_file():
         ((TRUTH, GUESS, np.full((5, 3), 1 / 3)), "3 columns"),
         ((TRUTH, GUESS, SCORES * 100), "outside 0 to 1"),
         ((TRUTH, GUESS, SCORES.add_prefix("p_")), "are not the classes"),
+        ((TRUTH, GUESS, SCORES.rename(columns={"a": np.nan})), "without a name"),
         ((pd.Series(TRUTH), pd.Series(GUESS)[::-1]), "different orders"),
         ((TRUTH, GUESS, None, None, [0.5]), "priorClProb"),
     ],

@@ -155,3 +155,10 @@ def test_a_sparse_matrix_is_its_dense_twin(sparse):
     assert_array_equal(CoreForestClassifier(random_state=1).fit(X, cells[:, 3]).predict_proba(X), expected)
     with pytest.raises(DataError, match="the limit is 100,000,000 cells"):
         cl.CoreModel("V1", sparse((20_000, 20_000)))
+
+
+@pytest.mark.parametrize("levels", ["cab", "abc", "cabd", "ca"])
+@pytest.mark.parametrize(("ordered", "expected"), [(False, [1, NAN, 0]), (True, [2, NAN, 1])])
+def test_a_categorical_goes_by_its_labels_whatever_its_levels(levels, ordered, expected):
+    trained = pd.Categorical(list("abc"), list("cab"), ordered)
+    assert_array_equal(encoded(trained, pd.Categorical(["a", None, "c"], list(levels)), CORELEARN_RULES), expected)

@@ -59,7 +59,7 @@ class Bags:
 
     def left_out(self, tree: int) -> Ints:
         """The rows that the tree had no chance to see. Weights play no part in that."""
-        return np.flatnonzero(self.even_draws(tree) == 0)
+        return (self.even_draws(tree) == 0).nonzero()[0]
 
     def by_weight(self, draws: Ints, tree: int) -> Ints:
         """As many draws, shared out in proportion to `draws` times the weights, and rounded up or down at random."""

@@ -31,11 +31,9 @@ class Visits:
 
     @classmethod
     def of(cls, forest: Forest, voting: Voting) -> Self:
-        by_tree = [
-            (rows.astype(np.int32), leaves.astype(np.int32))
-            for rows, leaves in out_of_bag_leaves(forest, forest.table.values)
-        ]
-        return cls(forest, voting, *(read_only(np.concatenate(parts)) for parts in zip(*by_tree, strict=True)))
+        by_tree = out_of_bag_leaves(forest, forest.table.values)
+        rows, leaves = zip(*((rows.astype(np.int32), leaves.astype(np.int32)) for rows, leaves in by_tree), strict=True)
+        return cls(forest, voting, read_only(np.concatenate(rows)), read_only(np.concatenate(leaves)))
 
     def only(self, chosen_rows: Bools) -> Self:
         kept = chosen_rows[self.rows]

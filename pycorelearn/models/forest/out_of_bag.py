@@ -33,13 +33,20 @@ def out_of_bag_leaves(forest: BaggedForest, values: Floats) -> Iterator[tuple[In
         yield rows, find_leaves(trees, tree, values, rows)
 
 
-def out_of_bag_votes(forest: BaggedForest, values: Floats, leaf_classes: Ints | None = None) -> Ints:
+def out_of_bag_votes(forest: BaggedForest, values: Floats) -> Ints:
     """[row, class]: how many of the trees that left the row out predict the class."""
-    classes = forest.leaf_classes if leaf_classes is None else leaf_classes
-    votes = np.zeros((forest.table.n_rows, forest.table.n_classes), dtype=np.int64)
+    return _poll(forest, values, forest.leaf_classes)[0]
+
+
+def _poll(forest: BaggedForest, values: Floats, leaf_classes: Ints) -> tuple[Ints, list[Ints]]:
+    """Those votes, and for each tree the classes that it gives its left-out rows, mostly in a byte each."""
+    n_rows, n_classes = forest.table.n_rows, forest.table.n_classes
+    votes, by_tree = np.zeros(n_rows * n_classes, dtype=np.int64), []
+    classes = leaf_classes.astype(np.min_scalar_type(n_classes))
     for rows, leaves in out_of_bag_leaves(forest, values):
-        votes[rows, classes[leaves]] += 1
-    return votes
+        by_tree.append(classes[leaves])
+        votes[rows * n_classes + by_tree[-1]] += 1
+    return votes.reshape(n_rows, n_classes), by_tree
 
 
 @kernel
@@ -68,17 +75,19 @@ def out_of_bag_sums(forest: BaggedForest, leaf_values: Floats, values: Floats | 
     return scored, sums[scored]
 
 
-def out_of_bag_figures(forest: BaggedForest, leaf_classes: Ints, votes: Ints, counted: Bools) -> OutOfBag:
-    """The figures of the `counted` rows, from the `votes` that these `leaf_classes` give."""
+def out_of_bag_figures(forest: BaggedForest, leaf_classes: Ints, *, every_row: bool = False) -> OutOfBag:
+    """If leaves vote for these classes. Only with `every_row` do the rows count that no tree left out."""
+    votes, by_tree = _poll(forest, forest.table.values, leaf_classes)
+    counted = votes.any(axis=1) | every_row
     if not counted.any():
         return OutOfBag(np.nan, np.nan, np.nan)
     target, weights = forest.table.target, forest.bags.weights
     margins, rivals = margins_and_rivals(votes, target)
     shares = []
     with np.errstate(all="ignore"):  # a tree that left nothing out has no spread, and the correlation is then NaN
-        for rows, leaves in out_of_bag_leaves(forest, forest.table.values):
-            predicted, own = leaf_classes[leaves], None if weights is None else weights[rows]
-            is_right = predicted == target[rows]
+        for tree, predicted in enumerate(by_tree):
+            rows = forest.bags.left_out(tree)
+            is_right, own = predicted == target[rows], None if weights is None else weights[rows]
             shares.append((_share(is_right, own), _share((predicted == rivals[rows]) & ~is_right, own)))
         spreads = [np.sqrt(right + rival + (right - rival) ** 2) for right, rival in shares]
         margins, sizes = margins[counted], None if weights is None else weights[counted]
@@ -88,9 +97,9 @@ def out_of_bag_figures(forest: BaggedForest, leaf_classes: Ints, votes: Ints, co
 
 
 def _share(chosen: Bools, weights: Floats | None) -> float:
-    return (
-        np.float64(np.count_nonzero(chosen)) / len(chosen) if weights is None else weights[chosen].sum() / weights.sum()
-    )
+    if weights is None:
+        return np.float64(np.count_nonzero(chosen)) / len(chosen)
+    return weights[chosen].sum() / weights.sum()
 
 
 @kernel
