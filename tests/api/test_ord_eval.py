@@ -1,5 +1,7 @@
 """ordEval's input, threads, files and pictures. Its numbers are checked in parity_tests/."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from matplotlib.colors import to_hex
 
 import pycorelearn as cl
 from pycorelearn.api.ord_eval_result import profiles_in
-from pycorelearn.estimators.ordinal import profiles
+from pycorelearn.estimators.ordinal import chance, profiles
 from pycorelearn.io.ord_eval_files import read_profiles
 from pycorelearn.neighbours import index
 from pycorelearn.plots.reinforcement import COLOURS
@@ -162,3 +164,26 @@ def test_one_axes_holds_one_panel(result):
     assert cl.plot(result, attrIdx=2, ax=ax) is ax
     with pytest.raises(cl.CoreLearnError, match="Choose one with attrIdx"):
         cl.plot(result, ax=ax)
+
+
+@pytest.mark.parametrize("cells_at_once", [1, 16, 1000])
+def test_expected_scores_are_those_of_all_pairs_of_rows(monkeypatch, cells_at_once):
+    monkeypatch.setattr(chance, "_CELLS_AT_ONCE", cells_at_once)
+    rng = np.random.default_rng(1)
+    codes, target = rng.choice([-1, 0, 1, 3, 4], 60), rng.choice([0, 1, 3], 60)
+    expected = np.zeros((6, 3))
+    for value in range(6):
+        for score, relation in enumerate([np.greater, np.less, np.equal]):
+            others = target[(codes >= 0) & relation(value, codes)]
+            agree = relation(target[codes == value, None], others)
+            expected[value, score] = agree.mean() if agree.size else 0
+    assert np.array_equal(chance.expected_scores(codes, 6, target), expected)
+
+
+def test_many_values_and_classes_need_no_table_of_both():
+    distinct = np.arange(3000)
+    tracemalloc.start()
+    chance.expected_scores(distinct, len(distinct), distinct)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(distinct) ** 2

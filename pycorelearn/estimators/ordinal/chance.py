@@ -9,6 +9,7 @@ from pycorelearn.estimators.ordinal.tallies import MISSING
 
 STATISTICS = ("median", "Q1", "Q3", "lowPercentile", "highPercentile", "mean", "stdDev", "p-value", "exp")
 MEDIAN, Q1, Q3, LOW, HIGH, MEAN, DEVIATION, P_VALUE, EXPECTED = range(len(STATISTICS))
+_CELLS_AT_ONCE = 50_000  # of the table of values by classes, which can be far larger than the data
 
 
 def summarise(scores: Floats, random_scores: Floats, percentile: float) -> Floats:
@@ -36,18 +37,27 @@ def summarise(scores: Floats, random_scores: Floats, percentile: float) -> Float
 
 def expected_scores(codes: Ints, n_values: int, target: Ints) -> Floats:
     """[value, score]: the scores if any row were a neighbour of any other."""
-    known = codes != MISSING
-    counts = np.zeros((n_values, target.max() + 1))
-    np.add.at(counts, (codes[known], target[known]), 1.0)
-    same = _share((counts * counts).sum(axis=1), counts.sum(axis=1) ** 2)
-    return np.column_stack([_expected_when_higher(counts), _expected_when_higher(counts[::-1, ::-1])[::-1], same])
+    known, n_classes = codes != MISSING, target.max() + 1
+    cells = codes[known].astype(np.int64) * n_classes + target[known]
+    totals = np.bincount(target[known], minlength=n_classes)
+    passed, scores = np.zeros(n_classes, np.int64), []
+    for first in range(0, n_values, step := max(_CELLS_AT_ONCE // n_classes, 1)):
+        start, stop = first * n_classes, min(first + step, n_values) * n_classes
+        inside = cells[(cells >= start) & (cells < stop)] - start
+        # [value, class]: the rows with this value, with a lower one, and with a higher one
+        own = np.bincount(inside, minlength=stop - start).reshape(-1, n_classes)
+        below = passed + own.cumsum(axis=0) - own
+        above, passed = totals - below - own, passed + own.sum(axis=0)
+        same = _share((own * own).sum(axis=1), own.sum(axis=1) ** 2)
+        scores.append(np.column_stack([_higher_class(own, below), _higher_class(own[:, ::-1], above[:, ::-1]), same]))
+    return np.concatenate(scores)
 
 
-def _expected_when_higher(counts: Floats) -> Floats:
-    below = np.cumsum(counts, axis=0) - counts
-    below_in_both = np.cumsum(below, axis=1) - below
-    return _share((counts * below_in_both).sum(axis=1), counts.sum(axis=1) * below.sum(axis=1))
+def _higher_class(own: Ints, others: Ints) -> Floats:
+    """[value]: the chance that one of its `own` rows has a higher class than one of the `others`."""
+    in_lower_classes = others.cumsum(axis=1) - others
+    return _share((own * in_lower_classes).sum(axis=1), own.sum(axis=1) * others.sum(axis=1))
 
 
-def _share(part: Floats, whole: Floats) -> Floats:
-    return part / np.maximum(whole, 1.0)
+def _share(part: Ints, whole: Ints) -> Floats:
+    return part / np.maximum(whole, 1)
