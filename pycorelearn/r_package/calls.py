@@ -91,7 +91,7 @@ def tune(data: pd.DataFrame, options: Options) -> WithModel:
 def cross_validate(
     data: pd.DataFrame, model: str, costs: Any, folds: Any, stratified: bool, with_model: bool, options: Options
 ) -> Any:
-    """R deals the folds, with its own `sample`, unless they must keep groups together."""
+    """`folds` is their number, or each row's fold if R has dealt them."""
     if isinstance(folds, np.ndarray):
         folds, stratified = [(folds != fold, folds == fold) for fold in np.unique(folds[folds > 0])], True
     known = _known(options, cl.cvCoreModel, model)
@@ -142,8 +142,8 @@ def reliability_boxes(scores: Any, truth: Any, boxing: str, n_boxes: int, wanted
     return reliability(scores, truth, boxing, n_boxes)._asdict()
 
 
-def with_rows(model: CoreModel, data: pd.DataFrame, options: Options) -> WithModel:
-    return WithModel(model.with_training_rows(data, **(options or {})), None)
+def with_rows(model: CoreModel, **arguments: Any) -> WithModel:
+    return WithModel(model.with_training_rows(**arguments), None)
 
 
 def _with_rows_from(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -22,4 +22,16 @@ answers <- ordEval(class ~ Pweak + Bstrong, ordDataGen(100), "scores.txt", "chan
 same(pagesOf(plot(answers, ciDecorate = "red")), 2)
 same(pagesOf(plot(answers, "avSlope", attrIdx = 2)), 1)
 same(pagesOf(plotOrdEval("scores.txt", "chance.txt", graphType = "attrBar", ciDisplay = "color")), 1)
+same(pagesOf(plot(answers, attrIdx = "Bstrong")), 1)
+signals("CoreLearnError", "a place from 1 to 2", plot(answers, attrIdx = 3))
 same(length(utils::capture.output(printOrdEval(answers))), 13L)
+
+headingsOf <- function(result) scan(text = utils::capture.output(printOrdEval(result))[1], what = "", quiet = TRUE)
+same(length(headingsOf(answers)), 14L)
+same(headingsOf(ordEval(class ~ Pweak + Bstrong, ordDataGen(100))), c("Attribute", "Value", "Down", "Up", "Anchor"))
+
+data$class[3] <- NA
+gappy <- signals("CoreLearnWarning", "target", CoreModel(class ~ ., data, rfNoTrees = 10, seed = 1))
+same(which(is.na(rfOutliers(gappy, data))), 3L)
+same(rfOutliers(gappy, data)[-3], rfOutliers(CoreModel(class ~ ., data[-3, ], rfNoTrees = 10, seed = 1), data[-3, ]))
+for (type in c("outliers", "scaling")) same(pagesOf(plot(gappy, data, type)), 1)

@@ -26,7 +26,8 @@ cvCoreModel <- function(formula, data, model = c("rf", "rfNear", "tree", "knn", 
   model <- modelName(model)
   frame <- trainingFrame(formula, data, model)
   options <- named(list(...))
-  if (is.null(options$groups)) folds <- column(foldsOf(frame[[1]], folds, stratified))
+  # Python deals the folds if they must keep groups together, or come from a seed that leaves R's stream alone.
+  if (!any(c("groups", "seed") %in% names(options))) folds <- column(foldsOf(frame[[1]], folds, stratified))
   reply <- exchange("cross_validate", list(data = sendTable(frame), model = model, costs = costMatrix, folds = folds,
                                            stratified = stratified, with_model = returnModel, options = options))
   result <- if (returnModel) newModel(reply, frame) else list()

@@ -33,8 +33,11 @@ rfClustering <- function(model, noClusters = 4) {
   structure(c(found, list(diss = NULL, call = usersCall())), class = c("pam", "partition"))
 }
 
+# A row without a target has no score, but keeps its place, so that the scores can pick rows of the data.
 rfOutliers <- function(model, dataset) {
-  unname(ask("rfOutliers", dataset = tableFor(model, dataset, target = TRUE), .model = model))
+  rows <- tableFor(model, dataset, target = TRUE)
+  scores <- ask("rfOutliers", dataset = rows, .model = model)
+  replace(rep(NA_real_, length(rows[[1]])), as.integer(names(scores)), scores)
 }
 
 classPrototypes <- function(model, dataset, noPrototypes = 10) {

@@ -29,17 +29,15 @@ framedByTarget <- function(target, data) {
   structure(columns, terms = lapply(names(columns), as.name), scope = globalenv(), given = names(columns))
 }
 
-withClasses <- function(frame, quietly = FALSE) {
+withClasses <- function(frame) {
   target <- frame[[1]]
   if (!is.factor(target)) {
     if (is.numeric(target)) ask("refuse_amounts", target = column(target), name = names(frame)[1])
     frame[[1]] <- factor(target)
-    if (!quietly) {
-      warning(warningCondition(class = "CoreLearnWarning", call = usersCall(), paste0(
-        "The target '", names(frame)[1], "' is not a factor, and is taken for classes: ",
-        toString(levels(frame[[1]]), width = 80), ". For numbers, use a regression model or estimator."
-      )))
-    }
+    warning(warningCondition(class = "CoreLearnWarning", call = usersCall(), paste0(
+      "The target '", names(frame)[1], "' is not a factor, and is taken for classes: ",
+      toString(levels(frame[[1]]), width = 80), ". For numbers, use a regression model or estimator."
+    )))
   } else if (is.ordered(target)) {
     class(frame[[1]]) <- "factor"
   }
@@ -88,9 +86,7 @@ leanScope <- function(names, scope, copied = list()) {
       value <- scope[[name]]
       if (is.function(value) && !is.primitive(value) && !identical(environment(value), topenv(environment(value)))) {
         if (any(vapply(copied, identical, NA, value))) next
-        free <- if (requireNamespace("codetools",
-                                     quietly = TRUE)) codetools::findGlobals(value) else all.names(body(value))
-        environment(value) <- leanScope(setdiff(free, names(formals(value))), environment(value), c(copied, value))
+        environment(value) <- leanScope(freeNames(value), environment(value), c(copied, value))
       }
       lean[[name]] <- if (is.function(value)) utils::removeSource(value) else value
     }
@@ -98,6 +94,11 @@ leanScope <- function(names, scope, copied = list()) {
     scope <- parent.env(scope)
   }
   if (length(lean)) lean else top
+}
+
+freeNames <- function(f) {
+  used <- if (requireNamespace("codetools", quietly = TRUE)) codetools::findGlobals(f) else all.names(body(f))
+  setdiff(used, names(formals(f)))
 }
 
 unitOf <- function(x) {

@@ -83,7 +83,11 @@ display <- function(x, format = c("screen", "dot")) UseMethod("display", x)
 display.CoreModel <- function(x, format = c("screen", "dot")) {
   format <- match.arg(format)
   text <- ""
-  if (x$model %in% c("rf", "rfNear")) warning("A forest cannot be displayed.") else text <- ask("display", format = format, .model = x)
+  if (x$model %in% c("rf", "rfNear")) {
+    warning("A forest cannot be displayed.")
+  } else {
+    text <- ask("display", format = format, .model = x)
+  }
   cat(text)
   invisible(text)
 }
@@ -93,8 +97,9 @@ destroyModels <- function(model = NULL) {
   invisible(NULL)
 }
 
-withTrainingRows <- function(model, data, ...) {
-  reply <- exchange("with_rows", list(data = tableFor(model, data, target = TRUE), options = named(list(...))), model)
+withTrainingRows <- function(model, data, groups = NULL, weights = NULL) {
+  rows <- list(data = tableFor(model, data, target = TRUE), groups = column(groups), weights = column(weights))
+  reply <- exchange("with_rows", rows, model)
   structure(model, engine = reply$engine)
 }
 

@@ -47,6 +47,8 @@ printOrdEval <- function(x) {
           unlist(lapply(x$valueNames, function(values) c("all", values))),
           array(sprintf("%.4f", numbers), dim(numbers)))
   )
+  # Without normalizers there are no p-values, and no ranges of chance.
+  if (all(is.na(numbers[, "p-value"]))) cells <- cells[, !grepl("_", cells[1, ], fixed = TRUE)]
   writeLines(apply(apply(cells, 2, format, justify = "right"), 1, paste, collapse = " "))
 }
 
@@ -58,7 +60,7 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
              look)
     return(invisible(x))
   }
-  for (i in if (look$attrIdx[1] == 0) seq_len(x$noAttr) else look$attrIdx) {
+  for (i in placesOf(look$attrIdx, x$attrNames)) {
     # A step is counted at the value that it leaves.
     down <- reinforcement(x, "reinfPos", i)[-1, , drop = FALSE]
     up <- reinforcement(x, "reinfNeg", i)[-length(x$valueNames[[i]]), , drop = FALSE]
@@ -74,11 +76,19 @@ plot.ordEval <- function(x, graphType = c("avBar", "attrBar", "avSlope"), ...) {
   invisible(x)
 }
 
+placesOf <- function(attrIdx, attrNames) {
+  if (isTRUE(attrIdx[1] == 0)) return(seq_along(attrNames))
+  places <- match(attrIdx, if (is.character(attrIdx)) attrNames else seq_along(attrNames))
+  if (anyNA(places)) {
+    refuse("attrIdx must be 0, a place from 1 to ", length(attrNames), ", or one of ", toString(attrNames, 200), ".")
+  }
+  places
+}
+
 # Both directions of a step always share a line, which is what equalUpDown asks for.
 ordEvalLook <- function(ciType = c("two.sided", "upper", "lower", "none"), ciDisplay = c("box", "color"),
-                        ciDecorate = NULL,
-                        graphTitle = NULL, ylabLeft = NULL, ylabRight = "rows", xlabel = NULL, attrIdx = 0,
-                        equalUpDown = FALSE, colors = c("green", "lightgreen", "blue", "lightblue")) {
+                        ciDecorate = NULL, graphTitle = NULL, ylabLeft = NULL, ylabRight = "rows", xlabel = NULL,
+                        attrIdx = 0, equalUpDown = FALSE, colors = c("green", "lightgreen", "blue", "lightblue")) {
   ciType <- match.arg(ciType)
   ciDisplay <- match.arg(ciDisplay)
   colors <- if (is.null(colors)) grDevices::gray(c(0.4, 0.7, 0.55, 0.85)) else rep_len(colors, 4)

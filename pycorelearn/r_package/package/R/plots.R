@@ -26,8 +26,8 @@ plot.CoreModel <- function(x, trainSet,
   } else {
     nodes <- ask("tree_nodes", .model = x)
     # rpart.plot shows neither a model in a leaf nor more than two branches.
-    fits <- x$model %in% c("tree",
-                           "regTree") && max(nodes$depth) %in% seq_len(deepestInRpart) && !any(nzchar(nodes$leafModel))
+    fits <- x$model %in% c("tree", "regTree") && !any(nzchar(nodes$leafModel)) &&
+      max(nodes$depth) %in% seq_len(deepestInRpart)
     if (fits && requireNamespace("rpart.plot", quietly = TRUE)) {
       rpart.plot::rpart.plot(asRpart(x, nodes), roundint = FALSE, ...)
     } else {
@@ -74,11 +74,12 @@ plotForest <- function(model, rows, type, clustering) {
     return(plotProfiles(scaled[found$prototypes, , drop = FALSE], found$clustering, found$levels,
                         "place in the column's range"))
   }
-  classes <- stats::na.omit(columns[[1]])
+  classes <- columns[[1]]
   if (type == "outliers") {
     plot(rfOutliers(model, rows), col = classes + 1, pch = classes, xlab = "row", ylab = "outlier score")
   } else {
     places <- stats::cmdscale(rfProximity(model, FALSE), 2)
+    classes <- classes[!is.na(classes)]
     plot(places, col = classes + 1, pch = classes, xlab = "first coordinate", ylab = "second coordinate")
   }
   legendAbove(levels(columns[[1]]))

@@ -118,5 +118,9 @@ named <- function(options) {
   if (!length(options)) return(NULL)
   if (is.null(names(options)) || !all(nzchar(names(options)))) refuse("Every option needs a name.")
   for (role in intersect(names(options), c("groups", "weights"))) options[role] <- list(column(options[[role]], role))
+  # A vector loses its names on the way, and these would then count by position.
+  for (name in intersect(names(options), c("attrWeights", "classDistribution"))) {
+    if (is.numeric(options[[name]]) && !is.null(names(options[[name]]))) options[[name]] <- as.list(options[[name]])
+  }
   Filter(Negate(is.null), options)
 }

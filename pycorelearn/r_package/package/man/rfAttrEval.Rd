@@ -25,7 +25,7 @@ rfOutliers(model, dataset)
 classPrototypes(model, dataset, noPrototypes = 10)
 getRFsizes(model, type = c("size", "sumdepth"))
 getCoreModel(model)
-withTrainingRows(model, data, ...)
+withTrainingRows(model, data, groups = NULL, weights = NULL)
 }
 \arguments{
   \item{model}{A model that \code{CoreModel} fitted.}
@@ -36,7 +36,7 @@ withTrainingRows(model, data, ...)
   \item{noPrototypes}{The most rows for each class.}
   \item{type}{Each tree's leaves, or the sum of their depths.}
   \item{data}{The training data.}
-  \item{\dots}{The \code{groups} and \code{weights} that the forest was fitted with, if any.}
+  \item{groups, weights}{Those that the forest was fitted with, if any.}
 }
 \value{
   CORElearn's vectors, matrices and lists. \code{rfClustering} gives a result of \code{cluster::pam}, and
