@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -104,6 +105,22 @@ def test_an_untidy_script_without_a_seed_is_the_same(script):
     assert {"forest", "accuracy", "odd", "loop", "line"} <= {each.name for each in report.quantities}
     assert "one thread" in str(report)
     assert "The results are the same" not in str(report)
+
+
+def test_an_argument_names_a_file_from_the_current_folder(script, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script("beside the script\n", "claims.txt")
+    (tmp_path / "claims.txt").write_text("mine\n")
+    path = script('stopifnot(readLines(commandArgs(TRUE)) == "mine")')
+    assert parity.compare_script(path, arguments="claims.txt").same
+
+
+@pytest.mark.skipif(not Path("/dev/shm").is_dir(), reason="there is no /dev/shm")
+def test_a_file_in_memory_or_named_by_an_address_stays_as_it_is(script, tmp_path):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as in_memory:
+        path = script('for (name in commandArgs(TRUE)) writeLines("new", name)')
+        assert parity.compare_script(path, arguments=[Path(in_memory, "out.txt"), f"file://{tmp_path}/out.txt"]).same
+        assert [*Path(in_memory).iterdir(), *tmp_path.glob("*.txt")] == []
 
 
 @pytest.mark.parametrize("most_files", [2, 1000])

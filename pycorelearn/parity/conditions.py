@@ -7,6 +7,7 @@ from pycorelearn.parity.calls import Call, Column
 from pycorelearn.trees.printing import TOO_SMALL_FOR_DECIMALS
 
 _FORESTS = ("rf", "rfNear")
+_FOR_REGRESSION = ("RRelief", "MSE", "MAE")  # how the names of those estimators start
 MODEL_ERRORS = ("MSEofModel", "MAEofModel")
 
 
@@ -33,13 +34,13 @@ def locale_orders_text(call: Call) -> bool:
 
 
 def target_is_an_amount(call: Call) -> bool:
-    regression = call.model == "regTree" or call.estimator.startswith(("RRelief", "MSE", "MAE"))
+    regression = call.model == "regTree" or call.estimator.startswith(_FOR_REGRESSION)
     return not regression and call.target.kind == "number" and call.target.distinct > 20
 
 
 def threads_matter(call: Call) -> bool:
     """CORElearn shares out a forest's trees, Relief's rows, and the columns that it splits or discretizes."""
-    scores_classes = call.function == "attrEval" and not call.estimator.startswith(("RRelief", "MSE", "MAE"))
+    scores_classes = call.function == "attrEval" and not call.estimator.startswith(_FOR_REGRESSION)
     in_relief_tree = call.model == "tree" and "Relief" in call.estimator
     return call.option("maxThreads", 0) != 1 and (call.model in _FORESTS or scores_classes or in_relief_tree)
 

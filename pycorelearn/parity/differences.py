@@ -4,7 +4,6 @@ The run itself spares CORElearn the user's formula, labels and threads, so its n
 """
 
 import dataclasses
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from pycorelearn.models.forest import Forest
 from pycorelearn.models.forest.out_of_bag import out_of_bag_votes
 from pycorelearn.options.resolve import build_settings
 from pycorelearn.parity.calls import Call, column_of
-from pycorelearn.parity.listed import listed_for
+from pycorelearn.parity.listed import texts_listed_for
 from pycorelearn.trees.printing import in_small_units
 
 _PLAIN_FIT = Call("CoreModel")
@@ -45,15 +44,12 @@ def listed_for_model(model: CoreModel, newdata: Any, written: Call = _PLAIN_FIT)
     if isinstance(forest := model.fitted, Forest):
         voted = out_of_bag_votes(forest, forest.table.values).any(axis=1)
         calls.append(Call("rfOOB", facts={"never_left_out": not voted.all()}, fit=fit))
-    return named(calls)
+    return texts_listed_for(calls)
 
 
 def listed_for_ranking(written: Call, scores: np.ndarray) -> list[str]:
-    return named([dataclasses.replace(written, facts={**written.facts, "undefined": bool(np.isnan(scores).any())})])
-
-
-def named(calls: Iterable[Call]) -> list[str]:
-    return list(dict.fromkeys(difference.text for call in calls for difference in listed_for(call)))
+    facts = {**written.facts, "undefined": bool(np.isnan(scores).any())}
+    return texts_listed_for([dataclasses.replace(written, facts=facts)])
 
 
 def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:

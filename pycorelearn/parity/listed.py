@@ -1,6 +1,6 @@
 """The deliberate differences from CORElearn: one entry for each row of docs/differences.md, in its order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from pycorelearn.parity import conditions as when
@@ -26,6 +26,10 @@ def listed_for(call: Call) -> list[Difference]:
     """Those that apply to the call, and then those that apply to the fit of its model."""
     own = [each for each in LISTED if call.function in each.functions and each.applies(call)]
     return own + [each for each in listed_for(call.fit) if each not in own] if call.fit else own
+
+
+def texts_listed_for(calls: Iterable[Call]) -> list[str]:
+    return list(dict.fromkeys(difference.text for call in calls for difference in listed_for(call)))
 
 
 # fmt: off

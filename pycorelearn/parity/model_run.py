@@ -18,6 +18,7 @@ from pycorelearn.options.table import options_of
 from pycorelearn.parity.forest_nodes import fitted_nodes, saved_nodes
 from pycorelearn.parity.frames import frames_for_r, schema_for_r
 from pycorelearn.random.r_stream import drawing_from, seeded_stream, uniforms
+from pycorelearn.trained.fitting import fit_weighs_costs
 from pycorelearn.trees.smoothing import BUILT_IN_SMOOTHERS
 
 Answers = dict[str, Any]
@@ -37,9 +38,12 @@ class ModelRun:
     predictions: tuple[dict[str, Any], ...] = ({},)
 
     def ours(self) -> tuple[CoreModel, Answers]:
+        # Costs that serve only the predictions would draw a warning from the fit.
+        for_predictions = any(keywords.get("costMatrix") is not None for keywords in self.predictions)
+        costs = None if for_predictions and not fit_weighs_costs(self.model, self.options) else self.costs
         with drawing_from(stream := seeded_stream(SEED("seed", self.seed))):
             started = time.perf_counter()
-            model = CoreModel(self.formula, self.data, self.model, self.costs, **self.options)
+            model = CoreModel(self.formula, self.data, self.model, costs, **self.options)
             fitted, drawn = time.perf_counter(), uniforms(stream, 1)
         results = [model.predict(self.newdata, **keywords) for keywords in self.predictions]
         seconds = np.array([fitted - started, time.perf_counter() - fitted])

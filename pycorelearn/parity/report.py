@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pycorelearn._jit import Floats
 from pycorelearn.api.info import CORELEARN_VERSION
 
 TOLERANCE = 1e-12
@@ -168,18 +169,23 @@ def _compare_trees(ours: Sequence[Sequence[str]], theirs: Sequence[Sequence[str]
     return Quantity("trees", len(differing), 0, f"first in tree {tree}, node {node}: {here!r} here, {there!r} in R")
 
 
+def gaps_between(one: np.ndarray, other: np.ndarray, *, relative: bool = False) -> Floats:
+    """Text is 0 or 1 apart, and a number infinitely far from NaN. `relative` is to the other number, if above 1."""
+    if one.dtype.kind in "OU" or other.dtype.kind in "OU":
+        return (one != other).astype(np.float64)
+    with np.errstate(all="ignore"):
+        gaps = np.abs(one.astype(np.float64) - other) / (np.maximum(1, np.abs(other)) if relative else 1)
+    same = (one == other) | (np.isnan(one) & np.isnan(other))
+    return np.where(same, 0.0, np.where(np.isnan(gaps), math.inf, gaps))
+
+
 def _compare_values(name: str, ours: Any, theirs: Any, tolerance: float) -> Quantity:
     one, other = np.atleast_1d(ours), np.atleast_1d(theirs)
     if one.shape != other.shape:
         return Quantity(name, math.inf, tolerance, f"in shape: {one.shape} here, {other.shape} in R")
     if not one.size:
         return Quantity(name, 0.0, tolerance)
-    if one.dtype.kind in "OU" or other.dtype.kind in "OU":
-        gaps = (one != other).astype(np.float64)
-    else:
-        with np.errstate(invalid="ignore"):
-            gaps = np.nan_to_num(np.abs(one.astype(np.float64) - other), nan=math.inf, posinf=math.inf)
-        gaps[(one == other) | (np.isnan(one) & np.isnan(other))] = 0
+    gaps = gaps_between(one, other)
     worst = np.unravel_index(gaps.argmax(), gaps.shape)
     detail = (
         f"most at {[int(i) for i in worst]}: {one[worst]} here, {other[worst]} in R" if gaps[worst] > tolerance else ""

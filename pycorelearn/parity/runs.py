@@ -1,6 +1,7 @@
 """`compare`: one call, made here and in R."""
 
 import platform
+from collections.abc import Mapping
 from importlib import metadata
 from typing import Any, Unpack
 
@@ -8,6 +9,7 @@ import numba
 import numpy as np
 
 from pycorelearn._version import __version__
+from pycorelearn.data.frames import ROW_WEIGHTS, as_frame
 from pycorelearn.errors import OptionError, listing, suggestion
 from pycorelearn.options.corelearn import CLASSIFICATION_ESTIMATORS, REGRESSION_ESTIMATORS
 from pycorelearn.options.keywords import ModelOptions
@@ -74,6 +76,7 @@ def compare(
     """
     kind = _kind_of_run(model, estimator, newdata)
     _require_known_to_r(estimator or options.get("selectionEstimator"))
+    _require_plain_rows(data, options)
     versions = _versions()
     if estimator is None:
         predictions = ({} if kind == "regTree" else {"costMatrix": costMatrix},)
@@ -115,10 +118,19 @@ def _require_known_to_r(estimator: object) -> None:
         raise OptionError(f"CORElearn has no estimator {estimator!r} to compare with.{suggestion(estimator, known)}")
 
 
+def _require_plain_rows(data: Any, options: Mapping[str, Any]) -> None:
+    """Our side would heed them and R's would not, which would look like a fault."""
+    if any(options.get(role) is not None for role in ("groups", "weights")) or ROW_WEIGHTS in as_frame(data).columns:
+        raise OptionError(
+            f"CORElearn has no groups or row weights to compare with. Leave them out, and any column {ROW_WEIGHTS!r}."
+        )
+
+
 def _unit_of(answers: Answers) -> float:
     """Regression's results are in the target's unit, and a large one leaves fewer digits after the point."""
     results: Any = answers.get("predictions", answers.get("scores", 1.0))
-    return float(np.nanmax(np.abs(results), initial=1.0))
+    sizes = np.abs(results)
+    return float(np.max(sizes, initial=1.0, where=np.isfinite(sizes)))  # an infinite tolerance would pass anything
 
 
 def _versions() -> dict[str, str]:

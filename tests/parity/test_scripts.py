@@ -95,9 +95,9 @@ def project(tmp_path):
     return tmp_path
 
 
-def copied(project, text):
+def copied(project, text, *arguments):
     (project / "R" / "main.R").write_text(text)
-    plan = scratch.plan_scratch(project / "R" / "main.R")
+    plan = scratch.plan_scratch(project / "R" / "main.R", arguments)
     return plan.folder, {path.name for path in plan.paths if path.is_file()}
 
 
@@ -111,6 +111,14 @@ def test_a_script_runs_from_where_its_files_are_found(project, monkeypatch):
     monkeypatch.chdir(project)
     assert copied(project, 'read.csv("data/d.csv")')[0] == project
     assert copied(project, "1")[0] == project / "R"
+
+
+@pytest.mark.parametrize("argument", ["data/d.csv", "--input=data/d.csv"])
+def test_a_path_among_the_arguments_is_from_the_current_folder(project, monkeypatch, argument):
+    monkeypatch.chdir(project)
+    monkeypatch.setattr(scratch, "MOST_FILES", 2)
+    assert copied(project, "read.csv(commandArgs(TRUE))", argument) == (project, {"main.R", "d.csv"})
+    assert copied(project, "1", str(project / "data" / "d.csv"), "10")[0] == project / "R"
 
 
 def test_of_a_big_folder_only_named_files_are_copied(project, monkeypatch):

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pycorelearn.parity.calls import Call
-from pycorelearn.parity.differences import named
-from pycorelearn.parity.listed import listed_for
-from pycorelearn.parity.report import Quantity, Report, cautions_about
+from pycorelearn.parity.listed import listed_for, texts_listed_for
+from pycorelearn.parity.report import Quantity, Report, cautions_about, gaps_between
 from pycorelearn.parity.runs import ATTR_EVAL, TOLERANCES
 from pycorelearn.parity.script.records import MadeCall, Parts, ScriptRun
 
@@ -104,7 +103,8 @@ def compare_runs(ours: ScriptRun, theirs: ScriptRun) -> ScriptReport:
     elif not theirs.calls:
         cautions.append("the script made no call of CORElearn in its own process")
     seconds = {"pycorelearn": {"script": ours.seconds}, "CORElearn": {"script": theirs.seconds}}
-    return ScriptReport(quantities, seconds, theirs.versions, named(calls), cautions, differing, len(theirs.calls))
+    listed = texts_listed_for(calls)
+    return ScriptReport(quantities, seconds, theirs.versions, listed, cautions, differing, len(theirs.calls))
 
 
 def _with_history(theirs: list[MadeCall], ours: list[MadeCall]) -> list[Call]:
@@ -202,18 +202,11 @@ def _compare_parts(ours: Parts, theirs: Parts, tolerance: float) -> list[Quantit
 
 
 def _compare_part(path: str, here: np.ndarray | None, there: np.ndarray | None, tolerance: float) -> Quantity:
-    """Numbers above 1 are compared relative to their size."""
     if here is None or there is None:
         return Quantity(path, math.inf, tolerance, f"exists only {'in R' if here is None else 'here'}")
     if len(here) != len(there):
         return Quantity(path, math.inf, tolerance, f"has the length {len(here):,} here, {len(there):,} in R")
-    if here.dtype == object or there.dtype == object:
-        gaps = (here != there).astype(np.float64)
-    else:
-        with np.errstate(all="ignore"):
-            gaps = np.nan_to_num(np.abs(here - there) / np.maximum(1, np.abs(there)), nan=math.inf, posinf=math.inf)
-        gaps[(here == there) | (np.isnan(here) & np.isnan(there))] = 0
-    detail = ""
+    gaps, detail = gaps_between(here, there, relative=True), ""
     if (places := np.flatnonzero(gaps > tolerance)).size:
         one, other = (f"{side[places[:1]].tolist()[0]!r:.80}" for side in (here, there))
         where = f"in {len(places):,} of {len(gaps):,}, first at [{places[0] + 1}]: " if len(gaps) > 1 else ""

@@ -17,12 +17,19 @@ absolute <- function(path) {
   paste0(paste(steps, collapse = "/"), if (length(steps) == 1) "/")
 }
 
+# The run's own folders, and devices. /dev/shm holds ordinary files, which may be the user's.
+is_unconfined <- function(path) {
+  own <- c(tempdir(), setting("RECORDS"), setting("LIBRARY"))
+  lies_in(path, own) || (lies_in(path, c("/dev", "/proc")) && !lies_in(path, "/dev/shm"))
+}
+
 # Where the script is to "read", "write" or "remove" a path. A file is copied before it is first written.
 placed <- function(path, use) {
+  path <- sub("^file://", "", path)
   if (is.na(path) || path %in% c("", "stdin", "clipboard") || grepl("^[a-z]+://|^[|]", path)) return(path)
   full <- absolute(path)
   inside <- lies_in(full, mirror)
-  if (!inside && lies_in(full, c(tempdir(), setting("RECORDS"), setting("LIBRARY"), "/dev", "/proc"))) return(path)
+  if (!inside && is_unconfined(full)) return(path)
   original <- if (inside) sub("^/([A-Za-z])_/", "\\1:/", substring(full, nchar(mirror) + 1)) else full
   copy <- if (inside) full else paste0(mirror, sub("^([A-Za-z]):", "/\\1_", full))
   is_own <- unconfined$file.exists(copy) || lies_in(copy, removed)

@@ -54,14 +54,15 @@ def compare_script(script: str | os.PathLike[str], *, seed: int = 1, arguments: 
     True
     """
     path, seed = Path(os.path.abspath(os.path.expanduser(script))), SEED("seed", seed)
+    words = [arguments] if isinstance(arguments, str) else [str(word) for word in arguments]
     with opened(path):  # for its message, if there is no such file
-        scratch = plan_scratch(path)
+        scratch = plan_scratch(path, words)
     if (rscript := shutil.which("Rscript")) is None:
         raise RUnavailableError("A script's parity run needs R. Install R and put Rscript on the PATH.")
     with tempfile.TemporaryDirectory(prefix="pycorelearn-") as folder:
         work = Path(folder).resolve()
         _install_stand_in(work / "pycorelearn" / "library")
-        command = [rscript, str(mirrored(path, work / "files")), *arguments]
+        command = [rscript, str(mirrored(path, work / "files")), *words]
         theirs, ours = (_run(side, command, scratch, work, seed) for side in ("CORElearn", "pycorelearn"))
     report = compare_runs(ours, theirs)
     if ours.failure and theirs.failure and not report.differing_calls:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,10 +32,11 @@ def mirrored(path: Path, mirror: Path) -> Path:
     return mirror.joinpath(path.drive.replace(":", "_"), *path.parts[1:])
 
 
-def plan_scratch(script: Path) -> Scratch:
-    """A script runs in its own folder, unless more of the files that it names are found from the current one."""
-    texts = _texts_in(script)
-    folder = max(script.parent, Path.cwd(), key=lambda base: len(list(_existing(base, texts))))
+def plan_scratch(script: Path, arguments: Sequence[str] = ()) -> Scratch:
+    """The script's own folder, and the files and folders that it or its arguments name."""
+    given = _possible_paths(part for word in arguments for part in (word, word.partition("=")[2]))
+    folder = _working_folder(script, given)
+    texts = _texts_in(script) | given
     waiting, paths, too_big = [script, folder], dict[Path, None](), []
     visited, bases = set(), [folder]
     while waiting:
@@ -57,9 +58,21 @@ def plan_scratch(script: Path) -> Scratch:
     return Scratch(folder, list(paths), too_big)
 
 
+def _working_folder(script: Path, given: set[str]) -> Path:
+    """The script's own, unless a relative path among its arguments, or more of its files, are found from here."""
+    if any(_existing(Path.cwd(), {text for text in given if not os.path.isabs(os.path.expanduser(text))})):
+        return Path.cwd()
+    texts = _texts_in(script)
+    return max(script.parent, Path.cwd(), key=lambda base: len(list(_existing(base, texts))))
+
+
 def _texts_in(script: Path) -> set[str]:
-    quoted = (match[1] or match[2] or "" for match in _QUOTED.finditer(os.fsdecode(script.read_bytes())))
-    return {text for text in quoted if text.strip("./\\~ ") or text in ("..", "../")}
+    return _possible_paths(match[1] or match[2] or "" for match in _QUOTED.finditer(os.fsdecode(script.read_bytes())))
+
+
+def _possible_paths(texts: Iterable[str]) -> set[str]:
+    """Without the likes of "/" and ".", which are mostly separators, and would name whole trees of folders."""
+    return {text for text in texts if text.strip("./\\~ ") or text in ("..", "../")}
 
 
 def _existing(base: Path, texts: set[str]) -> Iterator[Path]:
