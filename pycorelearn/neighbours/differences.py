@@ -146,14 +146,18 @@ def _counts_to_differences(bins: Floats) -> None:
 
 
 @inlined
+def ramp(gap: float, equal: float, different: float, slope: float) -> float:
+    rise = (gap - equal) * slope
+    return 1.0 if gap >= different else rise if rise > 0 else 0.0
+
+
+@inlined
 def differences(columns: Columns, query: int, other: int, out: Floats) -> None:
     """Put each column's difference in `out`. If both values are missing, the query's group counts."""
     ours, theirs = columns.values[query], columns.values[other]
     equal, different, slope = columns.ramps.equal, columns.ramps.different, columns.slope
     for column in range(len(ours)):
-        gap = abs(theirs[column] - ours[column])
-        rise = (gap - equal[column]) * slope[column]
-        out[column] = 1.0 if gap >= different[column] else rise if rise > 0 else 0.0
+        out[column] = ramp(abs(theirs[column] - ours[column]), equal[column], different[column], slope[column])
     if len(columns.gaps):
         _put_unknown(columns, other, query, out)
         _put_unknown(columns, query, other, out)

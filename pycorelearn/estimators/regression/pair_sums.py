@@ -7,7 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel
 from pycorelearn.estimators.counts import total
-from pycorelearn.neighbours.differences import Columns, differences
+from pycorelearn.neighbours.differences import Columns, differences, ramp
 from pycorelearn.neighbours.index import Neighbours
 
 
@@ -32,13 +32,20 @@ class Sums(NamedTuple):
 def pair_up(
     found: Neighbours, targets: Columns, in_table: Ints, rows: Ints, distances: Floats, target_differences: Floats
 ) -> None:
-    """Turn each query's nearest rows, itself among them, into its neighbours. `targets` are the whole table's."""
+    """Turn each query's nearest rows, itself among them, into its neighbours. `targets` are the whole table's.
+
+    `rows` and `distances` may lie over the start of those that were `found`.
+    """
+    equal, different, slope = targets.ramps.equal[0], targets.ramps.different[0], targets.slope[0]
     for i, query in enumerate(found.queries):
+        nearest, own = (found.rows[i, 0], found.distances[i, 0]), targets.values[in_table[query], 0]
         for rank in range(rows.shape[1]):
             # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
-            place = 0 if found.rows[i, rank + 1] == query else rank + 1
-            rows[i, rank], distances[i, rank] = found.rows[i, place], found.distances[i, place]
-            differences(targets, in_table[query], in_table[rows[i, rank]], target_differences[i, rank:])
+            row = found.rows[i, rank + 1]
+            rows[i, rank], distances[i, rank] = nearest if row == query else (row, found.distances[i, rank + 1])
+        for rank, row in enumerate(rows[i]):
+            gap = abs(targets.values[np.uint64(in_table[np.uint64(row)]), 0] - own)
+            target_differences[i, rank] = ramp(gap, equal, different, slope)
 
 
 @inlined

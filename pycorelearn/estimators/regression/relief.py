@@ -47,10 +47,6 @@ class RankedRelief(RegressionEstimator):
     weighing: ClassVar[Weighing] = Weighing.RANK
     own_fields: ClassVar[tuple[str, ...]] = ("n_ranked_neighbours", "rank_width")
 
-    def __init__(self, sample: NodeSample) -> None:
-        super().__init__(sample)
-        self._kept: list[Pairs] = []
-
     @classmethod
     def used_fields(cls, settings: RegressionScoring) -> set[str]:
         return {"relief_iterations", "equal_share", "different_share", *cls.own_fields}
@@ -63,24 +59,20 @@ class RankedRelief(RegressionEstimator):
         return Scores.joined(Scores(each, np.full(len(each), np.nan)) for each in scores)
 
     def weighted_pairs(self) -> list[WeightedPairs] | None:
-        n_rows = len(self.sample.rows)
-        if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
+        if (blocks := self._pairs_of_all_rows) is None:
             return None
-        blocks = list(self._pairs(np.arange(n_rows)))
+        n_rows = len(self.sample.rows)
         in_target = sum(map(mean_target_differences, blocks))
         if not _is_clear(in_target, n_rows):
             return None
         return [WeightedPairs(each.queries, each.rows, pair_weights(each, in_target, n_rows)) for each in blocks]
 
     def rough_scores(self, values: Floats, cuts: Floats) -> tuple[Floats, float] | None:
-        n_rows = len(values)
-        if not self._can_keep(relief_sample_size(self.sample.settings.relief_iterations, n_rows)):
+        if (blocks := self._pairs_of_all_rows) is None or np.count_nonzero(np.isnan(values)):
             return None
-        if np.count_nonzero(np.isnan(values)):
-            return None
-        sums = rough_sums_of_cuts(list(self._pairs(np.arange(n_rows))), values, cuts, self._n_neighbourhoods())
-        is_clear = _is_clear(sums.in_target.min(), n_rows) and _is_clear(sums.in_target.max(), n_rows)
-        return (highest_scores(sums, n_rows, -1.0), _ROUGH_ERROR) if is_clear else None
+        sums = rough_sums_of_cuts(blocks, values, cuts, self._n_neighbourhoods())
+        is_clear = all(_is_clear(in_target, len(values)) for in_target in sums.in_target.tolist())
+        return (highest_scores(sums, len(values), -1.0), _ROUGH_ERROR) if is_clear else None
 
     def _n_neighbourhoods(self) -> int:
         return 1
@@ -113,24 +105,27 @@ class RankedRelief(RegressionEstimator):
         return NeighbourIndex(columns_of(self.sample.attributes.values, self.sample.ramps))
 
     def _pairs(self, queries: Ints) -> Iterable[Pairs]:
-        """A tree scores the attributes and then the winner's splits, and one search serves both where it can."""
-        if not self._can_keep(len(queries)):
-            return self._search(queries)
-        self._kept = self._kept or list(self._search(queries))
-        return self._kept
+        return self._pairs_of_all_rows or self._search(queries)
+
+    @cached_property
+    def _pairs_of_all_rows(self) -> list[Pairs] | None:
+        """A tree scores the attributes and then the winner's splits. None unless one search can serve both."""
+        n_rows = len(self.sample.rows)
+        is_sampled = relief_sample_size(self.sample.settings.relief_iterations, n_rows) < n_rows
+        if is_sampled or n_rows * self._n_neighbours() > _MOST_NEIGHBOURS_KEPT:
+            return None
+        return list(self._search(np.arange(n_rows)))
 
     def _n_neighbours(self) -> int:
         n_rows = len(self.sample.rows)
         return min(self._wanted_neighbours() or n_rows, n_rows - 1)
 
-    def _can_keep(self, n_queries: int) -> bool:
-        return n_queries == len(self.sample.rows) and n_queries * self._n_neighbours() <= _MOST_NEIGHBOURS_KEPT
-
     def _search(self, queries: Ints) -> Iterator[Pairs]:
         k, sample, settings = self._n_neighbours(), self.sample, self.sample.settings
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
-            rows = np.empty((len(found.queries), k), dtype=np.int64)
-            distances, in_target = np.empty(rows.shape), np.empty(rows.shape)
+            # Fresh memory for so many pairs would cost as much as filling it.
+            in_target = np.empty((len(found.queries), k))
+            rows, distances = (each.ravel()[: in_target.size].reshape(in_target.shape) for each in found[1:3])
             pair_up(found, sample.all_targets, sample.rows, rows, distances, in_target)
             yield Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
@@ -229,7 +224,13 @@ def _stretched(scores: Floats) -> Floats:
 
 
 def _weights(distances: Floats, weighing: Weighing, rank_width: float) -> Floats:
-    """As in ReliefF, but by distance a row at distance 0 weighs twice as much as the nearest row that differs."""
+    """As in ReliefF, but by distance a row at distance 0 weighs twice as much as the nearest row that differs.
+
+    It may overwrite the distances.
+    """
+    if weighing is Weighing.EQUAL:
+        distances.fill(1.0)
+        return distances
     weights = neighbour_weights(distances, np.array([0, distances.shape[1]]), weighing, rank_width)
     if weighing in (Weighing.DISTANCE, Weighing.SQUARED_DISTANCE) and not distances.all():
         nearest = np.take_along_axis(weights, (distances > 0).argmax(axis=1, keepdims=True), axis=1)

@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Ints, inlined, kernel, read_only
+from pycorelearn.data.table import Table
 from pycorelearn.estimators.regression.lookup import estimator_named
+from pycorelearn.estimators.regression.relief import RankedRelief, ReliefWithError
 from pycorelearn.estimators.regression.sample import NodeSample
 from pycorelearn.estimators.regression.settings import LeafKind
 from pycorelearn.estimators.regression.variance import MeanSquaredError
+from pycorelearn.estimators.sampling import ALL_ROWS
 from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
@@ -25,6 +28,8 @@ from pycorelearn.trees.growth import Effort, NodeRecorder, grow_tree
 from pycorelearn.trees.members import Members
 from pycorelearn.trees.single import ROOT
 
+_ROUNDING = 1e-9
+
 
 class ModelTree(NamedTuple):
     tree: FlatTrees
@@ -37,6 +42,8 @@ class _StopRules(NamedTuple):
     min_weight: float
     min_share_of_root: float
     min_deviation: float
+    most_rows_without_draws: int  # the search of such a node, and of all below it, draws nothing
+    constructs: bool  # a search for them also leaves a trace in their cache
 
 
 def grow(everything: NodeSample, leaves: Leaves, settings: RegTreeSettings) -> ModelTree:
@@ -57,7 +64,9 @@ class _NodeModels(NodeRecorder):
         self.nodes, self.rows, self._n_fitted = list[Nodes](), list[Ints](), 0
         self.record_new_nodes()
         least_deviation = settings.min_share_of_spread * self.nodes[0].deviation[0]
-        self._stop = _StopRules(float(settings.min_tree_node), float(settings.min_share_of_root), least_deviation)
+        least_sizes = float(settings.min_tree_node), float(settings.min_share_of_root)
+        traces = _most_rows_without_draws(self.table, settings), settings.construction.is_on
+        self._stop = _StopRules(*least_sizes, least_deviation, *traces)
 
     def record_new_nodes(self) -> None:
         tree, first, end = self.tree.arrays, self._n_fitted, self.tree.n_nodes
@@ -95,10 +104,24 @@ class _NodeModels(NodeRecorder):
         return scorer if estimator == self._settings.regression_estimator else scorer.under(estimator)
 
 
+def _most_rows_without_draws(table: Table, settings: RegTreeSettings) -> int:
+    scoring, estimator = settings.scoring, estimator_named(settings.regression_estimator)
+    if estimator is not MeanSquaredError:
+        takes_all_rows = issubclass(estimator, RankedRelief | ReliefWithError) and scoring.relief_iterations == ALL_ROWS
+        if not takes_all_rows or table.n_levels.max(initial=0) > settings.max_greedy_levels:
+            return 0
+    samples_cuts = (scoring.binary_evaluation or estimator is not MeanSquaredError) and not table.n_levels.all()
+    most_rows = scoring.n_sampled_cuts + 1 if samples_cuts and scoring.n_sampled_cuts else table.n_rows
+    return min(most_rows, scoring.n_evaluation_rows or table.n_rows)
+
+
 @inlined
 def _must_stop(tree: TreeArrays, node: int, rules: _StopRules) -> bool:
+    # CORElearn goes on to search a node that is too light for two children, which matters only if that leaves a trace.
+    is_too_light = tree.weight[node] < (2 - _ROUNDING) * rules.min_weight and not rules.constructs
     return (
         tree.weight[node] <= rules.min_weight
+        or (is_too_light and size_of(tree, node) <= rules.most_rows_without_draws)
         or tree.weight[node] / tree.weight[ROOT] <= rules.min_share_of_root
         or math.sqrt(tree.notes[node, 0]) <= rules.min_deviation
     )
@@ -122,7 +145,7 @@ def _take_nodes(
     tree: TreeArrays, allowance: Allowance, stop: _StopRules, search: VarianceSearch, stream: Stream
 ) -> None:
     """Their children must wait for the next call, since only a node's model can tell whether it stops."""
-    n_nodes = _count_next_nodes(tree, allowance, search.most_rows_without_draws)
+    n_nodes = _count_next_nodes(tree, allowance, stop.most_rows_without_draws)
     tree.used[N_PENDING] -= n_nodes
     goes_left = np.empty(len(search.goes_left), dtype=np.bool_)
     for node in tree.pending[tree.used[N_PENDING] : tree.used[N_PENDING] + n_nodes].copy():
