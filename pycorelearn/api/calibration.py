@@ -70,18 +70,18 @@ def calibrate(
     fit, n_bins = METHODS[choose("method", method, list(METHODS))], _BINS("noBins", noBins)
     top = 1.0 if BOOLEAN("assumeProbabilities", assumeProbabilities) else np.inf
     truth, scores = read_classes(correctClass, "correctClass"), read_numbers(predictedProb, "predictedProb")
-    weights = np.ones(len(scores)) if weight is None else read_numbers(weight, "weight")
+    weights = None if weight is None else read_numbers(weight, "weight")
     given = {"correctClass": correctClass, "predictedProb": predictedProb, "weight": weight}
     check_same_rows({name: values for name, values in given.items() if values is not None})
     if top == 1 and (scores.min() < 0 or scores.max() > 1):
         raise DataError("predictedProb has values outside 0 to 1, and assumeProbabilities is set.")
-    if weight is not None and (weights.min() < 0 or not weights.any()):
+    if weights is not None and (weights.min() < 0 or not weights.any()):
         raise DataError("weight must be 0 or more in every row, and not 0 in all.")
-    if max(weights.max(), np.abs(scores).max()) > 1e100:
+    if np.count_nonzero(np.abs(scores) > 1e100) or (weights is not None and weights.max() > 1e100):
         raise DataError("predictedProb and weight must be below 1e100, or their sums would overflow.")
     scored = scored_class(truth, positive, class1, "class1", scores, getattr(predictedProb, "name", None))
-    hits, counted = truth.codes == scored, slice(None) if weight is None else weights > 0
-    steps = fit(group_by_score(scores[counted], hits[counted], weights[counted]), n_bins)
+    rows = scores, truth.codes == scored, np.ones(len(scores)) if weights is None else weights
+    steps = fit(group_by_score(*(rows if weights is None else (each[weights > 0] for each in rows))), n_bins)
     return CalibrationSteps(
         interval=np.concatenate([steps.cuts, [top]]), calProb=steps.shares.clip(0, 1), positive=truth.labels[scored]
     )

@@ -65,8 +65,11 @@ def noEqualRows(data1: Any, data2: Any, tolerance: float = 1e-5, countOnce: bool
     rows = np.ascontiguousarray(points[: len(first)])
     distinct, copies = np.unique(rows.view(f"V{rows[0].nbytes}"), return_counts=True)
     queries = distinct.view(np.float64).reshape(len(distinct), -1)
-    matches = KDTree(points[len(first) :]).query_ball_point(queries, tolerance, p=1, return_length=True)
-    return int(copies @ (matches > 0 if once else matches))
+    tree = KDTree(points[len(first) :], leafsize=32)
+    if once:  # the nearest row is found several times faster than all near ones
+        nearest = tree.query(queries, p=1, distance_upper_bound=1.001 * tolerance + 1e-300)[0]
+        return int(copies @ (nearest <= tolerance))
+    return int(copies @ tree.query_ball_point(queries, tolerance, p=1, return_length=True))
 
 
 def _in_the_order_of(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:

@@ -111,12 +111,17 @@ def labels_of(column: pd.Series) -> tuple[Ints, list[Hashable]]:
     A categorical keeps its order and its unused levels. Other columns are sorted, text as R sorts it.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.codes.astype(np.int64), distinct_labels(column.dtype.categories.tolist(), column.name)
+        return levels_of(column.array, column.name)
     codes, found = _factorize(column)
     ordered = sort_labels(found)
     place_of = {label: place for place, label in enumerate(ordered)}
     places = np.array([*(place_of[label] for label in found), -1], dtype=np.int64)
     return places[codes], distinct_labels(ordered, column.name)
+
+
+def levels_of(values: pd.Categorical, name: Hashable) -> tuple[Ints, list[Hashable]]:
+    """`labels_of` for a categorical outside a Series. Errors call it `name`."""
+    return values.codes.astype(np.int64), distinct_labels(values.dtype.categories.tolist(), name)
 
 
 def labels_seen(column: pd.Series) -> tuple[Ints, list[Hashable]]:

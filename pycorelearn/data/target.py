@@ -24,9 +24,12 @@ def encode_classes(column: pd.Series) -> tuple[Ints, tuple[Hashable, ...]]:
                 f"The target {column.name!r} has fractional values, such as {fractions[0]}, so it is not a class. "
                 f"For regression use model='regTree' or a regression estimator; for classes, use factor()."
             )
-    codes, classes = labels_of(column)
+    return as_classes(*labels_of(column), column.name)
+
+
+def as_classes(codes: Ints, classes: list[Hashable], name: Hashable) -> tuple[Ints, tuple[Hashable, ...]]:
     if len(classes) > MAX_CLASSES:
-        raise DataError(f"The target {column.name!r} has {len(classes):,} classes; the limit is {MAX_CLASSES:,}.")
+        raise DataError(f"The target {name!r} has {len(classes):,} classes; the limit is {MAX_CLASSES:,}.")
     return codes.astype(np.int32), tuple(classes)
 
 

@@ -57,6 +57,8 @@ def merged_isotonic(groups: ScoreGroups, n_bins: int) -> Steps:
     last, _, weights = pool_equal(groups.shares, groups.scores, groups.weights)
     rising = pool_violators(groups.shares[last], weights)
     steps = _steps(groups.scores, rising._replace(last=last[rising.last]))
+    if len(steps.cuts) <= n_bins:
+        return steps
     return _made_to_rise(steps.pooled(pool_lowest(steps.shares, steps.weights, n_bins + 1)))
 
 
@@ -70,7 +72,8 @@ METHODS: dict[str, Callable[[ScoreGroups, int], Steps]] = {
 
 def _steps(scores: Floats, pools: Pools) -> Steps:
     """Each cut divides the gap between two pools in proportion to their weights."""
-    below, above, weights = scores[pools.last[:-1]], scores[pools.last[:-1] + 1], pools.weights
+    last, weights = pools.last[:-1], pools.weights
+    below, above = scores[last], scores[1:][last]
     return Steps(below + (above - below) * weights[:-1] / (weights[:-1] + weights[1:]), pools.shares, weights)
 
 

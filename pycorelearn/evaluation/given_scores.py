@@ -8,11 +8,11 @@ import pandas as pd
 
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.checks import is_number
-from pycorelearn.data.columns import is_plain_number
+from pycorelearn.data.columns import is_plain_number, levels_of
 from pycorelearn.data.costs import finite_floats
 from pycorelearn.data.frames import as_series
 from pycorelearn.data.positive import has_chosen_order, position_of_label, positive_class
-from pycorelearn.data.target import encode_classes
+from pycorelearn.data.target import as_classes, encode_classes
 from pycorelearn.errors import DataError, OptionError, listing, warn
 
 
@@ -37,15 +37,16 @@ def read_numbers(values: Any, name: str) -> Floats:
 
 def read_classes(values: Any, name: str, *, complete: bool = True) -> GivenClasses:
     """With `complete`, a plain column of 0/1 or booleans has both classes, even if one does not occur."""
-    column = as_series(values, name)
-    if np.count_nonzero(column.array.isna()):
-        raise DataError(f"{name} is missing in {column.isna().sum():,} of its {len(column):,} rows.")
-    (codes, labels), categorical = encode_classes(column), isinstance(column.dtype, pd.CategoricalDtype)
-    if complete and not categorical and labels in ((0,), (1,)):
-        return GivenClasses(
-            codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1), False
-        )
-    return GivenClasses(codes, labels, categorical, has_chosen_order(column, values))
+    is_ready = isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype)
+    column = values if is_ready else as_series(values, name)
+    if n_missing := np.count_nonzero(column.array.isna()):
+        raise DataError(f"{name} is missing in {n_missing:,} of its {len(column):,} rows.")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return GivenClasses(*as_classes(*levels_of(column.array, name), name), True, has_chosen_order(column, values))
+    codes, labels = encode_classes(column)
+    if complete and labels in ((0,), (1,)):
+        codes, labels = codes + int(labels == (1,)), (False, True) if isinstance(labels[0], bool) else (0, 1)
+    return GivenClasses(codes, labels, False)
 
 
 def scored_class(
