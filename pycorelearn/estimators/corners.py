@@ -5,9 +5,8 @@ last value. So over any box of class counts it is highest at a corner. That hold
 for that divided by the entropy of the split, and for a distance between two shares of which only one moves.
 """
 
-from collections.abc import Callable
-
-from pycorelearn.estimators import distance, impurity, mdl, uniform
+from pycorelearn.estimators import cost_sensitive, distance, impurity, mdl, uniform
+from pycorelearn.estimators.scoring import Scoring
 
 _WITH_ANY_CLASSES = (
     impurity.information_gain,
@@ -30,8 +29,28 @@ _WITH_TWO_CLASSES = (
     distance.angle_distance,
     distance.equal_hellinger,
 )
+# These add up a measure of each side that is highest where the side is purest. A side is purest at one of the two
+# corners at which it has most of one class and least of the other, but the other side may be so at the other.
+_WITH_SIDES_APART = (
+    impurity.equal_entropy,
+    impurity.equal_gini,
+    impurity.equal_dkm,
+    distance.euclid_impurity,
+    distance.hellinger_impurity,
+)
+# Unequal costs bend these impurities, so that they are no longer concave.
+_WITH_EQUAL_COSTS = (cost_sensitive.cost_gain_ratio, cost_sensitive.cost_dkm_gain)
 
 
-def classes_with_corners(estimator: Callable[..., float], n_classes: int) -> int:
+def classes_with_corners(scoring: Scoring) -> int:
     """The most classes that a node may have for its best cut to lie at a corner."""
-    return n_classes if estimator in _WITH_ANY_CLASSES else 2 if estimator in _WITH_TWO_CLASSES else 0
+    estimator, costs = scoring.function, scoring.context.costs
+    if estimator in _WITH_EQUAL_COSTS:
+        return 2 if (costs == costs.T).all() else 0
+    if estimator in _WITH_ANY_CLASSES:
+        return len(scoring.context.totals)
+    return 2 if estimator in _WITH_TWO_CLASSES + _WITH_SIDES_APART else 0
+
+
+def has_sides_apart(scoring: Scoring) -> bool:
+    return scoring.function in _WITH_SIDES_APART

@@ -4,27 +4,30 @@ import math
 from collections.abc import Callable
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn._jit import Floats, inlined
 from pycorelearn.estimators.counts import ScoreContext, log2, sum_branches, total
 from pycorelearn.estimators.impurity import per_split_information
 
 
-@routine
+@inlined
 def _weigh_by_cost(row: Floats, weight: float, costs: Floats, shares: Floats) -> None:
     """Put in `shares` each class's part of the expected cost. They are NaN where nothing can be misclassified."""
     for true in range(len(row)):
-        cost = 0.0
-        for other in range(len(row)):
-            if other != true:
-                cost += row[other] / weight * costs[true, other]
+        shares[true] = 0.0
+    for other in range(len(row)):
+        if row[other] > 0:
+            share = row[other] / weight
+            for true in range(len(row)):
+                shares[true] += share * costs[true, other] if other != true else 0.0
+    for true in range(len(row)):
         share = row[true] / weight
-        shares[true] = share * (cost / (1.0 - share) if share < 1 else 0.0)
+        shares[true] = share * (shares[true] / (1.0 - share) if share < 1 else 0.0)
     expected_cost = total(shares)
     for c in range(len(row)):
         shares[c] /= expected_cost
 
 
-@routine
+@inlined
 def _cost_entropy(row: Floats, weight: float, context: ScoreContext) -> float:
     _weigh_by_cost(row, weight, context.costs, context.shares)
     result = 0.0
@@ -34,7 +37,7 @@ def _cost_entropy(row: Floats, weight: float, context: ScoreContext) -> float:
     return result
 
 
-@routine
+@inlined
 def _cost_dkm(row: Floats, weight: float, context: ScoreContext) -> float:
     """NaN for a pure set of rows, so CORElearn never takes a split with a pure branch."""
     _weigh_by_cost(row, weight, context.costs, context.shares)

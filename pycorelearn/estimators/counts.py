@@ -8,7 +8,7 @@ import math
 import sys
 from typing import NamedTuple
 
-from pycorelearn._jit import Bools, Floats, inlined, routine
+from pycorelearn._jit import Bools, Floats, inlined
 
 NO_SPLIT = -sys.float_info.max
 LN_2 = 0.69314718055994528622
@@ -29,6 +29,8 @@ class ScoreContext(NamedTuple):
         A table of the first few; may be empty.
     totals, shares : ndarray
         Scratch space, with a place for each class.
+    batch_size : int
+        Always 0 for a plugin.
 
     Examples
     --------
@@ -44,6 +46,7 @@ class ScoreContext(NamedTuple):
     log2_factorials: Floats  # a table of the first few; may be empty
     totals: Floats  # scratch, [class]
     shares: Floats  # scratch, [class]
+    batch_size: int = 0  # see `batches.py`
 
 
 @inlined
@@ -67,7 +70,7 @@ def largest(row: Floats) -> float:
     return result
 
 
-@routine
+@inlined
 def sum_branches(counts: Floats, totals: Floats) -> float:
     """Put each class's total in `totals`, and return the grand total."""
     for c in range(len(totals)):
@@ -78,7 +81,7 @@ def sum_branches(counts: Floats, totals: Floats) -> float:
     return total(totals)
 
 
-@routine
+@inlined
 def entropy(row: Floats, weight: float) -> float:
     result = 0.0
     for c in range(len(row)):
@@ -88,7 +91,7 @@ def entropy(row: Floats, weight: float) -> float:
     return result
 
 
-@routine
+@inlined
 def purity(row: Floats, weight: float) -> float:
     """The sum of squared class shares: one minus the Gini index."""
     result = 0.0
@@ -98,12 +101,12 @@ def purity(row: Floats, weight: float) -> float:
     return result
 
 
-@routine
+@inlined
 def majority_share(row: Floats, weight: float) -> float:
     return largest(row) / weight
 
 
-@routine
+@inlined
 def dkm(row: Floats, weight: float) -> float:
     """The impurity of Dietterich, Kearns and Mansour, on the majority class."""
     share = largest(row) / weight

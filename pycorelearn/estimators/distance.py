@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn._jit import Floats, inlined
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, sum_branches, total
 
 # As the second class of a pair: all the classes but the first.
@@ -22,16 +22,23 @@ def _second_count(row: Floats, first: int, second: int) -> float:
 @inlined
 def _over_pairs(distance: PairDistance, counts: Floats, totals: Floats, context: ScoreContext, unused: bool) -> float:
     """The mean or the largest distance over pairs of classes. Classes without training rows count if `unused`."""
-    against_rest, averaged = context.multiclass >= 3, context.multiclass % 2 == 1
-    summed, top, n_pairs = 0.0, NO_SPLIT, 0
+    averaged, has_rows, tally = context.multiclass % 2 == 1, context.class_has_rows, (0.0, NO_SPLIT, 0)
     for first in range(len(totals)):
-        for second in range(_REST if against_rest else first + 1, 0 if against_rest else len(totals)):
-            if unused or (context.class_has_rows[first] and (against_rest or context.class_has_rows[second])):
-                value = distance(counts, totals, first, second)
-                summed += value
-                top = value if value > top else top
-                n_pairs += 1
+        if (unused or has_rows[first]) and not (averaged and math.isnan(tally[0])):
+            if context.multiclass >= 3:
+                tally = _with_distance(tally, distance(counts, totals, first, _REST))
+            else:
+                for second in range(first + 1, len(totals)):
+                    if unused or has_rows[second]:
+                        tally = _with_distance(tally, distance(counts, totals, first, second))
+    summed, top, n_pairs = tally
     return summed / n_pairs if averaged and n_pairs else top
+
+
+@inlined
+def _with_distance(tally: tuple[float, float, int], value: float) -> tuple[float, float, int]:
+    summed, top, n_pairs = tally
+    return summed + value, value if value > top else top, n_pairs + 1
 
 
 @inlined
@@ -52,7 +59,7 @@ def _squared_gap(a: float, b: float) -> float:
     return (a - b) * (a - b)
 
 
-@routine
+@inlined
 def _hellinger(counts: Floats, totals: Floats, first: int, second: int) -> float:
     result = 0.0
     for branch in range(len(counts)):
@@ -70,12 +77,12 @@ def _scaled_euclid(counts: Floats, totals: Floats, first: int, second: int, scal
     return math.sqrt(result / 2.0)
 
 
-@routine
+@inlined
 def _euclid(counts: Floats, totals: Floats, first: int, second: int) -> float:
     return _scaled_euclid(counts, totals, first, second, (1.0, 1.0))
 
 
-@routine
+@inlined
 def _angle(counts: Floats, totals: Floats, first: int, second: int) -> float:
     first_square = second_square = 0.0
     for branch in range(len(counts)):
@@ -85,7 +92,7 @@ def _angle(counts: Floats, totals: Floats, first: int, second: int) -> float:
     return _scaled_euclid(counts, totals, first, second, (math.sqrt(first_square), math.sqrt(second_square)))
 
 
-@routine
+@inlined
 def _area(counts: Floats, totals: Floats, first: int, second: int) -> float:
     own, others = totals[first], _second_count(totals, first, second)
     result = 0.0
@@ -120,38 +127,37 @@ def area_distance(counts: Floats, context: ScoreContext) -> float:
     return _between_classes(_area, counts, context)
 
 
-@routine
-def _share_gap(counts: Floats, row: Floats, first: int, second: int) -> float:
-    return _squared_gap(row[first] / total(row), _second_count(row, first, second) / total(row))
-
-
-@routine
-def _root_share_gap(counts: Floats, row: Floats, first: int, second: int) -> float:
-    return _squared_gap(math.sqrt(row[first] / total(row)), math.sqrt(_second_count(row, first, second) / total(row)))
+@inlined
+def _share_gap(of_rest: Floats, of_class: Floats, first: int, second: int) -> float:
+    return _squared_gap(of_class[first], of_rest[first] if second == _REST else of_class[second])
 
 
 @inlined
-def _within_branches(gap: PairDistance, counts: Floats, context: ScoreContext) -> float:
-    result = 0.0
+def _within_branches(takes_roots: bool, counts: Floats, context: ScoreContext) -> float:
+    result, of_class, of_rest = 0.0, context.shares, context.totals
     for branch in range(len(counts)):
-        if total(counts[branch]) > 0:
-            result += _over_pairs(gap, counts, counts[branch], context, True)
+        size = total(counts[branch])
+        if size > 0:
+            for c in range(len(of_class)):
+                own, rest = counts[branch, c] / size, (size - counts[branch, c]) / size
+                of_class[c], of_rest[c] = (math.sqrt(own), math.sqrt(rest)) if takes_roots else (own, rest)
+            result += _over_pairs(_share_gap, of_rest, of_class, context, True)
     return math.sqrt(result)
 
 
 @plugins.estimator("ImpurityEuclid")
 def euclid_impurity(counts: Floats, context: ScoreContext) -> float:
     """The Euclidean distance between the classes' shares within each branch."""
-    return _within_branches(_share_gap, counts, context)
+    return _within_branches(False, counts, context)
 
 
 @plugins.estimator("ImpurityHellinger")
 def hellinger_impurity(counts: Floats, context: ScoreContext) -> float:
     """The Hellinger distance between the classes' shares within each branch."""
-    return _within_branches(_root_share_gap, counts, context)
+    return _within_branches(True, counts, context)
 
 
-@routine
+@inlined
 def _between_branches(one: Floats, other: Floats) -> float:
     one_size, other_size = total(one), total(other)
     result = 0.0

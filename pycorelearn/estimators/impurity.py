@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn._jit import Floats, inlined
 from pycorelearn.estimators.counts import ScoreContext, dkm, entropy, log2, majority_share, purity, sum_branches, total
 
 Measure = Callable[[Floats, float], float]
@@ -41,7 +41,7 @@ def _sum_over_branches(measure: Measure, counts: Floats) -> float:
     return result
 
 
-@routine
+@inlined
 def per_split_information(gain: float, counts: Floats, weight: float) -> float:
     """A gain divided by the entropy of the branch sizes. CORElearn gives -1 if any branch is empty."""
     information = 0.0

@@ -14,11 +14,28 @@ from pycorelearn._jit import Floats, bounds_checked, first_class, read_only
 from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
 from pycorelearn.errors import PluginError
+from pycorelearn.estimators import impurity
+from pycorelearn.estimators.batches import with_batches
 from pycorelearn.estimators.cost_sensitive import cost_dkm_gain, cost_gain_ratio
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.mdl import description_gain, tabulate_log2_factorials
+from pycorelearn.estimators.uniform import uniform_entropy
 
 Estimator = Callable[[Floats, ScoreContext], float]
+
+# These have tables of their terms, which are quicker than batches.
+_TABULATED = (impurity.information_gain, uniform_entropy, description_gain)
+# To these, a class without rows is the same as none.
+_BLIND_TO_ABSENT_CLASSES = (
+    impurity.gain_ratio,
+    impurity.gini_gain,
+    impurity.accuracy_gain,
+    impurity.dkm_gain,
+    impurity.myopic_relief,
+    impurity.equal_entropy,
+    impurity.equal_gini,
+    impurity.equal_dkm,
+)
 
 
 @dataclass(frozen=True)
@@ -55,9 +72,15 @@ class Scoring:
         has_rows, scratch = table.class_counts() > 0, np.empty(table.n_classes)
         return cls(name, function, ScoreContext(costs, has_rows, multiclass, factorials, scratch, scratch))
 
+    @property
+    def scores_batches(self) -> bool:
+        """Whether the compiled estimator can be given the cuts of a node with two classes in batches."""
+        fits = len(self.context.totals) == 2 or self.function in _BLIND_TO_ABSENT_CLASSES
+        return fits and plugins.is_built_in(self.function) and self.function not in _TABULATED
+
     def for_one_thread(self) -> tuple[Estimator, ScoreContext]:
         """The compiled estimator, and a context with scratch space of its own."""
-        costs, has_rows, multiclass, factorials, scratch, _ = self.context
+        costs, has_rows, multiclass, factorials, scratch, *_ = self.context
         shared = read_only(costs), read_only(has_rows), multiclass, read_only(factorials)
         return compiled(self.name, self.function), ScoreContext(*shared, np.empty_like(scratch), np.empty_like(scratch))
 
@@ -73,7 +96,7 @@ def weighs_costs(name: str) -> bool:
 @functools.cache
 def compiled(name: str, function: Callable[..., float]) -> Estimator:
     if plugins.is_built_in(function):
-        return first_class(function, _signature(), trusted=True)
+        return first_class(function if function in _TABULATED else with_batches(function), _signature(), trusted=True)
     try:
         return first_class(_with_context(function), _signature(), trusted=False)
     except Exception as error:

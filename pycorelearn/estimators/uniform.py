@@ -1,7 +1,7 @@
 """Estimators that first make all classes weigh the same, so that a rare class counts as much as a common one."""
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn._jit import Floats, inlined
 from pycorelearn.estimators.counts import ScoreContext, dkm, entropy, majority_share, purity, sum_branches, total
 from pycorelearn.estimators.impurity import Measure
 
@@ -21,7 +21,7 @@ def _after_balancing(measure: Measure, counts: Floats, context: ScoreContext) ->
     return result
 
 
-@routine
+@inlined
 def _gini_index(row: Floats, weight: float) -> float:
     return 1.0 - purity(row, weight)
 

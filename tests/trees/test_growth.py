@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import pycorelearn as cl
 from pycorelearn.data.costs import uniform_costs
-from pycorelearn.estimators.corners import classes_with_corners
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.forest import fitting
 from pycorelearn.splitting.compiled import quick_scores
@@ -18,6 +17,8 @@ from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
+
+COUNTING = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators.names()]
 
 
 def awkward_table(seed, n_rows, n_classes):
@@ -56,10 +57,6 @@ def test_the_same_tree_and_predictions_as_the_obvious_way(seed, n_rows, n_classe
     assert model.predict(data, type="prob").to_numpy() == pytest.approx(leaves / leaves.sum(axis=1, keepdims=True))
 
 
-def has_corners(estimator):
-    return classes_with_corners(cl.plugins.estimators.get(estimator), 2) > 0
-
-
 def assert_same_forest(one, other):
     for array, expected in zip([*one.trees, one.leaf_counts], [*other.trees, other.leaf_counts], strict=True):
         np.testing.assert_array_equal(array, expected)
@@ -85,7 +82,7 @@ def test_peeling_gives_the_trees_of_the_general_kernel(monkeypatch, seed, n_clas
     assert_same_forest(peeled, cl.CoreModel("y", data, **options).fitted)
 
 
-@pytest.mark.parametrize("estimator", [name for name in cl.infoCore("attrEval") if has_corners(name)])
+@pytest.mark.parametrize("estimator", COUNTING)
 def test_passing_over_cuts_between_corners_changes_nothing(monkeypatch, estimator):
     cases = [(awkward_table(seed, 700, 2 + seed // 3), 1 + seed % 4) for seed in range(6)]
 

@@ -12,7 +12,7 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.data.table import Table
 from pycorelearn.models.auto.levels import MAX_RANK, N_FOLDS, Levels
-from pycorelearn.splitting.compiled.ranks import RankedColumns
+from pycorelearn.splitting.compiled.ranks import RankedColumns, codes_of
 from pycorelearn.trees.flat import LEAF, FlatTrees
 
 _MAX_VALUES = 16_000  # of a column; more are merged with their neighbours
@@ -69,7 +69,8 @@ class GaplessColumns:
             folds = rng.integers(N_FOLDS, size=units.max() + 1, dtype=np.int8)[units]
             ranks[self.nominal], level_ranks = self.levels.order(rows, draws, target == leading[:, None], folds)
         no_levels, no_sums = np.zeros(len(ranks), dtype=np.int64), np.zeros((len(ranks), 0, 2))
-        parts: tuple[Ints, ...] = self.values, no_levels, ranks, self.top_rank, self.identity, no_sums
+        codes = codes_of(ranks, self.top_rank)
+        parts: tuple[Ints, ...] = self.values, no_levels, ranks, codes, self.top_rank, self.identity, no_sums
         return TreeColumns(RankedColumns(*map(read_only, parts)), missing_low, level_ranks)
 
     def in_own_terms(self, tree: FlatTrees, seen: TreeColumns, node_rows: Floats) -> FlatTrees:

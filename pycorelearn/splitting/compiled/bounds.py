@@ -1,154 +1,100 @@
 """Ruling out most cuts of a large two-class node without sorting its rows.
 
 The rows are counted into buckets of neighbouring values. Any cut inside a bucket puts on the left all earlier rows and
-some of the bucket's, so its two class counts lie in a rectangle. For the estimators of `corners.py`, no such
-cut costs less than the cheapest corner. Only buckets with a corner that could win need their rows; the rest are merged.
-Neighbouring buckets share a corner, so a cut that can win never touches a merged run, and has true neighbours.
-
-An estimator without quick scores is called at the corners, and a cut's cost is the negative of its score.
+some of the bucket's, so its two class counts lie in a rectangle. For the estimators of `corners.py`, no such cut scores
+more than the best corner. Only the rows of buckets with a corner that could win are sorted. Neighbouring buckets share
+a corner, so a cut that can win never touches a bucket that is passed over, and has true neighbours.
 """
 
 import math
-from typing import NamedTuple
 
-from pycorelearn._jit import Floats, Ints, inlined, routine
-from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
-from pycorelearn.estimators.scoring import Estimator
-from pycorelearn.splitting.compiled.entries import ClassTotals, append_keys, fill_histogram, head_of, key_of
-from pycorelearn.splitting.compiled.quick_scores import (
-    TOLERANCE,
-    QuickScores,
-    base_and_scale,
-    class_cost,
-    row_weight,
-    size_cost,
-)
+from pycorelearn._jit import Ints, inlined
+from pycorelearn.estimators.counts import NO_SPLIT
+from pycorelearn.splitting.compiled.cut_scores import Judge, highest, score_by_estimator, score_cuts
+from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, list_bucket_edges, valid_cuts
+from pycorelearn.splitting.compiled.entries import at, head_of
+from pycorelearn.splitting.compiled.ranks import CODE_BITS, MISSING_RANK, bucket_of, code_shift
 from pycorelearn.splitting.compiled.sorting import bit_length
 
-MAX_BUCKET_BITS = 9
-MIN_ENTRIES = 48
-
-Pair = tuple[int, int]
-
-
-class Costing(NamedTuple):
-    """How a cut's cost is worked out: from the tables if there are any, or else by the estimator."""
-
-    quick: QuickScores
-    estimator: Estimator
-    context: ScoreContext
-    counts: Floats  # scratch, [side, class]
-    classes: Pair  # the node's
+MIN_ENTRIES = 32
 
 
 @inlined
-def bucket_shift(n_entries: int, top_rank: int) -> int:
+def bucket_shift(n_entries: int) -> int:
     """More buckets cost more to bound, and leave fewer rows to sort; about twice the root of the rows is cheapest."""
-    return max(0, bit_length(top_rank) - min(MAX_BUCKET_BITS, bit_length(n_entries) // 2 + 1))
+    return max(0, CODE_BITS - 1 - bit_length(n_entries) // 2)
 
 
-@routine
-def promising_keys(
-    entries: Ints,
-    totals: ClassTotals,
-    ranks: Ints,
-    top_rank: int,
-    costing: Costing,
-    min_side: float,
-    to_beat: float,
-    cells: Ints,
-    bounds: Floats,
-    keys: Ints,
-) -> tuple[int, bool]:
-    """Fill in unsorted keys that keep every cut which could reach the score `to_beat` and be the column's best.
+@inlined
+def bucket_count(top_rank: int, shift: int) -> int:
+    return bucket_of(top_rank, shift + code_shift(top_rank)) + 1
 
-    Returns their number, which is 0 if there is no such cut, and whether the column is known to have a valid cut.
+
+@inlined
+def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) -> float:
+    """Note in `work.bounds` the most that a cut in each bucket could score, and return the best between buckets.
+
+    The place of the missing values gets that too. It is NO_SPLIT if no such cut is valid.
     """
-    quick, shift = costing.quick, bucket_shift(len(entries), top_rank)
-    n_buckets = (top_rank >> shift) + 2
-    fill_histogram(entries, totals, ranks, shift, cells, n_buckets)
-    first, second = cells[:n_buckets], cells[n_buckets : 2 * n_buckets]
-    known = (totals.weights[0] - first[0], totals.weights[1] - second[0])
-    weights = (row_weight(quick, known[0]), row_weight(quick, known[1]))
-    for label in range(0 if len(quick.class_terms) else costing.counts.shape[1]):
-        costing.counts[0, label] = costing.counts[1, label] = 0.0
-    limit = _bound_buckets(first, second, known, weights, costing, min_side, bounds)
-    has_valid_cut = limit < math.inf
-    if has_valid_cut:
-        base, scale = 0.0, 1.0
-        if len(quick.class_terms):
-            before = weights[0] * class_cost(quick, 0, known[0]) + weights[1] * class_cost(quick, 0, known[1])
-            base, scale = base_and_scale(quick, known[0] + known[1], before, len(totals.slots))
-        limit = min(limit, base - to_beat * scale) + 2 * TOLERANCE * scale
-    n_keys, any_kept = _merge_hopeless_buckets(first, second, totals, shift, bounds, limit, keys)
-    if not any_kept:
-        return 0, has_valid_cut
-    rounding = (1 << shift) - 1
-    for entry in entries:
-        keys[n_keys & 0x7FFFFFFF] = key = key_of(entry, ranks)
-        n_keys += first[((head_of(key) + rounding) >> shift) & 0x7FFFFFFF]
-    return n_keys, has_valid_cut
+    list_bucket_edges(n_buckets, plane, judge.classes, 2, False, work)
+    start, stop = valid_cuts(work.sizes, n_buckets, judge.min_side)
+    left, sizes, scores, end = work.left, work.sizes, work.scores, 3 * n_buckets - 2
+    for edge in range(n_buckets - 1):  # after the edges come the other two corners of each bucket
+        corner, first, second = n_buckets + 2 * edge, left[2 * edge], left[2 * edge + 1]
+        more_first, more_second = left[2 * edge + 2], left[2 * edge + 3]
+        left[at(2 * corner)], left[at(2 * corner + 1)], sizes[at(corner)] = more_first, second, more_first + second
+        corner += 1
+        left[at(2 * corner)], left[at(2 * corner + 1)], sizes[at(corner)] = first, more_second, first + more_second
+    score_cuts(0, end, 2, False, judge, work)
+    bounds = work.bounds[plane]
+    bounds[MISSING_RANK] = highest(scores, start, stop)
+    for edge in range(n_buckets - 1):
+        bounds[edge + 1] = _higher(scores[edge], scores[edge + 1])
+    for crossed in range(1 + judge.quick.sides_apart):
+        if crossed:
+            score_by_estimator(n_buckets, end, False, 1, judge, work)
+        for edge in range(n_buckets - 1):
+            corner = n_buckets + 2 * edge
+            bounds[edge + 1] = _higher(bounds[edge + 1], _higher(scores[at(corner)], scores[at(corner + 1)]))
+    return bounds[MISSING_RANK]
 
 
 @inlined
-def _cost(costing: Costing, left: Pair, known: Pair, weights: tuple[float, float]) -> float:
-    """A cut without a score bounds nothing, so it costs minus infinity."""
-    quick, counts, (first, second) = costing.quick, costing.counts, costing.classes
-    if not len(quick.class_terms):
-        counts[0, first], counts[1, first] = left[0], known[0] - left[0]
-        counts[0, second], counts[1, second] = left[1], known[1] - left[1]
-        score = costing.estimator(counts, costing.context)
-        return -score if score > NO_SPLIT else -math.inf
-    left_weight = left[0] * weights[0] + left[1] * weights[1]
-    weight = known[0] * weights[0] + known[1] * weights[1]
-    classes = weights[0] * class_cost(quick, left[0], known[0]) + weights[1] * class_cost(quick, left[1], known[1])
-    return size_cost(quick, left[0] + left[1], known[0] + known[1], left_weight, weight) - classes
+def _higher(one: float, other: float) -> float:
+    """A corner without a score bounds nothing."""
+    higher, lower = one if one > other else other, one if one < other else other
+    return higher if lower > NO_SPLIT else math.inf
 
 
 @inlined
-def _bound_buckets(
-    first: Ints,
-    second: Ints,
-    known: Pair,
-    weights: tuple[float, float],
-    costing: Costing,
-    min_side: float,
-    bounds: Floats,
-) -> float:
-    """Put each bucket's least possible cost in `bounds`, and return the least cost of a valid cut between buckets."""
-    too_many = int(known[0] + known[1] - min_side)
-    cheapest, a, b = math.inf, 0, 0
-    edge = _cost(costing, (a, b), known, weights)
-    for bucket in range(1, len(first)):
-        if first[bucket] + second[bucket] == 0:
-            bounds[bucket] = math.nan  # compares false with every limit
-            continue
-        next_a, next_b, bound = a + first[bucket], b + second[bucket], edge
-        if next_a > a and next_b > b:
-            bound = min(bound, _cost(costing, (next_a, b), known, weights), _cost(costing, (a, next_b), known, weights))
-        a, b = next_a, next_b
-        edge = _cost(costing, (a, b), known, weights)
-        bounds[bucket] = min(bound, edge)
-        if min_side <= a + b < too_many and edge > -math.inf:
-            cheapest = min(cheapest, edge)
-    return cheapest
+def promising_entries(
+    entries: Ints,
+    codes: Ints,
+    shift: int,
+    n_buckets: int,
+    plane: int,
+    to_reach: float,
+    classes: Ints,
+    work: CutWorkspace,
+) -> int:
+    """Put in `work.spare` the entries of the buckets that could reach a score, and return their number.
 
-
-@inlined
-def _merge_hopeless_buckets(
-    first: Ints, second: Ints, totals: ClassTotals, shift: int, bounds: Floats, limit: float, keys: Ints
-) -> tuple[int, bool]:
-    """Make keys for the missing rows and for each run of hopeless buckets. `first` becomes a mask of the others."""
-    n_keys, any_kept, a, b = 0, False, 0, 0
-    for bucket in range(len(first)):
-        kept = bucket > 0 and bounds[bucket] <= limit
-        if not kept:
-            a, b = a + first[bucket], b + second[bucket]
-        if kept or bucket == 0 or bucket == len(first) - 1:
-            rank = (bucket - kept) << shift
-            n_keys = append_keys(keys, n_keys, rank, totals.classes[0], a)
-            n_keys = append_keys(keys, n_keys, rank, totals.classes[1], b)
-            a = b = 0
-        first[bucket] = kept
-        any_kept |= kept
-    return n_keys, any_kept
+    `work.passed` gets the rows of the others. The buckets are left empty.
+    """
+    buckets, bounds, is_kept, passed = work.buckets, work.bounds[plane], work.cells, work.passed
+    first, second = first_bucket(classes[0], plane), first_bucket(classes[1], plane)
+    buckets[first + MISSING_RANK] = buckets[second + MISSING_RANK] = 0
+    passed_rows = passed_second = kept_rows = n_kept = 0
+    for bucket in range(n_buckets):
+        of_second = buckets[at(second + bucket)]
+        rows = buckets[at(first + bucket)] + of_second
+        buckets[at(first + bucket)] = buckets[at(second + bucket)] = 0
+        is_kept[bucket] = kept = bounds[bucket] >= to_reach
+        kept_rows, passed_rows = kept_rows + kept * rows, passed_rows + (not kept) * rows
+        passed_second += (not kept) * of_second
+        passed[2 * bucket], passed[2 * bucket + 1] = passed_rows, passed_second
+    is_kept[MISSING_RANK] = False
+    for i in range(len(entries) if kept_rows else 0):
+        work.spare[at(n_kept)] = entry = entries[i]
+        n_kept += is_kept[at(bucket_of(codes[head_of(entry)], shift))]
+    return n_kept

@@ -6,11 +6,19 @@ entries, grouped by class. A key is an entry with the row replaced by its rank i
 
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from pycorelearn._jit import Ints, inlined, routine
 
 MAX_COUNT = 0xFFFF
 
 Whole = TypeVar("Whole", int, Ints)  # Python code also packs and unpacks whole arrays
+
+
+@inlined
+def at(index: int) -> np.uint64:
+    """An index that the compiler need not test for a sign."""
+    return np.uint64(index)
 
 
 @inlined
@@ -50,15 +58,15 @@ class ClassTotals(NamedTuple):
 @routine
 def count_classes(entries: Ints, totals: ClassTotals) -> int:
     """Fill in the totals, and return the number of classes in the node."""
-    n_classes = i = 0
-    while i < len(entries):
-        label, weight = class_of(entries[i]), 0
-        while i < len(entries) and class_of(entries[i]) == label:
-            weight += count_of(entries[i])
-            i += 1
-        totals.classes[n_classes], totals.weights[n_classes], totals.slots[label] = label, weight, n_classes
-        n_classes += 1
-    return n_classes
+    slot, latest, rows = -1, -1, 0
+    for i in range(len(entries)):  # without a branch, since the end of a class cannot be predicted
+        slot, latest = slot + (class_of(entries[i]) != latest), class_of(entries[i])
+        rows += count_of(entries[i])
+        totals.classes[at(slot)], totals.weights[at(slot)] = latest, rows
+    rows = 0
+    for earlier in range(slot + 1):
+        totals.weights[earlier], rows = totals.weights[earlier] - rows, totals.weights[earlier]
+    return slot + 1
 
 
 @routine
@@ -74,20 +82,6 @@ def group_by_class(entries: Ints, starts: Ints, grouped: Ints) -> None:
     for entry in entries:
         grouped[starts[class_of(entry)]] = entry
         starts[class_of(entry)] += 1
-
-
-@routine
-def fill_histogram(entries: Ints, totals: ClassTotals, ranks: Ints, shift: int, cells: Ints, n_buckets: int) -> None:
-    """Count the node's rows into `cells`, flat as [slot, bucket].
-
-    Bucket b holds the ranks up to b << shift that no earlier one holds, so bucket 0 has the missing values alone.
-    """
-    rounding = (1 << shift) - 1
-    for cell in range(len(totals.classes) * n_buckets):
-        cells[cell] = 0
-    for entry in entries:
-        bucket = (ranks[head_of(entry)] + rounding) >> shift
-        cells[(totals.slots[class_of(entry)] * n_buckets + bucket) & 0x7FFFFFFF] += count_of(entry)
 
 
 @inlined

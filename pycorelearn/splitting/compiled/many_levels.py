@@ -7,8 +7,8 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.mdl import description_gain_of_some
 from pycorelearn.estimators.scoring import Estimator
+from pycorelearn.splitting.compiled.cut_table import CutWorkspace
 from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
-from pycorelearn.splitting.compiled.numeric import CutWorkspace
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 from pycorelearn.splitting.compiled.sorting import gather_keys, sort_keys
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, inlined, read_only
-from pycorelearn.estimators.corners import classes_with_corners
+from pycorelearn.estimators.corners import classes_with_corners, has_sides_apart
 from pycorelearn.estimators.impurity import information_gain
 from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.estimators.uniform import uniform_entropy
+from pycorelearn.splitting.compiled.entries import at
 
 TOLERANCE = 1e-7
 
@@ -27,6 +28,8 @@ class QuickScores(NamedTuple):
     size_terms: Floats  # [rows on one side]
     balanced: bool  # each class weighs 1 in all, so sizes are fractions and have no table
     corner_classes: int  # in a node with no more classes than this, the score peaks at corners (see `corners.py`)
+    sides_apart: bool  # each side may peak at a corner of its own
+    in_batches: bool  # the estimator scores the cuts of a two-class node many at a time
 
 
 def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
@@ -38,8 +41,9 @@ def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
     elif scoring.function is description_gain:
         class_terms = scoring.context.log2_factorials
         size_terms = class_terms[n_classes - 1 :] - class_terms[n_classes - 1]
-    balanced, corner_classes = scoring.function is uniform_entropy, classes_with_corners(scoring.function, n_classes)
-    return QuickScores(read_only(class_terms), read_only(size_terms), balanced, corner_classes)
+    balanced, corner_classes = scoring.function is uniform_entropy, classes_with_corners(scoring)
+    traits = balanced, corner_classes, has_sides_apart(scoring), scoring.scores_batches
+    return QuickScores(read_only(class_terms), read_only(size_terms), *traits)
 
 
 @inlined
@@ -52,15 +56,15 @@ def row_weight(quick: QuickScores, class_rows: int) -> float:
 
 @inlined
 def class_cost(quick: QuickScores, left: int, rows: int) -> float:
-    """The terms of a class with `left` of its `rows` on the left. The masks rule out negative indices."""
-    return quick.class_terms[left & 0x7FFFFFFF] + quick.class_terms[(rows - left) & 0x7FFFFFFF]
+    """The terms of a class with `left` of its `rows` on the left."""
+    return quick.class_terms[at(left)] + quick.class_terms[at(rows - left)]
 
 
 @inlined
 def size_cost(quick: QuickScores, left: int, rows: int, left_weight: float, weight: float) -> float:
     if quick.balanced:
         return _times_log2(left_weight) + _times_log2(weight - left_weight)
-    return quick.size_terms[left & 0x7FFFFFFF] + quick.size_terms[(rows - left) & 0x7FFFFFFF]
+    return quick.size_terms[at(left)] + quick.size_terms[at(rows - left)]
 
 
 @inlined

@@ -7,8 +7,10 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.data.table import Table
+from pycorelearn.splitting.compiled.sorting import bit_length
 
 MISSING_RANK = 0
+CODE_BITS = 8
 
 # Running sums are kept for every 16th row only, which saves a second copy of the table.
 _STRIDE = 16
@@ -20,6 +22,7 @@ class RankedColumns(NamedTuple):
     values: Floats  # [attribute, row]
     n_levels: Ints  # [attribute]
     ranks: Ints  # [attribute, row]
+    codes: Ints  # [attribute, row]: the ranks cut down to a byte, of which far more stay in the cache
     top_rank: Ints  # [attribute]
     row_with_rank: Ints  # [attribute, rank], for numeric attributes
     running: Floats  # [attribute, row // _STRIDE, 2]: the sum and the number of the known values before that row
@@ -44,7 +47,34 @@ def rank_columns(table: Table, threads: int) -> RankedColumns:
 
     worth_threads = n_rows >= 50_000
     list(run_jobs(rank, range(n_attributes), threads=threads if worth_threads else 1, unit="columns", local=True))
-    return RankedColumns(*map(read_only, (table.values, table.n_levels, ranks, top_rank, row_with_rank, running)))
+    parts = table.values, table.n_levels, ranks, codes_of(ranks, top_rank), top_rank, row_with_rank, running
+    return RankedColumns(*map(read_only, parts))
+
+
+def codes_of(ranks: Ints, top_rank: Ints) -> Ints:
+    codes = np.empty(ranks.shape, dtype=np.uint8)
+    _fill_codes(read_only(ranks), read_only(top_rank), codes)
+    return codes
+
+
+@kernel
+def _fill_codes(ranks: Ints, top_rank: Ints, codes: Ints) -> None:
+    for attribute in range(len(ranks)):
+        shift = code_shift(top_rank[attribute])
+        for row in range(ranks.shape[1]):
+            codes[attribute, row] = bucket_of(ranks[attribute, row], shift)
+
+
+@inlined
+def bucket_of(rank: int, shift: int) -> int:
+    """Bucket b holds the ranks up to b << shift that no earlier one holds, so bucket 0 has the missing values alone."""
+    return (rank + ((1 << shift) - 1)) >> shift
+
+
+@inlined
+def code_shift(top_rank: int) -> int:
+    """A rank's code is its bucket at this shift."""
+    return bit_length(max(top_rank - 1, 0) // ((1 << CODE_BITS) - 1))
 
 
 @kernel

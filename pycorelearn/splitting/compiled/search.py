@@ -9,14 +9,14 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.best_split import NO_CUT, BestSplit, offer_exact
-from pycorelearn.splitting.compiled.bounds import MAX_BUCKET_BITS
+from pycorelearn.splitting.compiled.cut_scores import Judge
+from pycorelearn.splitting.compiled.cut_table import AT_ONCE, CutWorkspace, new_cut_workspace
 from pycorelearn.splitting.compiled.entries import ClassTotals
 from pycorelearn.splitting.compiled.many_levels import is_mostly_empty, score_occupied_levels
 from pycorelearn.splitting.compiled.nominal import DivisionRules, LevelWorkspace, count_levels, score_branches
-from pycorelearn.splitting.compiled.numeric import CutWorkspace, search_numeric
+from pycorelearn.splitting.compiled.numeric import search_numeric, survey
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.ranks import RankedColumns
-from pycorelearn.splitting.compiled.sorting import MAX_DIGIT_BITS
 
 
 class SplitSearch(NamedTuple):
@@ -38,25 +38,24 @@ class Workspace(NamedTuple):
     best_split: BestSplit
     cuts: CutWorkspace
     levels: LevelWorkspace
+    attributes: Ints  # [plane]: those that are offered together
 
 
 def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Workspace:
     n_levels = int(search.columns.n_levels.max(initial=0))
-    n_keys = n_entries + 2**MAX_BUCKET_BITS + 2
-    n_cells = max(2**MAX_DIGIT_BITS, n_classes * 2**MAX_BUCKET_BITS)
 
     def integers(*sizes: int) -> list[Ints]:
         return [np.empty(size, dtype=np.int64) for size in sizes]
 
-    keys, spare, known, left, place = integers(n_keys, n_keys, n_classes, n_classes, 3)
-    order, sizes = integers(n_levels, n_levels)
-    cells, (best, offered, sides) = np.empty(n_cells, dtype=np.int32), np.empty((3, 2, n_classes))
+    place, order, sizes = integers(3, n_levels, n_levels)
+    best, offered, sides = np.empty((3, 2, n_classes))
     goes_left, trial = np.empty((2, n_levels), dtype=np.bool_)
     return Workspace(
         ClassTotals(*integers(n_classes, n_classes, n_classes)),
         BestSplit(np.empty(2), place, best, offered),
-        CutWorkspace(keys, spare, cells, np.empty(n_keys), known, left, np.empty(n_classes)),
+        new_cut_workspace(n_entries, n_classes),
         LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides, np.empty(n_classes), sizes),
+        np.empty(AT_ONCE, dtype=np.int64),
     )
 
 
@@ -74,13 +73,39 @@ def offer_attribute(
 
     A numeric attribute's score is returned as NaN, since it is worked out only if it turns out to be needed.
     """
+    work.attributes[0] = attribute
+    return offer_attributes(entries, totals, 1, search, estimator, context, work)[1]
+
+
+@inlined
+def offer_attributes(
+    entries: Ints,
+    totals: ClassTotals,
+    count: int,
+    search: SplitSearch,
+    estimator: Estimator,
+    context: ScoreContext,
+    work: Workspace,
+) -> tuple[int, float]:
+    """The same for the first few of `work.attributes`. Returns how many have a split, and the score of the last."""
+    judge = Judge(search.quick, estimator, context, work.best_split, totals.classes, search.division.min_side)
+    floor, n_valid, score = survey(entries, search.columns, work.attributes[:count], judge, work.cuts), 0, NO_SPLIT
+    for plane in range(count):
+        attribute = work.attributes[plane]
+        if search.columns.n_levels[attribute]:
+            score = _offer_levels(entries, attribute, search, estimator, context, work)
+        else:
+            has_cut = search_numeric(entries, totals, search.columns, attribute, plane, floor, judge, work.cuts)
+            score = math.nan if has_cut else NO_SPLIT
+        n_valid += score != NO_SPLIT
+    return n_valid, score
+
+
+@inlined
+def _offer_levels(
+    entries: Ints, attribute: int, search: SplitSearch, estimator: Estimator, context: ScoreContext, work: Workspace
+) -> float:
     ranks, top_rank, best = search.columns.ranks[attribute], search.columns.top_rank[attribute], work.best_split
-    if not search.columns.n_levels[attribute]:
-        min_side = search.division.min_side
-        has_valid_cut = search_numeric(
-            entries, totals, ranks, top_rank, attribute, min_side, search.quick, estimator, context, best, work.cuts
-        )
-        return math.nan if has_valid_cut else NO_SPLIT
     counts = work.levels.counts[:top_rank]
     if search.is_built_in and not search.skip_empty_levels and is_mostly_empty(top_rank, len(entries)):
         score = score_occupied_levels(entries, ranks, counts, estimator, context, work.cuts, work.levels.order)

@@ -1,7 +1,9 @@
-"""Two ways to list a node's keys by rank: sorting them, or counting them where a column has few values."""
+"""Sorting a node's keys by rank."""
+
+import numpy as np
 
 from pycorelearn._jit import Ints, inlined, routine
-from pycorelearn.splitting.compiled.entries import ClassTotals, append_keys, fill_histogram, head_of, key_of
+from pycorelearn.splitting.compiled.entries import key_of
 
 MAX_DIGIT_BITS = 11
 
@@ -10,10 +12,8 @@ _INSERTION_LIMIT = 40
 
 @inlined
 def bit_length(number: int) -> int:
-    bits = 0
-    while number >> bits:
-        bits += 1
-    return bits
+    """Read from the exponent of the number as a float, which needs no loop."""
+    return max(int(np.float64(number).view(np.int64) >> 52) - 1022, 0)
 
 
 @routine
@@ -21,17 +21,6 @@ def gather_keys(entries: Ints, ranks: Ints, keys: Ints) -> int:
     for i in range(len(entries)):
         keys[i] = key_of(entries[i], ranks)
     return len(entries)
-
-
-@routine
-def count_keys(entries: Ints, totals: ClassTotals, ranks: Ints, top_rank: int, cells: Ints, keys: Ints) -> int:
-    """One key for each rank and class that occur together, already in order."""
-    fill_histogram(entries, totals, ranks, 0, cells, top_rank + 1)
-    n_keys = 0
-    for rank in range(top_rank + 1):
-        for slot in range(len(totals.classes)):
-            n_keys = append_keys(keys, n_keys, rank, totals.classes[slot], cells[slot * (top_rank + 1) + rank])
-    return n_keys
 
 
 @routine
@@ -54,12 +43,12 @@ def sort_keys(keys: Ints, top_rank: int, spare: Ints, cells: Ints) -> None:
 
 @inlined
 def _insertion_sort(keys: Ints) -> None:
+    """Each key passes all before it, which costs less than a stop that cannot be predicted."""
     for i in range(1, len(keys)):
-        key, place = keys[i], i
-        while place > 0 and head_of(keys[place - 1]) > head_of(key):
-            keys[place] = keys[place - 1]
-            place -= 1
-        keys[place] = key
+        key = keys[i]
+        for place in range(i):
+            keys[place], key = min(key, keys[place]), max(key, keys[place])
+        keys[i] = key
 
 
 @inlined

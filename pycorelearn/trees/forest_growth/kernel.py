@@ -3,19 +3,20 @@
 import math
 
 from pycorelearn._jit import Ints, inlined, kernel, routine
-from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
+from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.random.mrg32k5a import next_unit
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
+from pycorelearn.splitting.compiled.cut_table import AT_ONCE, valid_sizes
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
 from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
 from pycorelearn.splitting.compiled.ranks import fill_in_value, last_rank_up_to, place_threshold
-from pycorelearn.splitting.compiled.search import Workspace, offer_attribute
+from pycorelearn.splitting.compiled.search import Workspace, offer_attributes
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.forest_growth import wheel as roulette
-from pycorelearn.trees.forest_growth.partition import partition, write_level_bits
+from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test, write_level_bits
 from pycorelearn.trees.forest_growth.state import (
     N_LEVEL_BYTES,
     N_NODES,
@@ -97,6 +98,12 @@ def _split_node(
     weight, majority = weight_and_majority(totals.weights)
     if must_stop(rules.stop, float(weight), float(majority)):
         return 0
+    fewest, too_many = valid_sizes(weight, rules.search.division.min_side)
+    if fewest >= too_many and not (
+        len(work.levels.counts) or rules.random_cuts
+    ):  # every attribute would be tried in vain
+        roulette.end_node(state.wheel, 0, rules.n_tried)
+        return 0
     _compare_attributes(entries, totals, state.wheel, rules, estimator, context, work)
     attribute, columns = work.best_split.place[ATTRIBUTE], rules.search.columns
     if attribute < 0:
@@ -117,16 +124,17 @@ def carry_out_split(
     place, columns, levels = work.best_split.place, rules.search.columns, work.levels
     attribute = place[ATTRIBUTE]
     ranks, n_levels = columns.ranks[attribute], columns.n_levels[attribute]
+    goes_left = levels.goes_left[:n_levels]
     if n_levels:
-        threshold, last_left_rank = math.nan, 0
-        missing_left = levels.goes_left[commonest_level(levels.sizes[:n_levels])]
+        threshold, missing_left = math.nan, goes_left[commonest_level(levels.sizes[:n_levels])]
+        n_left, left_weight = partition(entries, by_level, (ranks, goes_left, missing_left), work.cuts.spare)
     else:
         threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
         if is_sampled:  # rows outside the sample may lie between the cut's neighbours
             last_left_rank = last_rank_up_to(columns, attribute, threshold)
         missing_left = fill_in_value(columns, attribute, weight) <= threshold
-    goes_left = levels.goes_left[:n_levels]
-    n_left, left_weight = partition(entries, ranks, last_left_rank, missing_left, goes_left, work.cuts.spare)
+        test = rank_test(columns, attribute, last_left_rank, missing_left)
+        n_left, left_weight = partition(entries, by_rank, test, work.cuts.spare)
     if min(left_weight, weight - left_weight) < max(rules.stop.min_weight, 1.0):
         return 0
     record_test(state, node, attribute, threshold, missing_left)
@@ -157,12 +165,15 @@ def _compare_attributes(
     clear(work.best_split)
     n_drawn = n_tried = 0
     while n_tried < rules.n_tried and n_drawn < len(wheel.bounds):
-        attribute, n_drawn = roulette.next_attribute(wheel, n_drawn, rules.n_tried), n_drawn + 1
+        count = 1 if rules.random_cuts else min(AT_ONCE, rules.n_tried - n_tried, len(wheel.bounds) - n_drawn)
+        for plane in range(count):
+            work.attributes[plane], n_drawn = roulette.next_attribute(wheel, n_drawn, rules.n_tried), n_drawn + 1
         if rules.random_cuts:
-            ranks, place = rules.search.columns.ranks[attribute], next_unit(wheel.generator)
+            attribute, place = work.attributes[0], next_unit(wheel.generator)
+            ranks = rules.search.columns.ranks[attribute]
             n_tried += offer_random_cut(
                 entries, totals, ranks, attribute, place, estimator, context, work.best_split, work.cuts.keys
             )
         else:
-            n_tried += offer_attribute(entries, totals, attribute, rules.search, estimator, context, work) != NO_SPLIT
+            n_tried += offer_attributes(entries, totals, count, rules.search, estimator, context, work)[0]
     roulette.end_node(wheel, n_drawn, rules.n_tried)

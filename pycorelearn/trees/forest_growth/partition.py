@@ -1,34 +1,59 @@
 """Carrying out a node's chosen split: recording its test, and dividing its entries."""
 
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
 from pycorelearn._jit import Bools, Ints, inlined, routine
-from pycorelearn.splitting.compiled.entries import count_of, head_of
-from pycorelearn.splitting.compiled.ranks import MISSING_RANK
+from pycorelearn.splitting.compiled.entries import at, count_of, head_of
+from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns, bucket_of, code_shift
+
+Test = TypeVar("Test")
 
 
-@routine
-def partition(
-    entries: Ints, ranks: Ints, last_left_rank: int, missing_left: bool, level_goes_left: Bools, spare: Ints
-) -> tuple[int, int]:
-    """Move the left entries to the front, keeping their order. Returns their number and their weight.
-
-    The test is `level_goes_left` unless that is empty.
-    """
+@inlined
+def partition(entries: Ints, goes_left: Callable[[int, Test], bool], test: Test, spare: Ints) -> tuple[int, int]:
+    """Move the left entries to the front, keeping their order. Returns their number and their weight."""
     n_left = left_weight = 0
-    first_left_rank = MISSING_RANK if missing_left else MISSING_RANK + 1
     for i in range(len(entries)):
         entry = entries[i]
-        rank = ranks[head_of(entry)]
-        if len(level_goes_left):
-            goes_left = missing_left if rank == MISSING_RANK else level_goes_left[rank - 1]
-        else:
-            goes_left = (rank >= first_left_rank) & (rank <= last_left_rank)
+        is_left = goes_left(head_of(entry), test)
         # Writing to both sides and advancing one spares a branch that could not be predicted.
-        entries[n_left & 0x7FFFFFFF] = spare[(i - n_left) & 0x7FFFFFFF] = entry
-        n_left, left_weight = n_left + goes_left, left_weight + goes_left * count_of(entry)
-    right = entries[n_left:]
-    for i in range(len(right)):
-        right[i] = spare[i]
+        entries[at(n_left)] = spare[at(i - n_left)] = entry
+        n_left, left_weight = n_left + is_left, left_weight + is_left * count_of(entry)
+    for i in range(len(entries) - n_left):
+        entries[at(n_left + i)] = spare[i]
     return n_left, left_weight
+
+
+@inlined
+def by_level(row: int, test: tuple[Ints, Bools, bool]) -> bool:
+    ranks, level_goes_left, missing_left = test
+    return missing_left if ranks[row] == MISSING_RANK else level_goes_left[ranks[row] - 1]
+
+
+class RankTest(NamedTuple):
+    ranks: Ints
+    codes: Ints
+    last_rank: int  # that goes left
+    first_code: int
+    last_code: int
+    doubtful_code: int  # which has ranks of both sides, or -1
+
+
+@inlined
+def rank_test(columns: RankedColumns, attribute: int, last_rank: int, missing_left: bool) -> RankTest:
+    shift = code_shift(columns.top_rank[attribute])
+    last_code, first_code = last_rank >> shift, MISSING_RANK + (not missing_left)
+    doubtful_code = last_code + 1 if bucket_of(last_rank, shift) > last_code else -1
+    return RankTest(columns.ranks[attribute], columns.codes[attribute], last_rank, first_code, last_code, doubtful_code)
+
+
+@inlined
+def by_rank(row: int, test: RankTest) -> bool:
+    code = test.codes[row]
+    if code == test.doubtful_code:
+        return test.ranks[row] <= test.last_rank
+    return (code >= test.first_code) & (code <= test.last_code)
 
 
 @routine
