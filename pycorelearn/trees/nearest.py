@@ -20,7 +20,8 @@ from pycorelearn.trees.fill_in import filled_in
 _TILE, _BLOCK = 8, 256
 # Differences worked out in one job: a few hundredths of a second. It also bounds the memory for neighbours.
 _DIFFERENCES_PER_JOB, _NEIGHBOURS_PER_JOB = 50_000_000, 1_000_000
-_LONGEST_SHORTLIST = 100
+# Otherwise the heap is faster.
+_LONGEST_SHORTLIST, _ROWS_PER_SHORTLISTED = 100, 10
 
 
 def check_ramps(ramps: Ramps, n_attributes: int) -> None:
@@ -77,7 +78,8 @@ def _find_nearest(
         _measure_tile(candidates, new, first, equal, different, tile)
         for i in range(len(tile)):
             if not _shortlist(tile[i], places[first + i], distances[first + i]):
-                draw_from_heap(tile[i], heap_places, places[first + i], distances[first + i])
+                smallest = distances[first + i].view(np.int64)
+                draw_from_heap(tile[i].view(np.int64), heap_places, places[first + i], smallest)
 
 
 @routine
@@ -108,7 +110,7 @@ def _add_ramp(column: Floats, value: float, equal: float, different: float, sums
 def _shortlist(all_distances: Floats, places: Ints, distances: Floats) -> bool:
     """Pick the nearest in one pass. False on a tie among them or at the edge, which only the heap can settle."""
     last = len(places) - 1
-    if last >= _LONGEST_SHORTLIST:
+    if last >= _LONGEST_SHORTLIST or len(all_distances) < _ROWS_PER_SHORTLISTED * len(places):
         return False
     for rank in range(last + 1):
         distances[rank] = math.inf

@@ -7,12 +7,10 @@ as it is, and every routine here does that in place.
 import math
 
 from pycorelearn._jit import Floats, inlined, routine
+from pycorelearn.models.reg_tree.rotations import orthogonalize
 
 # CORElearn ignores the directions whose singular value is below this share of the largest.
 CUT_OFF = 1e-5
-
-_MAX_SWEEPS = 60
-_ROUNDING = 2.0**-52
 
 
 @routine
@@ -53,24 +51,37 @@ def _add_multiple(total: Floats, factor: float, addend: Floats) -> None:
 def solve_truncated(system: Floats, cut_off: float, solution: Floats, scratch: Floats) -> int:
     """The shortest best solution within the directions above the cut-off. Returns the number of those directions."""
     n_unknowns = system.shape[1] - 1
+    if solve_if_regular(system, cut_off, solution, scratch):
+        return n_unknowns
+    orthogonalize(system[:n_unknowns], scratch)
+    return solve_orthogonal(system[:n_unknowns], scratch, cut_off, solution)
+
+
+@routine
+def solve_if_regular(system: Floats, cut_off: float, solution: Floats, scratch: Floats) -> bool:
+    """False if a direction may be below the cut-off. Either way the system is left triangular."""
+    n_unknowns = system.shape[1] - 1
     triangularize(system, scratch)
     rows = system[:n_unknowns]
-    if len(rows) == n_unknowns and _condition_bound(rows, scratch) * cut_off < 1.0:
-        for i in range(n_unknowns):
-            solution[i] = rows[i, n_unknowns]
-        _substitute_back(rows, solution, n_unknowns)
-        return n_unknowns
+    if not (len(rows) == n_unknowns and _condition_bound(rows, scratch) * cut_off < 1.0):
+        return False
+    for i in range(n_unknowns):
+        solution[i] = rows[i, n_unknowns]
+    _substitute_back(rows, solution, n_unknowns)
+    return True
 
-    # Once the rows are orthogonal, their lengths are the singular values, and each can be satisfied on its own.
-    _orthogonalize(rows, scratch)
-    longest, rank = 0.0, 0
+
+@routine
+def solve_orthogonal(rows: Floats, squares: Floats, cut_off: float, solution: Floats) -> int:
+    """Orthogonal rows' lengths are the singular values, and each can be satisfied on its own. Returns the rank."""
+    n_unknowns, longest, rank = rows.shape[1] - 1, 0.0, 0
     for i in range(len(rows)):
-        longest = max(longest, scratch[i])
+        longest = max(longest, squares[i])
     for j in range(n_unknowns):
         solution[j] = 0.0
     for i in range(len(rows)):
-        if scratch[i] > 0.0 and scratch[i] >= cut_off * cut_off * longest:
-            _add_multiple(solution[:n_unknowns], rows[i, n_unknowns] / scratch[i], rows[i])
+        if squares[i] > 0.0 and squares[i] >= cut_off * cut_off * longest:
+            _add_multiple(solution[:n_unknowns], rows[i, n_unknowns] / squares[i], rows[i])
             rank += 1
     return rank
 
@@ -96,44 +107,3 @@ def _condition_bound(triangle: Floats, scratch: Floats) -> float:
         for i in range(column + 1):
             inverse_squares += scratch[i] * scratch[i]
     return math.sqrt(squares * inverse_squares)
-
-
-@inlined
-def _product(rows: Floats, one: int, other: int) -> float:
-    result = 0.0
-    for j in range(rows.shape[1] - 1):
-        result += rows[one, j] * rows[other, j]
-    return result
-
-
-@routine
-def _orthogonalize(rows: Floats, squares: Floats) -> None:
-    """Jacobi's rotations of pairs of rows. Leaves each row's squared length in `squares`."""
-    for _ in range(_MAX_SWEEPS):
-        noise, settled = 0.0, True
-        for i in range(len(rows)):
-            squares[i] = _product(rows, i, i)
-            noise += squares[i] * (_ROUNDING * _ROUNDING)
-        for one in range(len(rows)):
-            for other in range(one + 1, len(rows)):
-                if min(squares[one], squares[other]) > noise:
-                    settled &= not _rotate(rows, one, other, squares)
-        if settled:
-            return
-
-
-@inlined
-def _rotate(rows: Floats, one: int, other: int, squares: Floats) -> bool:
-    """Make two rows orthogonal. False if they already are."""
-    overlap = _product(rows, one, other)
-    if abs(overlap) <= 8 * _ROUNDING * math.sqrt(squares[one]) * math.sqrt(squares[other]):
-        return False
-    imbalance = (squares[other] - squares[one]) / (2.0 * overlap)
-    tangent = math.copysign(1.0, imbalance) / (abs(imbalance) + math.sqrt(1.0 + imbalance * imbalance))
-    cosine = 1.0 / math.sqrt(1.0 + tangent * tangent)
-    sine = cosine * tangent
-    for j in range(rows.shape[1]):
-        first, second = rows[one, j], rows[other, j]
-        rows[one, j], rows[other, j] = cosine * first - sine * second, sine * first + cosine * second
-    squares[one], squares[other] = squares[one] - tangent * overlap, squares[other] + tangent * overlap
-    return True
