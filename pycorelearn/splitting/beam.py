@@ -1,5 +1,6 @@
 """The beam search that lengthens the best constructs of one operator, term by term."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,7 +24,7 @@ class ScoredConstruct(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """The best construct, which may be a lone term, and the constructs of two terms or more that were in a beam."""
+    """The best construct, which may be a lone term, and each beam's best constructs of two terms or more."""
 
     best: ScoredConstruct | None = None
     in_beams: tuple[ScoredConstruct, ...] = ()
@@ -38,26 +39,33 @@ class BeamSearch:
     groups: Ints  # [term]: a construct takes no two terms of one group
     attributes: Floats  # [attribute, row of the node]
 
-    def score(self, scorer: NodeScorer, members: Ints | None = None) -> Floats:
-        """Of these constructs, or else of the lone terms."""
-        members = np.arange(len(self.terms))[:, None] if members is None else members
-        columns = ConstructColumns(self.attributes, self.terms, members, np.full(len(members), int(self.operator)))
-        return scorer.score_columns(columns)[0]
+    def score_terms(self, scorer: NodeScorer) -> Floats:
+        return scorer.score_columns(self._columns(np.arange(len(self.terms))[:, None]))[0]
 
-    def run(self, scorer: NodeScorer, term_scores: Floats, beam_size: int, max_terms: int) -> Findings:
-        """A longer construct must be better than a shorter one to take its place."""
-        members, scores = np.arange(len(self.terms))[:, None], term_scores
+    def run(self, scorer: NodeScorer, term_scores: Floats, beam_size: int, max_terms: int, n_kept: int) -> Findings:
+        """A longer construct must be better than a shorter one to take its place.
+
+        The last beam is not lengthened, so it ends after the best `n_kept`.
+        """
+        members, scores, size = np.arange(len(self.terms))[:, None], term_scores, beam_size
         best, in_beams = None, list[ScoredConstruct]()
         while (winner := first_best(scores)) is not None:
             if best is None or scores[winner] > best.score:
                 best = self._scored(members[winner], scores[winner])
-            beam = _distinct_best(members, scores, beam_size)
+            chosen = _distinct_best(members, scores, size)
             if members.shape[1] > 1:
-                in_beams += [self._scored(members[each], scores[each]) for each in beam if scores[each] > NO_SPLIT]
-            if members.shape[1] == max_terms or not len(members := self._lengthened(members[beam])):
+                kept = (each for each in chosen[:n_kept] if scores[each] > NO_SPLIT)
+                in_beams += [self._scored(members[each], scores[each]) for each in kept]
+            if members.shape[1] == max_terms or not len(members := self._lengthened(beam := members[chosen])):
                 break
-            scores = self.score(scorer, members)
+            size = min(beam_size, max(n_kept, 1)) if members.shape[1] == max_terms else beam_size
+            # The same terms come once from each construct in the beam that lacks just one of them.
+            n_copies = members.shape[1] * max(Counter(map(frozenset, beam.tolist())).values())
+            scores = scorer.score_leaders(self._columns(members), size * n_copies)[0]
         return Findings(best, tuple(in_beams))
+
+    def _columns(self, members: Ints) -> ConstructColumns:
+        return ConstructColumns(self.attributes, self.terms, members, np.full(len(members), int(self.operator)))
 
     def _lengthened(self, beam: Ints) -> Ints:
         parents, added = np.nonzero((self.groups[beam][:, :, None] != self.groups).all(axis=1))

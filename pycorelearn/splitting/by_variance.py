@@ -10,6 +10,7 @@ from pycorelearn.data.table import Table
 from pycorelearn.estimators.binning import drop_repeats
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
+from pycorelearn.estimators.regression.leaders import score_leaders
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.regression.variance import safe_origin, score_two_ways, search_columns
 from pycorelearn.estimators.sampling import sample_or_all
@@ -66,7 +67,9 @@ def choose_split(
     if search.is_binary:
         _score_as_binary(columns, target, weights, search, stream, scores)
     else:
-        search_columns(columns, search.n_levels, target, weights, False, scores, cuts, goes_left)
+        leader = np.empty(1)
+        leader[0] = -math.inf
+        score_leaders(columns, search.n_levels, target, weights, leader, scores, cuts, goes_left)
     best, best_score = -1, NO_SPLIT
     for attribute, score in enumerate(scores):
         if score > best_score:

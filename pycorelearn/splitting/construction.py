@@ -76,7 +76,7 @@ class ConstructiveSplitter:
             return scorer.best_split(self._min_relief)
         values = read_only(self._table.values.take(scorer.rows, axis=1))
         cached = ConstructColumns.of([] if searches else self._cache, values)
-        scores, cuts = scorer.score_columns(cached, after_attributes=True)
+        scores, cuts = scorer.score_leaders(cached, len(values) if searches else 1, after_attributes=True)
         # Of equals, CORElearn takes a nominal column before a numeric one, and an attribute before a construct.
         numeric = np.append(self._table.n_levels == 0, cached.operators != Operator.CONJUNCTION)
         order = np.argsort(numeric, kind="stable")
@@ -164,7 +164,7 @@ class _NodeSearch:
             terms += [Term(attribute, up_to=cut), Term(attribute, above=cut)]
         if not (terms := list(dict.fromkeys(terms))):
             return Findings()
-        scores = np.fmax(self._over(Operator.CONJUNCTION, terms).score(self.scorer), NO_SPLIT)
+        scores = np.fmax(self._over(Operator.CONJUNCTION, terms).score_terms(self.scorer), NO_SPLIT)
         best = np.sort(np.argsort(-scores, kind="stable")[: 2 * max(self.settings.beam_size, self.settings.max_terms)])
         found = self._run(self._over(Operator.CONJUNCTION, [terms[each] for each in best]), scores[best], judge)
         if found.best and len(found.best.construct.terms) > 1 and found.best.score > rival + 1e-9 * abs(rival):
@@ -185,15 +185,15 @@ class _NodeSearch:
                 cuts = self.scorer.greedy_cuts(attribute, self.settings.lookahead)
                 edges = [-math.inf, *cuts.tolist(), math.inf]
             terms += [Term(attribute, *ends) for ends in itertools.pairwise(edges)]
-        return terms, self._over(Operator.CONJUNCTION, terms).score(self.scorer) if terms else np.empty(0)
+        return terms, self._over(Operator.CONJUNCTION, terms).score_terms(self.scorer) if terms else np.empty(0)
 
     def _over(self, operator: Operator, terms: list[Term]) -> BeamSearch:
         return BeamSearch(operator, terms, np.array([term.attribute for term in terms]), self.values)
 
     def _run(self, search: BeamSearch, term_scores: Floats, judge: NodeScorer) -> Findings:
         if search.terms and judge is not self.scorer:
-            term_scores = search.score(judge)
-        return search.run(judge, term_scores, self.settings.beam_size, self.settings.max_terms)
+            term_scores = search.score_terms(judge)
+        return search.run(judge, term_scores, self.settings.beam_size, self.settings.max_terms, self.settings.n_cached)
 
 
 def _score(scored: ScoredConstruct) -> float:

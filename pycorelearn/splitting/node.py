@@ -80,6 +80,10 @@ class NodeScorer(ABC):
     def score_columns(self, batches: Iterable[ColumnBatch], *, after_attributes: bool = False) -> Floats:
         """[score or cut, column]: computed columns, scored as attributes are, and on request together with those."""
 
+    def score_leaders(self, batches: Iterable[ColumnBatch], n_best: int, *, after_attributes: bool = False) -> Floats:
+        """As `score_columns`, but a column that is surely not among the `n_best` may get NaN."""
+        return self.score_columns(batches, after_attributes=after_attributes)
+
     def best_split(self, min_relief_estimate: float) -> Split | None:
         """The split of the first attribute with the best score, or None if no attribute is good enough."""
         scores, cuts = self.scores(winner_only=True)

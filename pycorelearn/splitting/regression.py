@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.estimators.regression.leaders import leading_scores
 from pycorelearn.estimators.regression.lookup import estimator_named
 from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample
 from pycorelearn.estimators.regression.variance import MeanSquaredError
 from pycorelearn.estimators.relief.pairs import WeightedPairs
-from pycorelearn.splitting import quirks
+from pycorelearn.splitting import greedy_variance, quirks
 from pycorelearn.splitting.candidates import BranchColumns, Candidates, Cuts, Feature, parts
 from pycorelearn.splitting.compiled.nominal import DivisionRules
 from pycorelearn.splitting.node import Choice, NodeScorer, Split
@@ -47,6 +48,12 @@ class RegressionNode(NodeScorer):
         scores = self._score_columns_as_binary(batches)
         return np.array([scores, np.full(len(scores), np.nan)])
 
+    def score_leaders(self, batches: Iterable[ColumnBatch], n_best: int, *, after_attributes: bool = False) -> Floats:
+        if self._settings.binary_evaluation or not isinstance(self._estimator, MeanSquaredError):
+            return super().score_leaders(batches, n_best, after_attributes=after_attributes)
+        batches = _Prefixed(self._sample.attributes, batches) if after_attributes else batches
+        return np.array(leading_scores(self._estimator, batches, n_best))
+
     def score_candidates(self, *sets: Candidates) -> Floats:
         if isinstance(self._estimator, MeanSquaredError) and all(each.n_branches == 2 for each in sets):
             score = self._estimator.score_two_ways
@@ -69,6 +76,11 @@ class RegressionNode(NodeScorer):
         if 2 < feature.n_levels <= self._rules.max_greedy:
             return super().best_division(feature)
         return quirks.lone_regression_division(feature, self._settings.min_side, self)
+
+    def _greedy_cuts(self, candidates: Cuts, between: Floats, max_bins: int, lookahead: int) -> tuple[float, Floats]:
+        if self._settings.binary_evaluation or not isinstance(self._estimator, MeanSquaredError):
+            return super()._greedy_cuts(candidates, between, max_bins, lookahead)
+        return greedy_variance.greedy_cuts(self._estimator, candidates, between, max_bins, lookahead)
 
     def _finalists(self, cuts: Cuts) -> Ints:
         if len(cuts) > 1 and (rough := self._estimator.rough_scores(cuts.feature.values, cuts.cuts)):

@@ -34,7 +34,7 @@ class MeanSquaredError(RegressionEstimator):
     def __init__(self, sample: NodeSample) -> None:
         super().__init__(sample)
         target = sample.target
-        self._target = read_only(target - safe_origin(target.min(), target.max()))
+        self.target = read_only(target - safe_origin(target.min(), target.max()))
 
     def score(self, batches: Iterable[ColumnBatch]) -> Scores:
         return Scores.joined(self._search(*batch, by_deviation=False)[0] for batch in batches)
@@ -48,14 +48,14 @@ class MeanSquaredError(RegressionEstimator):
         """[candidate], for `cuts` of a numeric column or else for divisions as `goes_left[candidate, level]`."""
         scores = np.empty(len(cuts) or len(goes_left))
         score_two_ways(
-            read_only(values), read_only(cuts), read_only(goes_left.T), self._target, self.sample.weights, scores
+            read_only(values), read_only(cuts), read_only(goes_left.T), self.target, self.sample.weights, scores
         )
         return scores
 
     def _search(self, values: Floats, n_levels: Ints, *, by_deviation: bool) -> tuple[Scores, Bools]:
         found = Scores(np.empty(len(values)), np.full(len(values), math.nan))
         goes_left = np.zeros(n_levels.max(initial=0), dtype=np.bool_)
-        search_columns(values, n_levels, self._target, self.sample.weights, by_deviation, *found, goes_left)
+        search_columns(values, n_levels, self.target, self.sample.weights, by_deviation, *found, goes_left)
         return found, goes_left
 
 
@@ -80,7 +80,7 @@ def search_columns(
             count = _list_rows(values[c], target, weights, keys, items, moments)
         everything = (0.0, 0.0, 0.0)
         for item in items[:count]:
-            everything = _moved(everything, moments, item, 1.0)
+            everything = moved(everything, moments, item, 1.0)
         sort_pairs(keys[:count], items[:count])
         error, n_left = _best_cut(keys, items[:count], moments, everything, n_levels[c] > 0, by_deviation)
         scores[c] = -error
@@ -121,7 +121,7 @@ def _list_levels(column: Floats, target: Floats, weights: Floats, keys: Floats, 
 
 
 @inlined
-def _moved(side: Moments, moments: Floats, item: int, sign: float) -> Moments:
+def moved(side: Moments, moments: Floats, item: int | np.uint64, sign: float) -> Moments:
     return side[0] + sign * moments[item, 0], side[1] + sign * moments[item, 1], side[2] + sign * moments[item, 2]
 
 
@@ -135,7 +135,7 @@ def _spread(side: Moments, by_deviation: bool) -> float:
 
 
 @inlined
-def _error_left(left: Moments, right: Moments, weight: float, by_deviation: bool) -> float:
+def error_left(left: Moments, right: Moments, weight: float, by_deviation: bool) -> float:
     share = left[0] / weight
     return share * _spread(left, by_deviation) + (1.0 - share) * _spread(right, by_deviation)
 
@@ -148,9 +148,9 @@ def _best_cut(
     least, n_left = -NO_SPLIT, 0
     left, right = (0.0, 0.0, 0.0), everything
     for i in range(len(items) - 1):
-        left, right = _moved(left, moments, items[i], 1.0), _moved(right, moments, items[i], -1.0)
+        left, right = moved(left, moments, items[i], 1.0), moved(right, moments, items[i], -1.0)
         if parts_ties or keys[i] != keys[i + 1]:
-            error = _error_left(left, right, everything[0], by_deviation)
+            error = error_left(left, right, everything[0], by_deviation)
             if error < least:
                 least, n_left = error, i + 1
     return least, n_left
@@ -200,7 +200,7 @@ def _score_sides(moments: Floats, one: int, other: int) -> float:
     if not (moments[one, 0] > NEGLIGIBLE and moments[other, 0] > NEGLIGIBLE):
         return NO_SPLIT
     lower = other if moments[one, 1] / moments[one, 0] > moments[other, 1] / moments[other, 0] else one
-    everything = _moved(_moved((0.0, 0.0, 0.0), moments, one, 1.0), moments, other, 1.0)
-    left, right = _moved((0.0, 0.0, 0.0), moments, lower, 1.0), _moved(everything, moments, lower, -1.0)
-    score = -_error_left(left, right, everything[0], False)
+    everything = moved(moved((0.0, 0.0, 0.0), moments, one, 1.0), moments, other, 1.0)
+    left, right = moved((0.0, 0.0, 0.0), moments, lower, 1.0), moved(everything, moments, lower, -1.0)
+    score = -error_left(left, right, everything[0], False)
     return score if score > NO_SPLIT else NO_SPLIT
