@@ -111,6 +111,9 @@ def _classification_trees() -> None:
 def _constructs() -> None:
     for target, model in (("y", "tree"), ("amount", "regTree")):
         _use(target, model, constructionDepth=1, beamSize=2)
+    _use("amount", "regTree", constructionDepth=1, beamSize=2, selectionEstimatorReg="MSEofMean")
+    for n_rows in (20, 600):  # a long search goes step by step
+        cl.discretize("amount ~ a", _table(n_rows), estimator="MSEofMean", maxBins=2)
 
 
 def _attribute_estimators() -> None:
