@@ -160,3 +160,50 @@ print(caller.ask())
 
 def test_ctrl_c_inside_the_compiler_arrives_and_leaves_it_usable(package):
     assert run(package, INTERRUPTED_IN_A_CALLBACK) == ["interrupted", "1"]
+
+
+OWNERSHIP = """
+import sys, numba, numpy as np
+from numba.core.runtime import rtsys
+from pycorelearn._jit import inlined, kernel, routine
+
+@routine
+def last(values):
+    return values[-1]
+
+@inlined
+def both_ends(values):
+    return values[0] + last(values)
+
+@kernel
+def borrows(pair):
+    return both_ends(pair[0][1:]) + last(pair[1])
+
+@kernel
+def allocates(values):
+    return values + 1
+
+@kernel
+def receives(values):
+    return last(allocates(values)) + last(values[values.argsort()]) + sum([value for value in values])
+
+@kernel
+def copies_unseen(values):
+    values[1:] = values[:-1]
+
+@kernel
+def returns_a_view(values):
+    return values[1:]
+
+values = np.arange(4)
+references = sys.getrefcount(values)
+copies_unseen(values)
+print(*values, borrows((values, values)), receives(values), *returns_a_view(values.copy()))
+print(numba.njit(lambda values: both_ends(values))(values))
+counts = rtsys.get_allocation_stats()
+print(counts.alloc - counts.free, sys.getrefcount(values) - references)
+"""
+
+
+def test_kernels_free_what_they_allocate_and_a_plugin_can_call_routines(package):
+    assert " ".join(run(package, OWNERSHIP, NUMBA_NRT_STATS="1")) == "0 0 1 2 4 8 0 1 2 2 0 0"

@@ -3,9 +3,10 @@
 Everything compiles on first use, never at import, and without fast-math: parity rests on the order of operations.
 Division follows IEEE 754, as in C, so 0 / 0 is NaN.
 
-- `kernel`: called from Python. It releases the GIL, may allocate, and is cached on disk.
+- `kernel`: called from Python. It releases the GIL and is cached on disk. It may allocate, but compiles sooner and is
+  cheaper to call if it does not.
 - `routine`: called from compiled code. It cannot allocate or return an array; in return it does no reference counting.
-- `inlined`: a routine that is always merged into its caller, for the innermost loops.
+- `inlined`: a routine that is always merged into its caller, with all that it calls; for the innermost loops.
 - `first_class`: a function that a kernel takes as an argument, such as a split estimator.
 
 A routine called from Python runs as plain Python. `internals` compiles faster, on the versions of Numba that it is
@@ -18,7 +19,6 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from pycorelearn._jit import interrupts
@@ -52,12 +52,12 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    return register_jitable(**_compiler.ROUTINE_FLAGS, **_FLAGS)(function)
+    return _compiler.routine(function, **_FLAGS)
 
 
 def inlined(function: Function) -> Function:
     function.is_inlined = True  # type: ignore[attr-defined]  # for the cache's key
-    return register_jitable(forceinline=True, **_compiler.ROUTINE_FLAGS, **_FLAGS)(function)
+    return _compiler.routine(function, forceinline=True, **_FLAGS)
 
 
 def first_class(function: Function, signature: Any, *, trusted: bool) -> Function:

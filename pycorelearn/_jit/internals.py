@@ -1,8 +1,6 @@
-"""Compiling with Numba's internals: a shorter pipeline, and a cache of our own that loads faster."""
+"""Compiling with Numba's internals: the shorter `pipeline`, and a cache of our own that loads faster."""
 
-import copy
 import functools
-import gc
 import pickle
 import sys
 from collections.abc import Callable
@@ -10,28 +8,47 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, codegen, compiler, serialize
+from numba.core import caching, compiler, serialize, targetconfig
 from numba.core.runtime import rtsys
+from numba.core.typing import templates
 
 from pycorelearn._jit.files import read_entry, write_entry
 from pycorelearn._jit.keys import cache_key
+from pycorelearn._jit.pipeline import KernelCompiler, RoutineCompiler
 from pycorelearn._jit.public import typed_by_signature
 
 # Part of every key in the cache. Raise it with any change in this folder that changes the machine code.
-_REVISION = 1
+_REVISION = 2
 
 # Whether code for any processor of this family will do, where there is none for this very one.
 accepts_portable = True
 
 
 def kernel(function: Callable[..., Any], **flags: Any) -> Any:
-    compiled = numba.njit(no_cfunc_wrapper=True, pipeline_class=_KernelCompiler, **flags)(function)
+    compiled = numba.njit(no_cfunc_wrapper=True, pipeline_class=KernelCompiler, **flags)(function)
     compiled._cache = _Cache(function)
     return compiled
 
 
+def routine(function: Callable[..., Any], forceinline: bool = False, **flags: Any) -> Any:
+    """As `register_jitable`, which would compile it anew for callers that differ in any flag."""
+    flags |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": RoutineCompiler}
+    dispatchers: dict[bool, Any] = {}
+
+    def dispatcher_for(_: Any, argument_types: Any, keywords: Any) -> tuple[Any, Any]:
+        is_inlined = forceinline or targetconfig.ConfigStack().top().forceinline  # as all that an inlined one calls
+        if is_inlined not in dispatchers:
+            dispatchers[is_inlined] = numba.njit(forceinline=is_inlined, **flags)(function)
+        return dispatchers[is_inlined], argument_types
+
+    template = templates.make_overload_template(function, lambda *_, **__: function, flags, False, "never")
+    template._get_impl = dispatcher_for
+    templates.infer_global(function, numba.types.Function(template))
+    return function
+
+
 def first_class(function: Callable[..., Any], signature: Any, **flags: Any) -> Any:
-    compiled = numba.njit(**flags)(function)
+    compiled = numba.njit(pipeline_class=KernelCompiler, **flags)(function)
     compiled._cache = _Cache(function)
     compiled = typed_by_signature(compiled, signature)
     # Numba looks up the function's two addresses whenever a kernel is given it, which takes longer than a small node.
@@ -39,62 +56,6 @@ def first_class(function: Callable[..., Any], signature: Any, **flags: Any) -> A
     result.library.get_pointer_to_function = functools.cache(result.library.get_pointer_to_function)
     compiled.get_compile_result = lambda _: result
     return compiled
-
-
-class _KernelCompiler(compiler.Compiler):
-    """Numba's own pipeline, less two things that only make the first call slower."""
-
-    def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
-        super().__init__(typing_context, target, _KernelLibrary(target.codegen(), "kernel"), *args)
-        self.state.library.enable_object_caching()
-
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        # The compiler makes millions of objects that stay, and the collector would look at them again and again.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return super().compile_extra(function)
-        finally:
-            if was_collecting:
-                gc.enable()
-
-
-class _KernelLibrary(codegen.JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        """One round of optimisation. Numba's first one serves reference counts, which routines do not keep."""
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
-
-
-class _RoutineCompiler(compiler.Compiler):
-    """Stops at LLVM's intermediate code, which each kernel links in and optimises as a whole.
-
-    Numba would otherwise optimise and assemble every routine on its own, and again inside each of its callers.
-    """
-
-    def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
-        super().__init__(typing_context, target, _UnassembledLibrary(target.codegen(), "routine"), *args)
-
-
-ROUTINE_FLAGS = {"_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": _RoutineCompiler}
-
-
-class _UnassembledLibrary(codegen.JITCodeLibrary):
-    @property
-    def codegen(self) -> Any:
-        # Without machine code there is no address to store the Python environment at; routines never use it.
-        stand_in = copy.copy(self._codegen)
-        stand_in.set_env = lambda name, environment: None
-        return stand_in
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 class _Cache(caching.NullCache):

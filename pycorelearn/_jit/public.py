@@ -15,10 +15,9 @@ from typing import Any
 
 import numba
 from llvmlite import binding as llvm
+from numba.extending import register_jitable
 
 from pycorelearn._jit.files import COMPLETE, cache_folders, checksum, folders_to_read, writable
-
-ROUTINE_FLAGS: dict[str, Any] = {}
 
 # The files that passed the check, with their identities. Numba never changes a file, but replaces it.
 _sound: dict[Path, int] = {}
@@ -36,6 +35,10 @@ def kernel(function: Callable[..., Any], **flags: Any) -> Any:
 
     dispatcher.compile = compile_even_unsaved
     return dispatcher
+
+
+def routine(function: Callable[..., Any], **flags: Any) -> Any:
+    return register_jitable(**flags)(function)
 
 
 def first_class(function: Callable[..., Any], signature: Any, **flags: Any) -> Any:

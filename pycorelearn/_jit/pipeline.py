@@ -1,0 +1,119 @@
+"""Numba's part in compiling: its own pipeline, less the work that only makes the first call slower."""
+
+import collections
+import contextlib
+import gc
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from numba.core import compiler, compiler_machinery, errors, ir, lowering, typed_passes, types, untyped_passes
+
+from pycorelearn._jit.libraries import KernelLibrary, RoutineLibrary
+
+# The operations of Numba's intermediate code that pass an array on without making one.
+_VIEWS = {"getattr", "static_getitem", "getiter", "iternext", "pair_first", "exhaust_iter", "build_tuple"}
+
+
+class _Compiler(compiler.Compiler):
+    unused_passes: tuple[type, ...] = (typed_passes.AnnotateTypes,)
+
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,), unused = super().define_pipelines(), self.unused_passes
+        if not any(isinstance(constant, CodeType) for constant in self.state.func_id.code.co_consts):
+            unused += (untyped_passes.InlineClosureLikes,)
+        pipeline.passes = [
+            (_LoweringPass if step is typed_passes.NativeLowering else step, description)
+            for step, description in pipeline.passes
+            if step not in unused
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class KernelCompiler(_Compiler):
+    def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
+        super().__init__(typing_context, target, KernelLibrary(target.codegen(), "kernel"), *args)
+        self.state.library.enable_object_caching()
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        # The compiler makes many objects that stay, and the collector would look at them again and again.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+class RoutineCompiler(_Compiler):
+    # The rewrites merge expressions on whole arrays, which a routine cannot have.
+    unused_passes = (*_Compiler.unused_passes, typed_passes.NopythonRewrites)
+
+    def __init__(self, typing_context: Any, target: Any, library: Any, *args: Any) -> None:
+        super().__init__(typing_context, target, RoutineLibrary(target.codegen(), "routine"), *args)
+
+
+class _Lowering(lowering.Lower):
+    """Without reference counts, a variable needs no clearing, and an argument no place on the stack.
+
+    LLVM would take a large tuple apart at each load from that place.
+    """
+
+    def _find_singly_assigned_variable(self) -> None:
+        super()._find_singly_assigned_variable()
+        if not self.context.enable_nrt:
+            everywhere = (each for block in self.blocks.values() for each in block.find_insts(ir.Assign))
+            times = collections.Counter(each.target.name for each in everywhere)
+            at_start = self.blocks[self.firstblk].find_insts(ir.Assign)
+            arguments = (each.target.name for each in at_start if isinstance(each.value, ir.Arg))
+            self._singly_assigned_vars |= {name for name in arguments if times[name] == 1}
+
+    def delvar(self, name: str) -> None:
+        if self.context.enable_nrt:
+            super().delvar(name)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringPass(typed_passes.BaseNativeLowering):
+    """A kernel that has no array of its own counts no references, which for a tuple of arrays is most of its code."""
+
+    _name = "pycorelearn_lowering"
+    lowering_class = _Lowering
+
+    def run_pass(self, state: Any) -> bool:
+        target = state.targetctx
+        if target.enable_nrt and _only_borrows(state):
+            state.targetctx = target.subtarget(enable_nrt=False)
+            with contextlib.suppress(errors.NumbaRuntimeError):  # for a hidden copy, as in `a[1:] = a[:-1]`
+                return super().run_pass(state)
+            state.targetctx = target
+        return super().run_pass(state)
+
+
+def _only_borrows(state: Any) -> bool:
+    """Whether each array in the function is an argument, a constant or a view of one, and none is returned."""
+
+    def is_counted(kind: Any) -> bool:
+        return state.targetctx.data_model_manager[kind].contains_nrt_meminfo()
+
+    def is_plain(kind: Any) -> bool:
+        if isinstance(kind, types.BaseTuple):
+            return all(map(is_plain, kind))
+        return isinstance(kind, types.Array) or not is_counted(kind)
+
+    def is_view(value: Any) -> bool:
+        if value.op == "call":
+            callee = state.typemap[value.func.name]
+            return isinstance(callee, types.NamedTupleClass) or getattr(callee, "typing_key", None) in (enumerate, zip)
+        if value.op == "getitem":
+            return not is_counted(state.typemap[value.index.name])
+        return value.op in _VIEWS
+
+    return all(map(is_plain, state.args)) and all(
+        is_view(each.value)
+        for block in state.func_ir.blocks.values()
+        for each in block.find_insts(ir.Assign)
+        if isinstance(each.value, ir.Expr) and is_counted(state.typemap[each.target.name])
+    )
