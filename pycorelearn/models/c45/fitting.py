@@ -8,13 +8,15 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn.data.table import Table
 from pycorelearn.errors import OptionError
+from pycorelearn.models.c45.counting import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_ROWS, count_into, count_rows
 from pycorelearn.models.c45.folds import stratified_folds
 from pycorelearn.models.c45.growth.grower import grow
 from pycorelearn.models.c45.pruning import Raised, collapse, prune_by_estimate, prune_by_held_out
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import C45Settings
-from pycorelearn.models.c45.tree import THRESHOLD, Counts, Tests, compacted
-from pycorelearn.models.c45.walk import DROP_MISSING, SHARE_BY_COUNTS, SHARE_BY_ROWS, Walk, count_rows, start_walk
+from pycorelearn.models.c45.sparse_counts import SECOND, SparseCounts
+from pycorelearn.models.c45.tree import THRESHOLD, Counts, Tests
+from pycorelearn.models.c45.walk import Walk, start_walk
 from pycorelearn.random.java import JavaRandom
 
 
@@ -54,9 +56,11 @@ def fit_consolidated(
     return _finished(tests, counts, table, with_made_rows(weights, drawn / n_samples), settings)
 
 
-def mean_counts(tests: Tests, walk: Walk, table: Table, n_samples: int, missing: int) -> Counts:
+def mean_counts(tests: Tests, walk: Walk, table: Table, n_samples: int, missing: int) -> SparseCounts:
     """The mean over the samples, from a walk that has the rows of all."""
-    return Counts._make(weights / n_samples for weights in count_rows(tests, walk, table.n_classes, missing))
+    counts = count_rows(tests, walk, table.n_classes, missing)
+    counts.divide(n_samples)
+    return counts
 
 
 def with_made_rows(weights: Floats, mean_drawn: Floats) -> Floats:
@@ -75,7 +79,7 @@ def _held_out_weights(table: Table, weights: Floats, roles: GrowAndPrune, mean_d
 
 def prune(
     tests: Tests,
-    counts: Counts,
+    counts: SparseCounts,
     table: Table,
     weights: Floats,
     settings: C45Settings,
@@ -94,18 +98,18 @@ def prune(
 
 
 def _finished(
-    tests: Tests, counts: Counts, table: Table, weights: Floats, settings: C45Settings
+    tests: Tests, counts: SparseCounts, table: Table, weights: Floats, settings: C45Settings
 ) -> tuple[Tests, Counts]:
     """`weights` are those of the rows that pruning looks at."""
     if settings.reduced_error:
-        walk = start_walk(tests, table.values, table.target, weights)
-        prune_by_held_out(tests, counts, count_rows(tests, walk, table.n_classes, SHARE_BY_COUNTS, counts))
+        count_into(counts, SECOND, tests, start_walk(tests, table.values, table.target, weights), SHARE_BY_COUNTS)
+        prune_by_held_out(tests, counts.pool)
     else:
         prune(tests, counts, table, weights, settings)
-    tests, counts = compacted(tests, counts)
+    tests, dense = counts.compacted(tests)
     if not settings.midpoint_thresholds:
         lower_thresholds(tests, table)
-    return tests, counts
+    return tests, dense
 
 
 def lower_thresholds(tests: Tests, table: Table) -> None:

@@ -22,7 +22,7 @@ class NodePredictions(NamedTuple):
 
 def node_predictions(tests: Tests, counts: Counts, laplace: bool, empty: Bools | None = None) -> NodePredictions:
     """An `empty` leaf, by default any without rows, predicts from its parent's weights."""
-    parent, empty = parents(tests), empty_leaves(tests, counts) if empty is None else empty
+    parent, empty = parents(tests), empty_leaves(tests, counts.own[:, TOTAL]) if empty is None else empty
     above, n_classes = counts.own[parent], counts.own.shape[1] - 1
     borrowed = np.where(counts.branch[:, [TOTAL]] > SMALL, counts.branch, above)
     weights = np.where(empty[:, None], borrowed, counts.own)
@@ -74,8 +74,8 @@ def without_faint(probabilities: Floats) -> Floats:
     return np.where(probabilities < 1e10 * _FAINT, 0.0, probabilities)
 
 
-def empty_leaves(tests: Tests, counts: Counts) -> Bools:
-    return (tests.kind == LEAF) & (counts.own[:, TOTAL] < SMALL)
+def empty_leaves(tests: Tests, totals: Floats) -> Bools:
+    return (tests.kind == LEAF) & (totals < SMALL)
 
 
 @kernel

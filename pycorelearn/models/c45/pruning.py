@@ -6,23 +6,25 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, kernel, routine
-from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, end_of_children, largest_class, misclassified
-from pycorelearn.models.c45.walk import (
-    SHARE_BY_COUNTS,
-    SHARE_BY_ROWS,
-    Walk,
-    count_subtree,
-    drop_lost,
-    enter,
-    leave,
-    open_node,
+from pycorelearn._jit import Bools, Floats, Ints, kernel, routine
+from pycorelearn.models.c45.counting import COUNT, FINISHED, SHARE_BY_ROWS, count_further, share_by_counts
+from pycorelearn.models.c45.sparse_counts import (
+    BRANCH,
+    OWN,
+    SECOND,
+    Pool,
+    SparseCounts,
+    has_room,
+    majority,
+    misclassified,
+    weight_without,
 )
+from pycorelearn.models.c45.tree import LEAF, SMALL, Tests, end_of_children
+from pycorelearn.models.c45.walk import Walk, drop_lost, enter, leave, open_node
 
 _COLLAPSE_MARGIN = 1e-3
 _PRUNING_MARGIN = 0.1  # in errors; it favours the simpler tree
 _ROWS_PER_CALL = 2_000_000
-_FINISHED = -1
 
 
 class _Confidence(NamedTuple):
@@ -45,38 +47,39 @@ class _Pruning(NamedTuple):
     confidence: _Confidence
     raising: bool
     errors: Floats  # [node]: the estimate for its pruned subtree
-    trial: Counts  # of a subtree that might be raised
+    trial: np.ndarray  # [1]: the COUNT of a subtree that might be raised
+    n_kept: Ints  # [1]: the size of the pool without that trial's lists
     fixed: Bools
     raised: Raised
-    additive: bool
+
+
+def collapse(tests: Tests, counts: SparseCounts, fixed: Bools) -> None:
+    """Make a leaf of every node that is not `fixed`, if its leaves err as much on the training rows as it does."""
+    _collapse(tests, counts.pool, fixed, np.empty(len(fixed)))
 
 
 @kernel
-def collapse(tests: Tests, counts: Counts, fixed: Bools) -> None:
-    """Make a leaf of every node that is not `fixed`, if its leaves err as much on the training rows as it does."""
-    errors = np.zeros(len(tests.kind))
+def _collapse(tests: Tests, pool: Pool, fixed: Bools, errors: Floats) -> None:
     for node in range(len(errors) - 1, -1, -1):
-        if tests.kind[node] == LEAF:
-            errors[node] = misclassified(counts.own[node])
-            continue
-        errors[node] = _sum_over_children(tests, node, errors)
-        if errors[node] >= misclassified(counts.own[node]) - _COLLAPSE_MARGIN and not fixed[node]:
+        as_leaf = misclassified(pool, pool.lists[OWN, node])
+        errors[node] = as_leaf if tests.kind[node] == LEAF else _sum_over_children(tests, node, errors)
+        if errors[node] >= as_leaf - _COLLAPSE_MARGIN and not fixed[node]:
             tests.kind[node] = LEAF
 
 
 @kernel
-def prune_by_held_out(tests: Tests, counts: Counts, held_out: Counts) -> None:
-    """Make a leaf of every node that alone errs no more on the held-out rows than its pruned subtree does."""
-    errors = np.zeros(len(tests.kind))
+def prune_by_held_out(tests: Tests, pool: Pool) -> None:
+    """Make a leaf of every node that alone errs no more on the rows of the SECOND count than its pruned subtree."""
+    errors, held_out = np.zeros(len(tests.kind)), pool.lists[SECOND:]
     for node in range(len(errors) - 1, -1, -1):
-        majority = largest_class(counts.own[node])
-        errors[node] = held_out.own[node, TOTAL] - held_out.own[node, majority]
+        label = majority(pool, pool.lists[OWN, node])
+        errors[node] = weight_without(pool, held_out[OWN, node], label)
         if tests.kind[node] == LEAF:
             continue
         below = 0.0
         for child in range(tests.first_child[node], end_of_children(tests, node)):
-            is_empty = counts.branch[child, TOTAL] < SMALL
-            below += held_out.branch[child, TOTAL] - held_out.branch[child, majority] if is_empty else errors[child]
+            is_empty = pool.lists[BRANCH, child]["total"] < SMALL
+            below += weight_without(pool, held_out[BRANCH, child], label) if is_empty else errors[child]
         if errors[node] - below < SMALL:
             tests.kind[node] = LEAF
         else:
@@ -84,7 +87,7 @@ def prune_by_held_out(tests: Tests, counts: Counts, held_out: Counts) -> None:
 
 
 def prune_by_estimate(
-    tests: Tests, counts: Counts, walk: Walk, confidence: float, raising: bool, fixed: Bools, additive: bool
+    tests: Tests, counts: SparseCounts, walk: Walk, confidence: float, raising: bool, fixed: Bools, additive: bool
 ) -> Raised:
     """From the leaves up, replace a node by a leaf or by its heaviest branch unless that is expected to err more.
 
@@ -92,45 +95,46 @@ def prune_by_estimate(
     It is `additive` if the tree was counted on these same rows, and none lacks a value.
     """
     level = np.float32(confidence)  # Weka keeps it, and subtracts it from 1, in 32 bits
-    z = NormalDist().inv_cdf(float(np.float32(1) - level))
-    trial = Counts(*map(np.zeros_like, counts))
+    limit = _Confidence(float(level), NormalDist().inv_cdf(float(np.float32(1) - level)))
+    trial = np.array([(0, SHARE_BY_ROWS, SECOND, additive, FINISHED, False)], dtype=COUNT)
     raised = Raised.nothing(len(fixed))
-    pruning = _Pruning(_Confidence(float(level), z), raising, np.zeros(len(fixed)), trial, fixed, raised, additive)
+    pruning = _Pruning(limit, raising, np.zeros(len(fixed)), trial, counts.pool.size.copy(), fixed, raised)
     node, descending = 0, True
-    while node != _FINISHED:  # Python sees Ctrl-C between the calls
-        node, descending = _prune_further(tests, counts, walk, pruning, node, descending)
+    while node != FINISHED:  # Python sees Ctrl-C between the calls
+        if not has_room(counts.pool):
+            counts.make_room()
+            pruning.n_kept[:] = counts.pool.size
+        node, descending = _prune_further(tests, counts.pool, walk, pruning, node, descending)
     return raised
 
 
 @kernel
 def _prune_further(
-    tests: Tests, counts: Counts, walk: Walk, pruning: _Pruning, node: int, descending: bool
+    tests: Tests, pool: Pool, walk: Walk, pruning: _Pruning, node: int, descending: bool
 ) -> tuple[int, bool]:
-    """Continue the depth-first pass for a bounded number of rows. Returns the `node` and `descending` to resume at."""
+    """Continue the depth-first pass for a bounded number of rows, or until the pool is full.
+
+    Returns the `node` and `descending` to resume at.
+    """
     n_rows = 0
     while n_rows < _ROWS_PER_CALL:
         span = walk.spans[node]
         n_rows += 1 + span["end"] - span["first"]
         if tests.kind[node] == LEAF:
-            pruning.errors[node] = _estimate(counts.own[node], pruning.confidence)
+            pruning.errors[node] = _estimate(pool, pool.lists[OWN, node], pruning.confidence)
         elif descending:
-            if not pruning.raised.moved[node]:
-                drop_lost(walk, node)
-            open_node(tests, walk, node, SHARE_BY_COUNTS, counts)
-            node = tests.first_child[node]
-            enter(walk, node)
+            node = _descend(tests, pool, walk, node, pruning)
             continue
         elif not pruning.fixed[node]:
-            heaviest, if_raised = heaviest_child(tests, counts, node), np.inf
-            if pruning.raising:
-                _count_trial(tests, counts, walk, node, heaviest, pruning)
-                if_raised = _estimate_trial(tests, walk, heaviest, pruning)
-            if _keep_or_prune(tests, counts, node, pruning, if_raised):
-                _raise_subtree(tests, counts, walk, node, heaviest, pruning)
+            if pruning.raising and not _count_trial(tests, pool, walk, node, pruning):
+                break
+            if_raised = _estimate_trial(tests, pool, walk, pruning) if pruning.raising else np.inf
+            if _keep_or_prune(tests, pool, node, pruning, if_raised):
+                _raise_subtree(tests, pool, walk, node, pruning)
                 descending = True
                 continue
         if node == 0:
-            return _FINISHED, False
+            return FINISHED, False
         node = leave(tests, walk, node)
         descending = node != span["parent"]
         if descending:
@@ -139,29 +143,44 @@ def _prune_further(
 
 
 @routine
-def _count_trial(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, pruning: _Pruning) -> None:
-    """Count the node's rows in the child's subtree. Where counts add up, its own rows need not go down again."""
-    span, own, rows, trial = walk.spans[node], walk.spans[child], walk.rows, pruning.trial
-    end = span["end"]
-    if pruning.additive:
-        n_after = end - own["first_known"] - own["n_known"]
-        for i in range(min(own["n_known"], n_after)):
-            rows[own["first_known"] + i], rows[end - 1 - i] = rows[end - 1 - i], rows[own["first_known"] + i]
-        end -= own["n_known"]
-    own["first"], own["end"] = span["first"], end
-    count_subtree(tests, walk, child, int(SHARE_BY_ROWS), counts, trial)
-    below = child if pruning.additive else _FINISHED
-    while below != _FINISHED:
-        for label in range(counts.own.shape[1]):
-            trial.own[below, label] += counts.own[below, label]
-            trial.branch[below, label] = trial.own[below, label]
-        below = _next_below(tests, walk, below, child)
+def _descend(tests: Tests, pool: Pool, walk: Walk, node: int, pruning: _Pruning) -> int:
+    """Enter the node's first child, and return it."""
+    if not pruning.raised.moved[node]:
+        drop_lost(walk, node)
+    if open_node(tests, walk, node):
+        share_by_counts(tests, walk, node, pool)
+    enter(walk, tests.first_child[node])
+    return tests.first_child[node]
 
 
 @routine
-def _keep_or_prune(tests: Tests, counts: Counts, node: int, pruning: _Pruning, if_raised: float) -> bool:
+def _count_trial(tests: Tests, pool: Pool, walk: Walk, node: int, pruning: _Pruning) -> bool:
+    """Count the node's rows in its heaviest child's subtree, or go on with that. Returns whether it is finished."""
+    trial = pruning.trial[0]
+    if trial["node"] == FINISHED:
+        child = heaviest_child(tests, pool.lists[BRANCH]["total"], node)
+        span, own, rows = walk.spans[node], walk.spans[child], walk.rows
+        end = span["end"]
+        if trial["additive"]:  # the child's own rows need not go down again
+            n_after = end - own["first_known"] - own["n_known"]
+            for i in range(min(own["n_known"], n_after)):
+                rows[own["first_known"] + i], rows[end - 1 - i] = rows[end - 1 - i], rows[own["first_known"] + i]
+            end -= own["n_known"]
+        own["first"], own["end"] = span["first"], end
+        trial["top"], trial["node"], trial["is_open"], pool.size[0] = child, child, False, pruning.n_kept[0]
+    return count_further(tests, walk, pool, pruning.trial)
+
+
+@routine
+def _own_in_trial(pruning: _Pruning) -> int:
+    """The lists that have all the rows that each node would keep or pass on."""
+    return SECOND + (BRANCH if pruning.trial[0]["additive"] else OWN)
+
+
+@routine
+def _keep_or_prune(tests: Tests, pool: Pool, node: int, pruning: _Pruning, if_raised: float) -> bool:
     """Keep the node or make it a leaf, or else return True for it to be replaced by its heaviest branch."""
-    as_leaf = _estimate(counts.own[node], pruning.confidence)
+    as_leaf = _estimate(pool, pool.lists[OWN, node], pruning.confidence)
     as_it_is = pruning.errors[node] = _sum_over_children(tests, node, pruning.errors)
     if as_leaf - (min(as_it_is, if_raised) + _PRUNING_MARGIN) < SMALL:
         tests.kind[node], pruning.errors[node] = LEAF, as_leaf
@@ -170,27 +189,27 @@ def _keep_or_prune(tests: Tests, counts: Counts, node: int, pruning: _Pruning, i
 
 
 @routine
-def _raise_subtree(tests: Tests, counts: Counts, walk: Walk, node: int, child: int, pruning: _Pruning) -> None:
-    below, trial, raised = child, pruning.trial, pruning.raised
+def _raise_subtree(tests: Tests, pool: Pool, walk: Walk, node: int, pruning: _Pruning) -> None:
+    lists, raised, own = pool.lists, pruning.raised, _own_in_trial(pruning)
+    below = child = pruning.trial[0]["top"]
     raised.recounted_leaf[node] = tests.kind[child] == LEAF
-    while below != _FINISHED:
+    while below != FINISHED:
         raised.moved[below], raised.recounted_leaf[below] = True, tests.kind[below] == LEAF
-        for label in range(counts.own.shape[1]):
-            counts.own[below, label], counts.branch[below, label] = trial.own[below, label], trial.branch[below, label]
+        lists[OWN, below], lists[BRANCH, below] = lists[own, below], lists[SECOND + BRANCH, below]
         below = _next_below(tests, walk, below, child)
-    for label in range(counts.own.shape[1]):
-        counts.own[node, label] = trial.own[child, label]
+    lists[OWN, node], pruning.n_kept[0] = lists[own, child], pool.size[0]
     tests.kind[node], tests.cut[node] = tests.kind[child], tests.cut[child]
     tests.attribute[node] = tests.attribute[child]
     tests.first_child[node], tests.n_children[node] = tests.first_child[child], tests.n_children[child]
 
 
 @routine
-def _estimate_trial(tests: Tests, walk: Walk, top: int, pruning: _Pruning) -> float:
-    errors, node = 0.0, top
-    while node != _FINISHED:
+def _estimate_trial(tests: Tests, pool: Pool, walk: Walk, pruning: _Pruning) -> float:
+    errors, own = 0.0, pool.lists[_own_in_trial(pruning)]
+    node = top = pruning.trial[0]["top"]
+    while node != FINISHED:
         if tests.kind[node] == LEAF:
-            errors += _estimate(pruning.trial.own[node], pruning.confidence)
+            errors += _estimate(pool, own[node], pruning.confidence)
         node = _next_below(tests, walk, node, top)
     return errors
 
@@ -205,7 +224,7 @@ def _next_below(tests: Tests, walk: Walk, node: int, top: int) -> int:
         if node + 1 < end_of_children(tests, parent):
             return node + 1
         node = parent
-    return _FINISHED
+    return FINISHED
 
 
 @routine
@@ -217,19 +236,19 @@ def _sum_over_children(tests: Tests, node: int, errors: Floats) -> float:
 
 
 @routine
-def heaviest_child(tests: Tests, counts: Counts, node: int) -> int:
+def heaviest_child(tests: Tests, branch_totals: Floats, node: int) -> int:
     """Among equals, the last."""
     heaviest, most = 0, 0.0
     for child in range(tests.first_child[node], end_of_children(tests, node)):
-        if most - counts.branch[child, TOTAL] < SMALL:
-            heaviest, most = child, counts.branch[child, TOTAL]
+        if most - branch_totals[child] < SMALL:
+            heaviest, most = child, branch_totals[child]
     return heaviest
 
 
 @routine
-def _estimate(weights: Floats, confidence: _Confidence) -> float:
+def _estimate(pool: Pool, listed: np.void, confidence: _Confidence) -> float:
     """The upper confidence limit of a leaf's errors. Between 0 errors and 1 it is interpolated."""
-    total, errors = weights[TOTAL], misclassified(weights)
+    total, errors = listed["total"], misclassified(pool, listed)
     if total < SMALL:
         return 0.0
     if confidence.level > 0.5:

@@ -26,7 +26,7 @@ def branch_text(splits: Splits, schema: Schema, full_thresholds: bool, shifts: t
 def leaf_text(counts: Counts, schema: Schema, node: Node) -> str:
     """Such as `good (8.0/1.5)`: the class, the weight, and the weight of other classes."""
     weights = counts.branch[node.number].tolist()
-    label = largest_class(weights if weights[TOTAL] > SMALL else counts.own[max(node.parent, 0)])
+    label = largest_class((weights if weights[TOTAL] > SMALL else counts.own[max(node.parent, 0)])[:TOTAL])
     errors = weights[TOTAL] - weights[label]
     shown = [weights[TOTAL], errors] if errors > SMALL else [weights[TOTAL]]
     return f"{schema.classes[label]} ({'/'.join(map(weight_text, shown))})"

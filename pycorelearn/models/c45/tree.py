@@ -68,17 +68,12 @@ def branch_of(kind: int, cut: float, value: float) -> int:
 
 @routine
 def largest_class(weights: Floats) -> int:
-    """Of one row of `Counts`: the first class that no later one clearly exceeds."""
+    """The first class that no later one clearly exceeds."""
     largest, most = 0, 0.0
-    for label in range(len(weights) - 1):
+    for label in range(len(weights)):
         if weights[label] - most > SMALL:
             largest, most = label, weights[label]
     return largest
-
-
-@routine
-def misclassified(weights: Floats) -> float:
-    return weights[TOTAL] - weights[largest_class(weights)]
 
 
 def children_of(tests: Tests, nodes: Ints) -> tuple[Ints, Ints]:
@@ -96,16 +91,21 @@ def parents(tests: Tests) -> Ints:
     return parent
 
 
-@kernel
 def reachable(tests: Tests) -> Ints:
     """The nodes that pruning has not cut off, level by level."""
-    nodes, place, n_nodes = np.zeros(len(tests.kind), dtype=np.int64), 0, 1
+    nodes = np.zeros(len(tests.kind), dtype=np.int64)
+    return nodes[: _list_reachable(tests, nodes)]
+
+
+@kernel
+def _list_reachable(tests: Tests, nodes: Ints) -> int:
+    place, n_nodes = 0, 1
     while place < n_nodes:
         node, place = nodes[place], place + 1
         if tests.kind[node] != LEAF:
             for child in range(tests.first_child[node], end_of_children(tests, node)):
                 nodes[n_nodes], n_nodes = child, n_nodes + 1
-    return nodes[:n_nodes]
+    return n_nodes
 
 
 def depths(tests: Tests) -> Ints:
@@ -116,21 +116,18 @@ def depths(tests: Tests) -> Ints:
     return depth
 
 
-def compacted(tests: Tests, counts: Counts) -> tuple[Tests, Counts]:
-    """Only the `reachable` nodes, in that order."""
+def compacted_tests(tests: Tests) -> tuple[Tests, Ints]:
+    """Only the `reachable` nodes, in that order, and their former numbers."""
     kept = reachable(tests)
     inner = tests.kind[kept] != LEAF
     n_children = tests.n_children[kept] * inner
     first_child = 1 + np.cumsum(n_children) - n_children
     cuts = np.where(inner, tests.cut[kept], 0.0)
-    tests = Tests(tests.kind[kept], tests.attribute[kept] * inner, cuts, first_child, n_children)
-    counts = Counts(counts.branch[kept], counts.own[kept])
-    counts.branch[0] = counts.own[0]
-    return tests, counts
+    return Tests(tests.kind[kept], tests.attribute[kept] * inner, cuts, first_child, n_children), kept
 
 
 def check_tree(tests: Tests, counts: Counts, schema: Schema, tests_need_rows: bool = True) -> None:
-    """Raise DataError unless this is a tree as `compacted` leaves it, with tests that fit the schema."""
+    """Raise DataError unless this is a tree as `compacted_tests` leaves it, with tests that fit the schema."""
     n_nodes = tests.kind.size
     types_fit = [array.dtype for array in tests] == [np.int64, np.int64, np.float64, np.int64, np.int64]
     require_intact(types_fit and n_nodes and all(array.shape == (n_nodes,) for array in tests), "its nodes")

@@ -8,24 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
-from pycorelearn.models.c45.tree import (
-    LEAF,
-    MISSING,
-    SMALL,
-    THRESHOLD,
-    TOTAL,
-    Counts,
-    Tests,
-    branch_of,
-    end_of_children,
-    parents,
-)
+from pycorelearn._jit import Floats, Ints, kernel, routine
+from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, THRESHOLD, Tests, branch_of, end_of_children, parents
 
-# What becomes of rows that lack a test's attribute: they are left out, or shared between the branches in proportion
-# to the other rows of this walk, or to the weights that the tree was counted with. DROP_LOST leaves out the rows that
-# `Walk.lost` names, and shares the others by rows.
-DROP_MISSING, SHARE_BY_ROWS, SHARE_BY_COUNTS, DROP_LOST = range(4)
 NOTHING_LOST = -1
 
 _SPAN = np.dtype(
@@ -64,14 +49,15 @@ def start_walk(
 
 @kernel
 def rows_at_leaves(tests: Tests, walk: Walk) -> tuple[Ints, Ints, Floats, Ints]:
-    """Under DROP_LOST: the leaves from left to right, their rows, those rows' weights, and where each leaf's end."""
+    """The leaves from left to right, their rows but the lost, those rows' weights, and where each leaf's end."""
     leaves, ends = np.empty(len(tests.kind), dtype=np.int64), np.empty(len(tests.kind), dtype=np.int64)
     rows, weights = np.empty(len(walk.rows), dtype=np.int64), np.empty(len(walk.rows))
-    no_counts, node, n_leaves, n_rows = Counts(np.zeros((0, 0)), np.zeros((0, 0))), int(np.int64(0)), 0, 0
+    node, n_leaves, n_rows = int(np.int64(0)), 0, 0
     while True:
         drop_lost(walk, node)
         if tests.kind[node] != LEAF:
-            open_node(tests, walk, node, int(DROP_LOST), no_counts)
+            if open_node(tests, walk, node):
+                share_by_rows(tests, walk, node)
             node = tests.first_child[node]
         else:
             for row in walk.rows[walk.spans[node]["first"] : walk.spans[node]["end"]]:
@@ -102,59 +88,9 @@ def drop_lost(walk: Walk, node: int) -> int:
     return span["first"] - first
 
 
-def count_rows(tests: Tests, walk: Walk, n_classes: int, missing: int, counted: Counts | None = None) -> Counts:
-    shape = (len(tests.kind), n_classes + 1)
-    counts = Counts(np.zeros(shape), np.zeros(shape))
-    count_subtree(tests, walk, 0, missing, counted or counts, counts)
-    counts.branch[0] = counts.own[0]
-    return counts
-
-
-@kernel
-def count_subtree(tests: Tests, walk: Walk, top: int, missing: int, counted: Counts, counts: Counts) -> None:
-    """Count the rows in the span of `top` into `counts`, from there down. `counts.branch[top]` is left alone."""
-    node = top
-    while True:
-        span = walk.spans[node]
-        _clear(counts.own[node])
-        n_lost = drop_lost(walk, node) if missing == DROP_LOST else 0
-        if n_lost and node != top:
-            _add_rows(walk, span["first"] - n_lost, span["first"], 1.0, counts.branch[node])
-        if tests.kind[node] != LEAF:
-            open_node(tests, walk, node, missing, counted)
-            if missing == DROP_MISSING and node != top:
-                _add_rows(walk, span["first"], span["first"] + span["n_missing"], 1.0, counts.branch[node])
-            node = tests.first_child[node]
-        else:
-            _add_rows(walk, span["first"], span["end"], 1.0, counts.own[node])
-            node = _close_branches(tests, walk, node, top, counts)
-            if node == top:
-                return
-        _clear(counts.branch[node])
-        span = walk.spans[node]
-        if 0 < span["share"] <= SMALL:  # too little to go down the branch, but Weka counts it
-            n_missing = walk.spans[span["parent"]]["n_missing"]
-            _add_rows(walk, span["first_known"] - n_missing, span["first_known"], span["share"], counts.branch[node])
-        enter(walk, node)
-
-
 @routine
-def _close_branches(tests: Tests, walk: Walk, leaf: int, top: int, counts: Counts) -> int:
-    """Add up the counts on the way from a leaf to the next node to enter, and return that node, or else `top`."""
-    node = leaf
-    while node != top:
-        parent = walk.spans[node]["parent"]
-        for label in range(counts.own.shape[1]):
-            counts.branch[node, label] += counts.own[node, label]
-            counts.own[parent, label] += counts.branch[node, label]
-        node = leave(tests, walk, node)
-        if node != parent:
-            break
-    return node
-
-
-@routine
-def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts) -> None:
+def open_node(tests: Tests, walk: Walk, node: int) -> int:
+    """Returns the number of rows that lack the value. They are left out, unless the children are then given shares."""
     first_child = tests.first_child[node]
     children = walk.spans[first_child : first_child + tests.n_children[node]]
     for child in children:
@@ -163,13 +99,7 @@ def open_node(tests: Tests, walk: Walk, node: int, missing: int, counted: Counts
         _sort_by_threshold(tests, walk, node, children)
     else:
         _sort_by_branch(tests, walk, node, children)
-    if not walk.spans[node]["n_missing"] or missing == DROP_MISSING:
-        return
-    if missing == SHARE_BY_COUNTS:
-        for branch in range(len(children)):
-            children[branch]["share"] = counted.branch[first_child + branch, TOTAL] / counted.own[node, TOTAL]
-    else:
-        _share_by_rows(walk, children)
+    return walk.spans[node]["n_missing"]
 
 
 @routine
@@ -217,8 +147,8 @@ def _sort_by_branch(tests: Tests, walk: Walk, node: int, children: np.ndarray) -
 
 
 @routine
-def _share_by_rows(walk: Walk, children: np.ndarray) -> None:
-    known = 0.0
+def share_by_rows(tests: Tests, walk: Walk, node: int) -> None:
+    children, known = walk.spans[tests.first_child[node] : end_of_children(tests, node)], 0.0
     for child in children:
         for row in walk.rows[child["first_known"] : child["first_known"] + child["n_known"]]:
             child["share"] += walk.weights[row]
@@ -251,18 +181,3 @@ def leave(tests: Tests, walk: Walk, node: int) -> int:
             elif span["share"] > SMALL:
                 walk.weights[rows[i]] /= span["share"]
     return node + 1 if node + 1 < end_of_children(tests, parent) else parent
-
-
-@inlined
-def _clear(weights: Floats) -> None:
-    for label in range(len(weights)):
-        weights[label] = 0.0
-
-
-@routine
-def _add_rows(walk: Walk, first: int, end: int, share: float, weights: Floats) -> None:
-    total = 0.0
-    for row in walk.rows[first:end]:
-        weights[walk.target[row]] += share * walk.weights[row]
-        total += share * walk.weights[row]
-    weights[TOTAL] += total

@@ -7,14 +7,15 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
 from pycorelearn._jobs import run_jobs
+from pycorelearn.models.c45.counting import DROP_LOST, count_rows
 from pycorelearn.models.c45.fitting import lower_thresholds, prune
 from pycorelearn.models.c45.growth.batch import RootRows
 from pycorelearn.models.c45.growth.grower import Grower
 from pycorelearn.models.c45.prediction import empty_leaves
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import C45Settings
-from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests, compacted, reachable
-from pycorelearn.models.c45.walk import DROP_LOST, count_rows, rows_at_leaves, start_walk
+from pycorelearn.models.c45.tree import LEAF, SMALL, Counts, Tests, compacted_tests, reachable
+from pycorelearn.models.c45.walk import rows_at_leaves, start_walk
 from pycorelearn.models.pctb.top import Top
 
 
@@ -31,8 +32,8 @@ class BaseTree(NamedTuple):
 
     def as_it_predicts(self) -> "BaseTree":
         """With a leaf for each empty node."""
-        tests = self.tests._replace(kind=np.where(self.empty, LEAF, self.tests.kind))
-        return BaseTree(*compacted(tests, self.counts), self.empty[reachable(tests)])
+        tests, kept = compacted_tests(self.tests._replace(kind=np.where(self.empty, LEAF, self.tests.kind)))
+        return BaseTree(tests, Counts._make(weights[kept] for weights in self.counts), self.empty[kept])
 
 
 def fit_base_trees(grower: Grower, samples: Samples, top: Top, tree: C45Settings, keep_top: bool) -> list[BaseTree]:
@@ -54,9 +55,9 @@ class _BaseTreeFitter:
         walk = start_walk(tests, table.values, table.target, weights, top.lost)
         counts = count_rows(tests, walk, table.n_classes, DROP_LOST)
 
-        empty, fixed = empty_leaves(tests, counts), np.zeros(len(tests.kind), dtype=np.bool_)
-        empty[:n_top] = self._empty_in_top(weights, counts) & ~(
-            top.recounted_leaf & (counts.own[:n_top, TOTAL] >= SMALL)
+        empty, fixed = empty_leaves(tests, counts.totals), np.zeros(len(tests.kind), dtype=np.bool_)
+        empty[:n_top] = self._empty_in_top(weights, counts.totals) & ~(
+            top.recounted_leaf & (counts.totals[:n_top] >= SMALL)
         )
         fixed[:n_top] = (top.tests.kind != LEAF) & self.keep_top
         was_leaf = tests.kind == LEAF
@@ -65,18 +66,18 @@ class _BaseTreeFitter:
         ).recounted_leaf
         # What grew from a leaf of the top is counted anew when it is put there: pruned if the top is kept, else whole.
         recounted[:n_top] |= (tests.kind == LEAF if self.keep_top else was_leaf)[:n_top]
-        empty &= ~(recounted & (counts.own[:, TOTAL] >= SMALL))
+        empty &= ~(recounted & (counts.totals >= SMALL))
         empty[0] = False
-        return BaseTree(*compacted(tests, counts), empty[reachable(tests)])
+        return BaseTree(*counts.compacted(tests), empty[reachable(tests)])
 
-    def _empty_in_top(self, weights: Floats, counts: Counts) -> Bools:
+    def _empty_in_top(self, weights: Floats, totals: Floats) -> Bools:
         """A test of the top is empty if this sample had no rows there, but a leaf only if no sample had."""
         table, grown, places = self.grower.table, self.top.grown, self.top.places
         if self.top.was_raised:  # raising has sent the rows other ways since
             walk = start_walk(grown.tests, table.values, table.target, weights, grown.lost)
-            totals = count_rows(grown.tests, walk, table.n_classes, DROP_LOST).own[places, TOTAL]
+            totals = count_rows(grown.tests, walk, table.n_classes, DROP_LOST).totals[places]
         else:
-            totals = counts.own[: len(places), TOTAL]
+            totals = totals[: len(places)]
         return np.where(grown.tests.kind[places] == LEAF, grown.empty[places], totals < SMALL)
 
     def _grown(self, sample: Samples, is_first: bool) -> Tests:

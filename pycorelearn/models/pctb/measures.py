@@ -8,7 +8,7 @@ import numpy as np
 from pycorelearn._jit import Floats
 from pycorelearn.models.c45.models import WekaTree
 from pycorelearn.models.c45.pruning import heaviest_child
-from pycorelearn.models.c45.tree import LEAF, SMALL, Counts, Tests
+from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Counts, Tests
 from pycorelearn.models.c45.units import shifted
 from pycorelearn.models.pctb.base_trees import BaseTree
 
@@ -44,5 +44,5 @@ def agreement(top: Tests, counts: Counts, trees: Sequence[BaseTree], shifts: Seq
                 branches = range(top.n_children[node])
                 waiting += [(top.first_child[node] + each, base.first_child[other] + each) for each in branches]
             else:
-                waiting.append((heaviest_child(top, counts, node), other))
+                waiting.append((heaviest_child(top, counts.branch[:, TOTAL], node), other))
     return np.where(top.kind == LEAF, np.nan, n_agreeing / len(trees))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints
+from pycorelearn.models.c45.counting import DROP_LOST
 from pycorelearn.models.c45.fitting import lower_thresholds, mean_counts, prune, with_made_rows
 from pycorelearn.models.c45.growth.batch import root_parent
 from pycorelearn.models.c45.growth.grower import Grower
@@ -15,8 +16,9 @@ from pycorelearn.models.c45.prediction import empty_leaves
 from pycorelearn.models.c45.pruning import Raised
 from pycorelearn.models.c45.sampling.samples import Samples
 from pycorelearn.models.c45.settings import C45Settings
-from pycorelearn.models.c45.tree import LEAF, TOTAL, Counts, Tests, compacted, depths, end_of_children, reachable
-from pycorelearn.models.c45.walk import DROP_LOST, NOTHING_LOST, start_walk
+from pycorelearn.models.c45.sparse_counts import SparseCounts
+from pycorelearn.models.c45.tree import LEAF, Counts, Tests, depths, end_of_children, reachable
+from pycorelearn.models.c45.walk import NOTHING_LOST, start_walk
 from pycorelearn.models.pctb.settings import LEVELS, ORIGINAL, TopSettings
 from pycorelearn.models.pctb.top_growth import TopGrower
 
@@ -46,7 +48,7 @@ class _PrunedTop(NamedTuple):
 
     grown: GrownTop
     tests: Tests
-    counts: Counts
+    counts: SparseCounts
     raised: Raised
 
 
@@ -57,7 +59,7 @@ def fit_top(grower: Grower, samples: Samples, weights: Floats, tree: C45Settings
     def pruned(tests: Tests, lost: Ints) -> _PrunedTop:
         walk = start_walk(tests, table.values, table.target, drawn, lost)
         counts = mean_counts(tests, walk, table, n_samples, DROP_LOST)
-        grown = GrownTop(Tests._make(map(np.copy, tests)), lost, empty_leaves(tests, counts))
+        grown = GrownTop(Tests._make(map(np.copy, tests)), lost, empty_leaves(tests, counts.totals))
         raised = prune(tests, counts, table, with_made_rows(weights, drawn / n_samples), pruning)
         return _PrunedTop(grown, tests, counts, raised)
 
@@ -68,12 +70,12 @@ def fit_top(grower: Grower, samples: Samples, weights: Floats, tree: C45Settings
         chosen = pruned(whole, np.column_stack([tested, np.full_like(tested, NOTHING_LOST)]))
         limit, voted_before = _share_of(chosen.tests, top), int(tested[0])
     if top.criterion == ORIGINAL:
-        _keep_heaviest(chosen.tests, chosen.counts, limit)
+        _keep_heaviest(chosen.tests, chosen.counts.totals, limit)
     else:
         tests, lost, turns = TopGrower(grower, samples, weights, top).grow(limit, voted_before)
         chosen = pruned(tests, lost)
 
-    places, (tests, counts) = reachable(chosen.tests), compacted(chosen.tests, chosen.counts)
+    places, (tests, counts) = reachable(chosen.tests), chosen.counts.compacted(chosen.tests)
     if not tree.midpoint_thresholds:
         lower_thresholds(tests, table)
     lost = np.where(chosen.raised.moved[:, None], NOTHING_LOST, chosen.grown.lost)[places]
@@ -88,12 +90,12 @@ def _share_of(whole: Tests, top: TopSettings) -> int:
     return int(float(np.float32(size) * top.percent / np.float32(100)) + 0.5)
 
 
-def _keep_heaviest(tests: Tests, counts: Counts, n_tests: int) -> None:
+def _keep_heaviest(tests: Tests, totals: Floats, n_tests: int) -> None:
     """From the root down, keep the heaviest test that hangs on those kept so far. The others become leaves."""
     waiting, arrivals = [(0.0, 0, 0)], itertools.count(1)
     for _ in range(n_tests):
         node = heapq.heappop(waiting)[-1]
         for child in range(tests.first_child[node], end_of_children(tests, node)):
             if tests.kind[child] != LEAF:
-                heapq.heappush(waiting, (-counts.own[child, TOTAL], next(arrivals), child))
+                heapq.heappush(waiting, (-totals[child], next(arrivals), child))
     tests.kind[[node for *_, node in waiting]] = LEAF
