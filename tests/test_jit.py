@@ -167,9 +167,13 @@ import sys, numba, numpy as np
 from numba.core.runtime import rtsys
 from pycorelearn._jit import inlined, kernel, routine
 
+@kernel
+def last_of_a_copy(values):
+    return values.copy()[-1]
+
 @routine
 def last(values):
-    return values[-1]
+    return last_of_a_copy(values)
 
 @inlined
 def both_ends(values):

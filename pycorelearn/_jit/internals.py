@@ -25,6 +25,7 @@ accepts_portable = True
 
 
 def kernel(function: Callable[..., Any], **flags: Any) -> Any:
+    flags |= {"_nrt": True, "forceinline": False}  # or it would take these from a routine that is the first to call it
     compiled = numba.njit(no_cfunc_wrapper=True, pipeline_class=KernelCompiler, **flags)(function)
     compiled._cache = _Cache(function)
     return compiled
