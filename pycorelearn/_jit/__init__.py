@@ -36,7 +36,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[Any]  # of any width
 Bools = NDArray[np.bool_]
 
-_FLAGS = {"error_model": "numpy"}
+_FLAGS: dict[str, Any] = {"error_model": "numpy"}
 
 # All that have been defined, by their full names.
 KERNELS: dict[str, Any] = {}
