@@ -6,13 +6,15 @@ import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
-from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, parents
+from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, TOTAL, Counts, Tests, branch_of, end_of_children, parents
 from pycorelearn.trees.splits import ALL_BRANCHES, Splits
 from pycorelearn.trees.view import TreeView
 
 _ROWS_PER_BLOCK = 20_000
 # A base tree's leaf without rows has no say. It keeps this much, which counts only where no tree has a say.
 _FAINT = 1e-30
+# A branch that a row has yet to go down. Its level is the number of tests above it whose value the row lacks.
+_WAITING = np.dtype([("node", np.int64), ("weight", np.float64), ("level", np.int64)])
 
 
 class NodePredictions(NamedTuple):
@@ -40,8 +42,9 @@ def predict_rows(tests: Tests, by_node: NodePredictions, roots: Ints, values: Fl
     predicted = np.zeros((values.shape[1], by_node.probabilities.shape[1]))
 
     def predict_block(first: int) -> None:
+        waiting, sums = np.empty(len(tests.kind), dtype=_WAITING), np.empty(by_node.probabilities.shape)
         for root in roots.tolist():
-            _predict(tests, by_node, root, values, first, predicted[first : first + _ROWS_PER_BLOCK])
+            _predict(tests, by_node, root, values, first, waiting, sums, predicted[first : first + _ROWS_PER_BLOCK])
 
     blocks = range(0, len(predicted), _ROWS_PER_BLOCK)
     is_long = len(blocks) * len(roots) > 10
@@ -65,7 +68,7 @@ def likeliest_classes(probabilities: Floats) -> Ints:
     likeliest, most = np.zeros(len(probabilities), dtype=np.int64), np.full(len(probabilities), -1.0)
     for label, column in enumerate(probabilities.T):
         ahead = column - most > SMALL
-        likeliest[ahead], most[ahead] = label, column[ahead]
+        likeliest, most = np.maximum(likeliest, label * ahead), np.where(ahead, column, most)
     return likeliest
 
 
@@ -80,34 +83,49 @@ def empty_leaves(tests: Tests, totals: Floats) -> Bools:
 
 @kernel
 def _predict(
-    tests: Tests, by_node: NodePredictions, root: int, values: Floats, first_row: int, predicted: Floats
+    tests: Tests,
+    by_node: NodePredictions,
+    root: int,
+    values: Floats,
+    first_row: int,
+    waiting: np.ndarray,
+    sums: Floats,
+    predicted: Floats,
 ) -> None:
-    """As in Weka, the branches of each test that lacks its value are summed first: the last bit can settle a tie."""
-    n_nodes, n_classes = len(tests.kind), predicted.shape[1]
-    nodes, weights, levels = np.empty(n_nodes, dtype=np.int64), np.empty(n_nodes), np.empty(n_nodes, dtype=np.int64)
-    sums = np.empty((n_nodes, n_classes))  # [level]: one for each such test above
     for i in range(len(predicted)):
-        nodes[0], weights[0], levels[0], n_waiting, level = root, 1.0, 0, 1, 0
-        for label in range(n_classes):
-            sums[0, label] = 0.0
-        while n_waiting:
-            n_waiting -= 1
-            level = _sum_up(sums, level, levels[n_waiting])
-            node, weight = _next_stop(tests, nodes[n_waiting], values, first_row + i), weights[n_waiting]
-            if tests.kind[node] == LEAF:
-                for label in range(n_classes):
-                    sums[level, label] += weight * by_node.probabilities[node, label]
-                continue
-            level += 1
-            for label in range(n_classes):
-                sums[level, label] = 0.0
-            for child in range(tests.first_child[node] + tests.n_children[node] - 1, tests.first_child[node] - 1, -1):
-                if by_node.shares[child] > 0:
-                    nodes[n_waiting], weights[n_waiting] = child, weight * by_node.shares[child]
-                    levels[n_waiting], n_waiting = level, n_waiting + 1
-        _sum_up(sums, level, 0)
-        for label in range(n_classes):
-            predicted[i, label] += sums[0, label]
+        node = _next_stop(tests, root, values, first_row + i)
+        found = by_node.probabilities[node]
+        if tests.kind[node] != LEAF:
+            _sum_over_branches(tests, by_node, node, values, first_row + i, waiting, sums)
+            found = sums[0]
+        for label in range(len(found)):
+            predicted[i, label] += found[label]
+
+
+@routine
+def _sum_over_branches(
+    tests: Tests, by_node: NodePredictions, top: int, values: Floats, row: int, waiting: np.ndarray, sums: Floats
+) -> None:
+    """Into `sums[0]`. As in Weka, each level has a sum of its own, since the last bit can settle a tie."""
+    waiting[0]["node"], waiting[0]["weight"], waiting[0]["level"], n_waiting, level = top, 1.0, 0, 1, 0
+    for label in range(sums.shape[1]):
+        sums[0, label] = 0.0
+    while n_waiting:
+        n_waiting -= 1
+        level = _sum_up(sums, level, waiting[n_waiting]["level"])
+        node, weight = _next_stop(tests, waiting[n_waiting]["node"], values, row), waiting[n_waiting]["weight"]
+        if tests.kind[node] == LEAF:
+            for label in range(sums.shape[1]):
+                sums[level, label] += weight * by_node.probabilities[node, label]
+            continue
+        level += 1
+        for label in range(sums.shape[1]):
+            sums[level, label] = 0.0
+        for child in range(end_of_children(tests, node) - 1, tests.first_child[node] - 1, -1):
+            if by_node.shares[child] > 0:
+                branch, n_waiting = waiting[n_waiting], n_waiting + 1
+                branch["node"], branch["weight"], branch["level"] = child, weight * by_node.shares[child], level
+    _sum_up(sums, level, int(np.int64(0)))
 
 
 @routine

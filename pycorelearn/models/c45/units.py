@@ -50,9 +50,8 @@ def decimal_shifts(table: Table, schema: Schema) -> tuple[int, ...]:
 
 
 def _shift_of(column: Floats) -> int:
-    values = np.unique(column[~np.isnan(column)])
     with np.errstate(over="ignore"):
-        values = values[np.diff(values, prepend=-np.inf) >= _ROUNDING_STEPS * np.spacing(np.abs(values) / 2) * 2]
+        values = _distinct(column)
         gaps = np.diff(values)
     if not _too_narrow(gaps, 0).any():
         return 0
@@ -69,6 +68,17 @@ def _shift_of(column: Floats) -> int:
         while _too_narrow(gaps, shift).any():
             shift += 1
     return shift
+
+
+def _distinct(column: Floats) -> Floats:
+    """The known values in order, without those that are the one before but for rounding."""
+    values = np.sort(column)
+    values = values[: np.searchsorted(values, np.nan)]
+    steps = np.diff(values, prepend=-np.inf)
+    is_new = steps > 0
+    near = np.flatnonzero(is_new & (steps < np.abs(values) * 1e-14 + 1e-300))  # `spacing` is slow
+    is_new[near] = steps[near] >= _ROUNDING_STEPS * np.spacing(np.abs(values[near]) / 2) * 2
+    return values[is_new]
 
 
 def _too_narrow(gaps: Floats, shift: int) -> Bools:

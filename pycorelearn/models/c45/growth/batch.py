@@ -66,20 +66,20 @@ def root_parent(samples: Samples, n_rows: int, n_classes: int) -> NodeBatch:
     entries = np.zeros(n_rows, dtype=ENTRY)
     entries["row"], entries["end"], entries["first"][1:] = np.arange(n_rows), ends, ends[:-1]
     entries["weight"] = 1.0 if samples.weights is None else samples.weights
-    draws = _samples_by_row(read_only(samples.rows), read_only(samples.ends), entries["first"].astype(np.int64))
+    draws = np.empty(len(samples.rows), dtype=np.uint16)
+    _list_by_row(read_only(samples.rows), read_only(samples.ends), entries["first"].astype(np.int64), draws)
     nodes = np.array([(NONE, 0, n_rows, len(draws), 0, len(samples.ends), 0, n_classes, 1)], dtype=NODE)
     return NodeBatch(nodes, entries, draws, np.zeros(0), np.zeros((0, n_rows), dtype=np.uint32))
 
 
 @kernel
-def _samples_by_row(rows: Ints, ends: Ints, next_place: Ints) -> Ints:
-    draws, first = np.empty(len(rows), dtype=np.uint16), 0
+def _list_by_row(rows: Ints, ends: Ints, next_place: Ints, draws: Ints) -> None:
+    first = 0
     for sample, end in enumerate(ends):
         for row in rows[first:end]:
             draws[next_place[row]] = sample
             next_place[row] += 1
         first = end
-    return draws
 
 
 @kernel
@@ -92,12 +92,22 @@ def link_by_row(entries: np.ndarray, n_rows: int) -> Ints:
     return first_copy
 
 
-@kernel
 def inherit_order(
     parent: NodeBatch, parent_nodes: Ints, first_copy: Ints, batch: NodeBatch, attributes: tuple[int, int]
 ) -> None:
     """Fill in `batch.order` without sorting. `first_copy` leads from each of the parent's entries into `batch`."""
-    next_place = np.empty(len(batch.nodes), dtype=np.uint32)
+    _inherit_order(parent, parent_nodes, first_copy, batch, attributes, np.empty(len(batch.nodes), dtype=np.uint32))
+
+
+@kernel
+def _inherit_order(
+    parent: NodeBatch,
+    parent_nodes: Ints,
+    first_copy: Ints,
+    batch: NodeBatch,
+    attributes: tuple[int, int],
+    next_place: Ints,
+) -> None:
     for attribute in range(attributes[0], attributes[1]):
         order = batch.order[attribute]
         for node in range(len(batch.nodes)):

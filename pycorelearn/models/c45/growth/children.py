@@ -31,7 +31,8 @@ def divide(values: Floats, batch: NodeBatch, tests: Tests, share_missing: bool) 
     n_buckets = tests.n_children + 1
     first_bucket = np.cumsum(n_buckets) - n_buckets
     buckets = np.zeros(n_buckets.sum(), dtype=BUCKET)
-    division = Division(buckets, _fill_buckets(values, batch, tests, first_bucket, buckets))
+    division = Division(buckets, np.empty(len(batch.entries), dtype=np.uint32))
+    _fill_buckets(values, batch, tests, first_bucket, division, np.empty_like(division.entries))
 
     parent, missing = np.repeat(np.arange(len(n_buckets)), n_buckets), first_bucket + tests.n_children
     known = buckets["weight"].copy()
@@ -111,8 +112,10 @@ class _ChildScratch(NamedTuple):
 
 
 @kernel
-def _fill_buckets(values: Floats, batch: NodeBatch, tests: Tests, first_bucket: Ints, buckets: np.ndarray) -> Ints:
-    bucketed, bucket_of = np.empty(len(batch.entries), dtype=np.uint32), np.empty(len(batch.entries), dtype=np.uint32)
+def _fill_buckets(
+    values: Floats, batch: NodeBatch, tests: Tests, first_bucket: Ints, division: Division, bucket_of: Ints
+) -> None:
+    buckets, bucketed = division
     for i in range(len(batch.nodes)):
         if tests.kind[i] == LEAF:
             continue
@@ -133,7 +136,6 @@ def _fill_buckets(values: Floats, batch: NodeBatch, tests: Tests, first_bucket: 
         for position in range(first, end):
             bucketed[buckets[bucket_of[position]]["end"]] = position
             buckets[bucket_of[position]]["end"] += 1
-    return bucketed
 
 
 @kernel

@@ -24,6 +24,7 @@ from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, 
 from pycorelearn.models.c45.units import least_gap
 
 _BATCH_BYTES = 2**25
+_MOST_LISTED_BYTES = 2**28  # for `whole_rows`, where there are many trees to grow
 # Work is counted in visits to one row of one sample for one attribute, a few nanoseconds each.
 _LEAST_TASK, _MOST_TASK = 50_000, 50_000_000
 
@@ -44,8 +45,14 @@ def grow(
     Rows that lack a test's attribute are shared between its branches, or else left out from there on. The first
     `n_real` rows of the table are the user's; a sampler made the others.
     """
-    everything = root_parent(samples, table.n_rows, table.n_classes)
-    return Grower.of(table, shifts, samples, settings, n_real).grow(everything, None, share_missing)
+    grower = Grower.of(table, shifts, samples, settings, n_real)
+    if len(samples.ends) == 1:
+        rows = np.flatnonzero(copies := samples.multiplicity(table.n_rows))
+        root = RootRows.joined([rows], [np.ones(len(rows)) if samples.weights is None else samples.weights[rows]])
+        # A larger table gains from the batches' threads, and needs less memory in them.
+        if whole_rows.suits(table, grower.search, root, copies, _BATCH_BYTES) and not np.isnan(table.values).any():
+            return whole_rows.grow_whole_rows(table, grower.search, grower.averaged, _sorted_rows(table), root, copies)
+    return grower.grow(root_parent(samples, table.n_rows, table.n_classes), None, share_missing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +78,8 @@ class Grower:
 
     def for_many_trees(self) -> Self:
         """One that sorts the table once for all, and leaves the threads to its caller."""
-        sorted_rows = np.empty(self.table.values.shape, dtype=np.uint32)
-        for order, column in zip(sorted_rows, self.table.values, strict=True):
-            order[:] = np.argsort(column)
-        return replace(self, threads=1, sorted_rows=sorted_rows, is_complete=not np.isnan(self.table.values).any())
+        is_complete = not np.isnan(self.table.values).any()
+        return replace(self, threads=1, sorted_rows=_sorted_rows(self.table), is_complete=is_complete)
 
     def grow(self, everything: NodeBatch, roots: RootRows | None, share_missing: bool) -> Tests:
         """A tree from each root, or one from all rows. The roots are the first nodes."""
@@ -85,7 +90,8 @@ class Grower:
     def grow_on(self, sample: Samples, roots: RootRows) -> Tests:
         """Plain C4.5 from each root, on one sample."""
         table, copies = self.table, sample.multiplicity(self.table.n_rows)
-        if self.sorted_rows is not None and self.is_complete and whole_rows.suits(table, self.search, roots, copies):
+        is_suited = self.is_complete and whole_rows.suits(table, self.search, roots, copies, _MOST_LISTED_BYTES)
+        if self.sorted_rows is not None and is_suited:
             return whole_rows.grow_whole_rows(table, self.search, self.averaged, self.sorted_rows, roots, copies)
         return self.grow(root_parent(sample, table.n_rows, table.n_classes), roots, share_missing=True)
 
@@ -178,6 +184,13 @@ class _BatchGrower:
             waiting._replace(children=children)
             for children in np.split(waiting.children, 1 + np.flatnonzero(np.diff(portions)))
         ]
+
+
+def _sorted_rows(table: Table) -> Ints:
+    sorted_rows = np.empty(table.values.shape, dtype=np.uint32)
+    for order, column in zip(sorted_rows, table.values, strict=True):
+        order[:] = np.argsort(column)
+    return sorted_rows
 
 
 def _sort_roots(values: Floats, batch: NodeBatch, attributes: tuple[int, int]) -> None:

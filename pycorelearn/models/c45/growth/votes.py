@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel
+from pycorelearn._jit import Bools, Floats, Ints, kernel, routine
 from pycorelearn.models.c45.growth.batch import NONE
 from pycorelearn.models.c45.tree import SMALL
 
@@ -21,7 +21,8 @@ def count_votes(nodes: np.ndarray, proposals: np.ndarray, averaged: Bools, n_lev
 
     The cut is the lower median of the winners' thresholds, or the level that most of them name.
     """
-    choices = choose_attributes(proposals, averaged)
+    choices = np.empty(proposals.shape[1], dtype=np.int64)
+    _choose_for_all(proposals, averaged, choices)
     voters = np.flatnonzero(choices != NONE)
     node_of, choices = np.repeat(np.arange(len(nodes)), nodes["n_voters"])[voters], choices[voters]
     attributes, cuts = np.full(len(nodes), NONE), np.zeros(len(nodes))
@@ -45,20 +46,21 @@ def _fill_with_modes(modes: np.ndarray, node_of: Ints, votes: Ints) -> None:
 
 
 @kernel
-def choose_attributes(proposals: np.ndarray, averaged: Bools) -> Ints:
-    """For each voter, the best gain ratio among the attributes whose gain is not below the mean."""
-    n_attributes, n_voters = proposals.shape
-    summed, n_valid, best = np.zeros(n_voters), np.zeros(n_voters), np.zeros(n_voters)
-    for attribute in range(n_attributes):
-        for voter in range(n_voters if averaged[attribute] else 0):
-            gain = proposals[attribute, voter]["gain"]
-            summed[voter] += 0.0 if np.isnan(gain) else gain
-            n_valid[voter] += not np.isnan(gain)
-    choices = np.full(n_voters, NONE)
-    for attribute in range(n_attributes):
-        for voter in range(n_voters):
-            proposal = proposals[attribute, voter]
-            gains_enough = n_valid[voter] > 0 and proposal["gain"] >= summed[voter] / n_valid[voter] - _BELOW_AVERAGE
-            if gains_enough and proposal["ratio"] - best[voter] > SMALL:
-                choices[voter], best[voter] = attribute, proposal["ratio"]
-    return choices
+def _choose_for_all(proposals: np.ndarray, averaged: Bools, choices: Ints) -> None:
+    for voter in range(len(choices)):
+        choices[voter] = choose_attribute(proposals, voter, averaged)
+
+
+@routine
+def choose_attribute(proposals: np.ndarray, voter: int, averaged: Bools) -> int:
+    """The best gain ratio among the attributes whose gain is not below the mean."""
+    summed, n_valid, choice, best = 0.0, 0, NONE, 0.0
+    for attribute in range(len(averaged)):
+        gain = proposals[attribute, voter]["gain"]
+        if averaged[attribute] and not np.isnan(gain):
+            summed, n_valid = summed + gain, n_valid + 1
+    for attribute in range(len(averaged) if n_valid else 0):
+        proposal = proposals[attribute, voter]
+        if proposal["gain"] >= summed / n_valid - _BELOW_AVERAGE and proposal["ratio"] - best > SMALL:
+            choice, best = attribute, proposal["ratio"]
+    return choice

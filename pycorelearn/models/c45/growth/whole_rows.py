@@ -15,13 +15,12 @@ from pycorelearn.models.c45.growth.column import ITEM, PROPOSAL, SortedColumn
 from pycorelearn.models.c45.growth.nominal import LevelScratch, propose_levels
 from pycorelearn.models.c45.growth.numeric import SWEEP, propose_thresholds, sweep_copies
 from pycorelearn.models.c45.growth.search import SearchInput
-from pycorelearn.models.c45.growth.votes import choose_attributes
+from pycorelearn.models.c45.growth.votes import choose_attribute
 from pycorelearn.models.c45.tree import EACH_LEVEL, THRESHOLD, Tests, branch_of, leaves_only, require_room
 
 _LISTED = np.dtype([("value", np.float64), ("row", np.uint32), ("label", np.uint16), ("copies", np.uint16)], align=True)
 _WAITING = np.dtype([("node", np.int64), ("first", np.int64), ("end", np.int64), ("side", np.int64)])
 _VISITS_PER_CALL = 50_000_000
-_MOST_BYTES = 2**28  # of the lists; the batches need an eighth as much
 
 
 class _Lists(NamedTuple):
@@ -44,10 +43,10 @@ class _OneVoter(NamedTuple):
     proposals: np.ndarray  # [attribute, 1]
 
 
-def suits(table: Table, search: SearchInput, roots: RootRows, copies: Ints) -> bool:
-    """For a table without missing values."""
+def suits(table: Table, search: SearchInput, roots: RootRows, copies: Ints, most_bytes: int) -> bool:
+    """For a table without missing values. The lists take eight times the memory of a batch's order."""
     fits = max(table.n_classes, copies.max()) < 2**16
-    is_small = 0 < 2 * _LISTED.itemsize * table.n_attributes * len(roots.rows) <= _MOST_BYTES
+    is_small = 0 < 2 * _LISTED.itemsize * table.n_attributes * len(roots.rows) <= most_bytes
     return bool(fits and is_small and not search.rules.binary and (roots.weights == 1).all())
 
 
@@ -116,7 +115,7 @@ def _grow_further(
             continue
         for attribute in range(len(averaged)):
             _propose(search, attribute, lists.listed[side, attribute][first:end], scratch)
-        n_visits, best = n_visits + (end - first) * len(averaged), choose_attributes(scratch.proposals, averaged)[0]
+        n_visits, best = n_visits + (end - first) * len(averaged), choose_attribute(scratch.proposals, 0, averaged)
         if best == NONE:
             continue
         tests.kind[node], tests.attribute[node] = EACH_LEVEL if search.n_levels[best] else THRESHOLD, best
