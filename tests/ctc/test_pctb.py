@@ -27,7 +27,7 @@ def test_whole_rows_grow_the_trees_of_the_batches(n_classes, options, monkeypatc
     options = {"noSamples": 4, "showBaseTrees": "all", **options}
     monkeypatch.setattr(whole_rows, "_VISITS_PER_CALL", 1000)
     quick = cl.display(fit(complete_table(n_classes), **options))
-    monkeypatch.setattr(whole_rows, "_MOST_BYTES", 0)
+    monkeypatch.setattr(whole_rows, "suits", lambda *_: False)
     assert quick == cl.display(fit(complete_table(n_classes), **options))
 
 
