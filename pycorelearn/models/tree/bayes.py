@@ -98,24 +98,25 @@ class BayesLeaf:
 
 def _first_bins(n_levels: Ints, first_cut: Ints) -> Ints:
     """[attribute], and then the number of bins."""
-    return np.append(0, np.cumsum(1 + np.where(n_levels > 0, n_levels, np.diff(first_cut) + 1)))
+    return np.append(0, np.cumsum(1 + np.where(n_levels > 0, n_levels, first_cut[1:] - first_cut[:-1] + 1)))
 
 
 def _bins(values: Floats, rows: Ints, n_levels: Ints, cuts: Floats, first_cut: Ints) -> Ints:
     """[row, attribute]"""
-    return _find_bins(*map(read_only, (values, rows, n_levels, cuts, first_cut, _first_bins(n_levels, first_cut))))
+    return _find_bins(*map(read_only, (values, rows, n_levels, cuts, first_cut)))
 
 
 @kernel
-def _find_bins(values: Floats, rows: Ints, n_levels: Ints, cuts: Floats, first_cut: Ints, first_bin: Ints) -> Ints:
-    bins = np.empty((len(rows), len(n_levels)), dtype=np.int64)
+def _find_bins(values: Floats, rows: Ints, n_levels: Ints, cuts: Floats, first_cut: Ints) -> Ints:
+    bins, first_bin = np.empty((len(rows), len(n_levels)), dtype=np.int64), 0
     for attribute in range(len(n_levels)):
         own_cuts = cuts[first_cut[attribute] : first_cut[attribute + 1]]
         for i in range(len(rows)):
             value = values[attribute, rows[i]]
-            bins[i, attribute] = first_bin[attribute]
+            bins[i, attribute] = first_bin
             if not math.isnan(value):
                 bins[i, attribute] += 1 + (int(value) if n_levels[attribute] else _cuts_up_to(own_cuts, value))
+        first_bin += 1 + (n_levels[attribute] or len(own_cuts) + 1)
     return bins
 
 
