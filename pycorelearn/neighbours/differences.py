@@ -89,7 +89,7 @@ def new_columns(values: Floats, ramps: Ramps, groups: Ints, n_groups: int) -> Co
             n_gaps += math.isnan(values[column, row])
         first_gap[row + 1] = n_gaps
     for column in range(n_columns):
-        slope[column] = 1.0 / max(ramps.different[column] - ramps.equal[column], 1e-300)
+        slope[column] = slope_of(ramps, column)
         n_bins += _n_bins(ramps, column, n_rows) + 1 if n_gaps else 0
     gaps, bins = np.empty(n_gaps, np.uint32), np.empty((n_rows if n_gaps else 0, n_columns), np.uint32)
     columns = Columns(by_row, groups, ramps, slope, gaps, first_gap, bins, np.empty((n_groups, n_bins)), np.empty(0))
@@ -143,6 +143,11 @@ def _counts_to_differences(bins: Floats) -> None:
         bins[i] = 1.0 - share
         coincidence += share * share
     bins[0] = 1.0 - coincidence
+
+
+@inlined
+def slope_of(ramps: Ramps, column: int) -> float:
+    return 1.0 / max(ramps.different[column] - ramps.equal[column], 1e-300)
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
@@ -101,7 +101,7 @@ def _score_tables(tables: Floats, estimator: Estimator, context: ScoreContext, s
         scores[i] = score_branches(tables[i], estimator, context)
 
 
-@inlined
+@routine
 def _pack_by_class(rows: Ints, node: NodeWorkspace) -> None:
     starts, start = node.class_starts, 0
     for label in range(len(starts)):
@@ -115,7 +115,7 @@ def _pack_by_class(rows: Ints, node: NodeWorkspace) -> None:
         starts[node.target[row]] += 1
 
 
-@inlined
+@routine
 def _offer_divisions(
     entries: Ints,
     attribute: int,
@@ -132,7 +132,7 @@ def _offer_divisions(
     return score
 
 
-@inlined
+@routine
 def _score_rows(
     rows: Ints,
     attributes: Ints,
@@ -168,7 +168,7 @@ def _score_rows(
 _score_attributes = kernel(_score_rows)
 
 
-@inlined
+@routine
 def choose_split(
     rows: Ints,
     attributes: Ints,

@@ -17,12 +17,12 @@ from pycorelearn.splitting.constructs import Construct
 from pycorelearn.splitting.node import NodeScorer
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows
-from pycorelearn.trees.growing import Allowance, GrowingTree, allows
+from pycorelearn.trees.growing import Allowance, GrowingTree, allows, size_of
 
 # In values read or cells counted: a fraction of a second, after which Python can notice Ctrl-C.
 EFFORT_PER_CALL = 4_000_000
 # The arrays need room for all that a call may add, and more than this would save no time.
-_MOST_NODES_PER_CALL, _MOST_ROWS_PER_CALL = 256, 16_384
+_NODES_WORTH_A_CALL, _ROWS_WORTH_A_CALL = 256, 16_384
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ def grow_tree(recorder: NodeRecorder, settings: SingleTreeSettings) -> tuple[Fla
 def _allowance(recorder: NodeRecorder, settings: SingleTreeSettings) -> Allowance | None:
     if (effort := recorder.compiled_effort()) is None:
         return None
-    n_nodes = min(EFFORT_PER_CALL // max(effort.per_node, 1), _MOST_NODES_PER_CALL)
-    n_rows = min(EFFORT_PER_CALL // max(effort.per_row, 1), _MOST_ROWS_PER_CALL)
+    n_nodes = min(EFFORT_PER_CALL // max(effort.per_node, 1), _NODES_WORTH_A_CALL)
+    n_rows = EFFORT_PER_CALL // max(effort.per_row, 1)
     return Allowance(n_nodes, n_rows, settings.construction.construction_depth if settings.construction.is_on else 0)
 
 
@@ -100,8 +100,10 @@ def _grow_by_percent(
 
 
 def _take_many(recorder: NodeRecorder, allowance: Allowance) -> bool:
-    tree = recorder.tree
-    if is_allowed := allows(allowance, tree.arrays, tree.pending[-1], 0, 0):
+    tree, top = recorder.tree, recorder.tree.pending[-1]
+    if is_allowed := allows(allowance, tree.arrays, top, 0, 0):
+        n_rows = min(allowance.n_rows, max(int(size_of(tree.arrays, top)), _ROWS_WORTH_A_CALL))
+        allowance = allowance._replace(n_rows=n_rows)
         tree.make_room(allowance.n_nodes, allowance.n_rows)
         recorder.take_nodes(allowance)
     return is_allowed

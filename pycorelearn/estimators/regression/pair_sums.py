@@ -7,7 +7,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel
 from pycorelearn.estimators.counts import total
-from pycorelearn.neighbours.differences import Columns, differences, ramp
+from pycorelearn.neighbours.differences import Columns, Ramps, differences, ramp, slope_of
 from pycorelearn.neighbours.index import Neighbours
 
 
@@ -30,22 +30,21 @@ class Sums(NamedTuple):
 
 @kernel
 def pair_up(
-    found: Neighbours, targets: Columns, in_table: Ints, rows: Ints, distances: Floats, target_differences: Floats
+    found: Neighbours, target: Floats, ramps: Ramps, rows: Ints, distances: Floats, target_differences: Floats
 ) -> None:
-    """Turn each query's nearest rows, itself among them, into its neighbours. `targets` are the whole table's.
+    """Turn each query's nearest rows, itself among them, into its neighbours.
 
     `rows` and `distances` may lie over the start of those that were `found`.
     """
-    equal, different, slope = targets.ramps.equal[0], targets.ramps.different[0], targets.slope[0]
+    scale, equal, different, slope = ramps.scale[0], ramps.equal[0], ramps.different[0], slope_of(ramps, 0)
     for i, query in enumerate(found.queries):
-        nearest, own = (found.rows[i, 0], found.distances[i, 0]), targets.values[in_table[query], 0]
+        nearest, own = (found.rows[i, 0], found.distances[i, 0]), target[query] * scale
         for rank in range(rows.shape[1]):
             # The nearest row is usually the query. If not, it takes the query's place, wherever that is.
             row = found.rows[i, rank + 1]
             rows[i, rank], distances[i, rank] = nearest if row == query else (row, found.distances[i, rank + 1])
         for rank, row in enumerate(rows[i]):
-            gap = abs(targets.values[np.uint64(in_table[np.uint64(row)]), 0] - own)
-            target_differences[i, rank] = ramp(gap, equal, different, slope)
+            target_differences[i, rank] = ramp(abs(target[np.uint64(row)] * scale - own), equal, different, slope)
 
 
 @inlined

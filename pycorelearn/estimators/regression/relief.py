@@ -126,7 +126,7 @@ class RankedRelief(RegressionEstimator):
             # Fresh memory for so many pairs would cost as much as filling it.
             in_target = np.empty((len(found.queries), k))
             rows, distances = (each.ravel()[: in_target.size].reshape(in_target.shape) for each in found[1:3])
-            pair_up(found, sample.all_targets, sample.rows, rows, distances, in_target)
+            pair_up(found, sample.target, sample.target_ramp, rows, distances, in_target)
             yield Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
 

@@ -14,7 +14,7 @@ from pycorelearn.errors import DataError
 from pycorelearn.estimators.regression.settings import RegressionScoring
 from pycorelearn.estimators.relief.pairs import WeightedPairs
 from pycorelearn.estimators.sampling import evaluation_sample
-from pycorelearn.neighbours.differences import Columns, Ramps, columns_of, ramps_of
+from pycorelearn.neighbours.differences import Ramps, ramps_of
 from pycorelearn.random.r_stream import Stream
 
 # CORElearn's stand-in for zero, wherever it divides by a weight or a range.
@@ -51,7 +51,7 @@ class NodeSample:
     stream: Stream
     # Of the whole table, so that a difference counts the same in every node.
     ramps: Ramps
-    all_targets: Columns
+    target_ramp: Ramps
     node_rows: Ints
     node_weights: Floats
     rows: Ints
@@ -66,14 +66,12 @@ class NodeSample:
         ramps = ramps_of(table.values, table.n_levels, *shares)
         target_ramp = ramps_of(table.target[None], np.zeros(1, dtype=np.int64), *shares)
         rows, weights = read_only(np.arange(table.n_rows)), read_only(np.ones(table.n_rows))
-        return cls(
-            table, settings, stream, ramps, columns_of(table.target[None], target_ramp), rows, weights, rows, weights
-        )
+        return cls(table, settings, stream, ramps, target_ramp, rows, weights, rows, weights)
 
     def within(self, rows: Ints, weights: Floats) -> Self:
         """The sample on which the attributes are scored in a node with these rows."""
         places = evaluation_sample(self.stream, len(rows), self.settings.n_evaluation_rows)
-        shared = self.table, self.settings, self.stream, self.ramps, self.all_targets
+        shared = self.table, self.settings, self.stream, self.ramps, self.target_ramp
         return type(self)(*shared, rows, weights, read_only(rows[places]), read_only(weights[places]))
 
     @cached_property

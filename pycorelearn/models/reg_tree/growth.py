@@ -18,7 +18,13 @@ from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes
 from pycorelearn.models.reg_tree.settings import RegTreeSettings
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.by_variance import VarianceSearch, choose_split, variance_search
+from pycorelearn.splitting.by_variance import (
+    VarianceSearch,
+    VarianceWorkspace,
+    choose_split,
+    variance_search,
+    variance_workspace,
+)
 from pycorelearn.splitting.constructs import Construct
 from pycorelearn.splitting.regression import RegressionNode
 from pycorelearn.trees.flat import FlatTrees
@@ -62,6 +68,7 @@ class _NodeModels(NodeRecorder):
         super().__init__(leaves.table, 1, settings)
         self._everything, self._leaves, self._settings = everything, leaves, settings
         self.nodes, self.rows, self._n_fitted = list[Nodes](), list[Ints](), 0
+        self._work: VarianceWorkspace | None = None
         self.record_new_nodes()
         least_deviation = settings.min_share_of_spread * self.nodes[0].deviation[0]
         least_sizes = float(settings.min_tree_node), float(settings.min_share_of_root)
@@ -87,7 +94,10 @@ class _NodeModels(NodeRecorder):
         return Effort(per_node, len(n_levels) * (1 + n_candidates // 16) + fitting)
 
     def take_nodes(self, allowance: Allowance) -> None:
-        _take_nodes(self.tree.arrays, allowance, self._stop, self._search, self._everything.stream)
+        n_rows = min(allowance.n_rows, self.table.n_rows)
+        if self._work is None or len(self._work.places) < n_rows:
+            self._work = variance_workspace(self._search, n_rows)
+        _take_nodes(self.tree.arrays, allowance, self._stop, self._search, self._everything.stream, self._work)
 
     @functools.cached_property
     def _search(self) -> VarianceSearch:
@@ -142,15 +152,23 @@ def _count_next_nodes(tree: TreeArrays, allowance: Allowance, most_rows_without_
 
 @kernel
 def _take_nodes(
-    tree: TreeArrays, allowance: Allowance, stop: _StopRules, search: VarianceSearch, stream: Stream
+    tree: TreeArrays,
+    allowance: Allowance,
+    stop: _StopRules,
+    search: VarianceSearch,
+    stream: Stream,
+    work: VarianceWorkspace,
 ) -> None:
     """Their children must wait for the next call, since only a node's model can tell whether it stops."""
     n_nodes = _count_next_nodes(tree, allowance, stop.most_rows_without_draws)
     tree.used[N_PENDING] -= n_nodes
-    goes_left = np.empty(len(search.goes_left), dtype=np.bool_)
-    for node in tree.pending[tree.used[N_PENDING] : tree.used[N_PENDING] + n_nodes].copy():
+    # They move up to the end of the stack, out of their children's way.
+    taken = tree.pending[len(tree.pending) - n_nodes :]
+    for i in range(n_nodes):
+        taken[i] = tree.pending[tree.used[N_PENDING] + i]
+    for node in taken:
         if not _must_stop(tree, node, stop):
             own = slice(tree.starts[node], tree.starts[node + 1])
-            best, cut = choose_split(tree.rows[own], tree.row_weights[own], search, stream, goes_left)
+            best, cut = choose_split(tree.rows[own], tree.row_weights[own], search, stream, work)
             if best >= 0:
-                split_node(tree, node, best, search.values[best], cut, goes_left[: search.n_levels[best]])
+                split_node(tree, node, best, search.values[best], cut, work.goes_left[: search.n_levels[best]])

@@ -10,7 +10,7 @@ from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
-from pycorelearn.estimators.sampling import sample_or_all
+from pycorelearn.estimators.sampling import fill_evaluation_sample
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.models.training import Training
 from pycorelearn.models.tree.bayes import BayesLeaf
@@ -25,7 +25,7 @@ from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.constructed import keep_used
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.fractional import WeightedRows
-from pycorelearn.trees.growing import N_PENDING, Allowance, GrowingTree, TreeArrays, allows, size_of, split_node
+from pycorelearn.trees.growing import N_PENDING, Allowance, GrowingTree, TreeArrays, allows, split_node
 from pycorelearn.trees.growth import Effort, NodeRecorder, grow_tree
 from pycorelearn.trees.pruning import by_mean_error
 from pycorelearn.trees.single import ROOT, TreeBuilder, cut_back, split_at
@@ -37,6 +37,16 @@ class WeighedTree(NamedTuple):
     tree: FlatTrees
     weights: Floats  # [node]
     class_weights: Floats  # [node, class]
+
+
+class _Sampling(NamedTuple):
+    """What the kernel needs to score all attributes on a node's sample of rows."""
+
+    n_evaluation_rows: int
+    sample: Ints
+    spare: Ints
+    attributes: Ints
+    outcomes: Floats
 
 
 def lone_leaf(table: Table) -> WeighedTree:
@@ -82,8 +92,14 @@ class _ClassWeights(NodeRecorder):
         return Effort((scoring + dividing) * self.table.n_classes, len(n_levels) * (1 + self.table.n_classes // 8))
 
     def take_nodes(self, allowance: Allowance) -> None:
-        n_sampled, scoring = self._settings.estimation.n_evaluation_rows, self._setup.count_scorer.for_kernels
-        _take_nodes(self.tree.arrays, allowance, self.table.target, self._stop, n_sampled, self._stream, *scoring)
+        scoring = self._setup.count_scorer.for_kernels
+        _take_nodes(self.tree.arrays, allowance, self.table.target, self._stop, self._sampling, self._stream, *scoring)
+
+    @functools.cached_property
+    def _sampling(self) -> _Sampling:
+        n_attributes, (sample, spare) = self.table.n_attributes, np.empty((2, self.table.n_rows), dtype=np.int64)
+        limit = self._settings.estimation.n_evaluation_rows
+        return _Sampling(limit, sample, spare, np.arange(n_attributes), np.empty((n_attributes, 2)))
 
     def scorer(self, node: int, rows: WeightedRows) -> ClassificationNode | None:
         stops = _record(self.tree.arrays, node, self.table.target, self._stop)
@@ -130,7 +146,7 @@ def _take_nodes(
     allowance: Allowance,
     target: Ints,
     stop: StopRules,
-    n_evaluation_rows: int,
+    sampling: _Sampling,
     stream: Stream,
     node_work: NodeWorkspace,
     search: SplitSearch,
@@ -139,19 +155,17 @@ def _take_nodes(
     work: Workspace,
 ) -> None:
     values, n_levels = search.columns.values, search.columns.n_levels
-    attributes, outcomes = np.arange(len(n_levels)), np.empty((len(n_levels), 2))
+    limit, sample, spare, attributes, outcomes = sampling
     n_nodes = n_rows = 0
     while tree.used[N_PENDING] and allows(allowance, tree, tree.pending[tree.used[N_PENDING] - 1], n_nodes, n_rows):
         tree.used[N_PENDING] -= 1
         node = tree.pending[tree.used[N_PENDING]]
-        size = size_of(tree, node)
-        n_nodes, n_rows = n_nodes + 1, n_rows + size
-        sample = sample_or_all(stream, size, n_evaluation_rows or size)
+        rows = tree.rows[tree.starts[node] : tree.starts[node + 1]]
+        n_nodes, n_rows = n_nodes + 1, n_rows + len(rows)
+        rows = sample[: fill_evaluation_sample(stream, rows, limit, spare, sample)]
         if _weigh_classes(tree, node, target, stop):
             continue
-        for i in range(len(sample)):
-            sample[i] = tree.rows[tree.starts[node] + sample[i]]
-        best, cut = choose_split(sample, attributes, outcomes, stream, node_work, search, estimator, context, work)
+        best, cut = choose_split(rows, attributes, outcomes, stream, node_work, search, estimator, context, work)
         if best >= 0:
             split_node(tree, node, best, values[best], cut, work.levels.goes_left[: n_levels[best]])
 
