@@ -1,9 +1,13 @@
 """Calls whose cost could grow faster than their input, each beside a yardstick of our own."""
 
 import functools
+import tempfile
+import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import pycorelearn as cl
 from benchmarks.timing import Comparison, cpu_seconds
@@ -20,10 +24,36 @@ def against_yardsticks() -> Iterator[Comparison]:
     few, many = map(_evaluation_seconds, (100, 1_000))
     yield Comparison("modelEval, 10,000 rows, 1,000 classes", "100 times that of 100 classes", many, 100 * few, 1)
 
+    yield from _a_level_for_each_row()
+
     fit = functools.partial(cl.CoreModel, "y", model="regTree", maxThreads=1, seed=1)
     small = cpu_seconds(lambda: fit(friedman(3_000, 20)), 2)[0]
     large = cpu_seconds(lambda: fit(friedman(30_000, 20)))[0]
     yield Comparison("regTree, 30,000 by 20", "10 times that of 3,000 rows", large, 10 * small)
+
+
+def _a_level_for_each_row() -> Iterator[Comparison]:
+    """Each split on such a column draws a side for every level, so the model grows with the square of the rows."""
+    earlier = None
+    for n_rows in (4_000, 16_000, 64_000):
+        plain = generated(n_rows // 10, n_rows - n_rows // 10, 4)
+        seconds, size = _forest_seconds_and_bytes(plain.assign(id=pd.Categorical(np.arange(n_rows))))
+        work = f"Forest, 2 trees, a level for each of {n_rows:,} rows, saved in {size / 1e6:.2f} MB"
+        if earlier is None:
+            yield Comparison(work, "the same without that column", seconds, _forest_seconds_and_bytes(plain)[0])
+        else:
+            yield Comparison(work, "a quarter of the rows, times the model's growth", seconds, earlier * size, 1)
+        earlier = seconds / size
+
+
+def _forest_seconds_and_bytes(data: pd.DataFrame) -> tuple[float, int]:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        seconds, model = cpu_seconds(lambda: cl.CoreModel("y", data, rfNoTrees=2, maxThreads=1, seed=1), 3)
+        model.save(path := Path(folder, "forest.pcl"))
+        return seconds, path.stat().st_size
 
 
 def _evaluation_seconds(n_classes: int) -> float:

@@ -13,6 +13,7 @@ from benchmarks.sweep.case import Case
 from benchmarks.sweep.functions import other_functions
 from benchmarks.sweep.options import DISCRETIZATIONS, MODELS, SCORINGS, is_costly
 from benchmarks.sweep.tables import SHAPES, table
+from benchmarks.workloads import generated
 from pycorelearn.options.corelearn import REGRESSION_ESTIMATORS
 
 
@@ -29,6 +30,19 @@ def all_cases(folder: Path) -> Iterator[Case]:
             yield from (_discretization(options, shape) for options in DISCRETIZATIONS)
         if shape != "soybean":
             yield from other_functions(shape, folder)
+    yield from _larger_forests()
+
+
+def _larger_forests() -> Iterator[Case]:
+    """Options whose cost shows on other tables than the three."""
+    large = generated(400, 3_600, 20)
+    for name, data, options in (
+        ("soybean", table("soybean"), {"binaryEvaluation": True, "rfNoTrees": 20}),
+        ("4,000 by 20", large, {"attrEvaluationInstances": 200, "rfNoTrees": 20}),
+        ("4,000 by 20", large, {"rfNoTerminals": 30, "rfNoTrees": 20}),
+        ("800 by 4", generated(80, 720, 4), {"selectionEstimator": "ReliefFexpRank", "rfNoTrees": 3}),
+    ):
+        yield _fit_and_prediction({"model": "rf"} | options, _details(options, name), data, data[:500])
 
 
 def _rows(shape: str, regression: bool, options: dict[str, Any]) -> pd.DataFrame:
@@ -44,9 +58,13 @@ def _model(model: str, options: dict[str, Any], shape: str) -> Case:
     arguments = {"model": model} | ({"rfNoTrees": 10} if model.startswith("rf") else {}) | options
     data = _rows(shape, model == "regTree", arguments)
     new = data.dropna()  # a tree answers otherwise, on purpose, for a row that lacks a tested value
+    return _fit_and_prediction(arguments, _details(options, shape), data, new)
+
+
+def _fit_and_prediction(arguments: dict[str, Any], details: str, data: pd.DataFrame, new: pd.DataFrame) -> Case:
     return Case(
-        model,
-        _details(options, shape),
+        arguments["model"],
+        details,
         lambda: cl.CoreModel("y", data, maxThreads=1, seed=1, **arguments).predict(new, type="prob"),
         "fit_and_predict(data, new, options)",
         {"data": data, "new": new, "options": arguments},

@@ -7,6 +7,7 @@ Division follows IEEE 754, as in C, so 0 / 0 is NaN.
   cheaper to call if it does not.
 - `routine`: called from compiled code. It cannot allocate or return an array; in return it does no reference counting.
 - `inlined`: a routine that is always merged into its caller, with all that it calls; for the innermost loops.
+- `allocating`: a routine that may allocate and return arrays. Only kernels and other such routines call it.
 - `first_class`: a function that a kernel takes as an argument, such as a split estimator.
 
 A routine called from Python runs as plain Python. `internals` compiles faster, on the versions of Numba that it is
@@ -58,6 +59,10 @@ def routine(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     function.is_inlined = True  # type: ignore[attr-defined]  # for the cache's key
     return _compiler.routine(function, forceinline=True, **_FLAGS)
+
+
+def allocating(function: Function) -> Function:
+    return _compiler.routine(function, _nrt=True, **_FLAGS)
 
 
 def first_class(function: Function, signature: Any, *, trusted: bool) -> Function:

@@ -33,7 +33,8 @@ def kernel(function: Callable[..., Any], **flags: Any) -> Any:
 
 def routine(function: Callable[..., Any], forceinline: bool = False, **flags: Any) -> Any:
     """As `register_jitable`, which would compile it anew for callers that differ in any flag."""
-    flags |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": RoutineCompiler}
+    flags |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": RoutineCompiler}
+    flags.setdefault("_nrt", False)
     dispatchers: dict[bool, Any] = {}
 
     def dispatcher_for(_: Any, argument_types: Any, keywords: Any) -> tuple[Any, Any]:

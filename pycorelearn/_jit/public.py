@@ -38,6 +38,7 @@ def kernel(function: Callable[..., Any], **flags: Any) -> Any:
 
 
 def routine(function: Callable[..., Any], **flags: Any) -> Any:
+    flags.pop("_nrt", None)  # here any routine may allocate
     return register_jitable(**flags)(function)
 
 

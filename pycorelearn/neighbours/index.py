@@ -12,7 +12,7 @@ from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.neighbours.differences import Columns, differences, ordinal_distance
 from pycorelearn.neighbours.heap import take_smallest, take_smallest_of_few
-from pycorelearn.neighbours.rough import RoughColumns, list_passing, rough_columns_of, rough_distances
+from pycorelearn.neighbours.rough import RoughColumns, exact_distances, list_passing, rough_columns_of, rough_distances
 
 # One job takes a few hundredths of a second. An exact difference costs about as much as 25 rough ones.
 _DIFFERENCES_PER_JOB, _EXACT_EFFORT = 200_000_000, 25
@@ -62,6 +62,7 @@ class _SearchWorkspace(NamedTuple):
     items: Ints
     keys: Floats
     near_distances: Floats
+    distances: Floats
     differences: Floats  # [column]
 
 
@@ -119,10 +120,10 @@ def layout_of(rows: Ints, groups: Ints, n_groups: int) -> Layout:
 @kernel
 def find_neighbours(columns: Columns, rounded: RoughColumns, layout: Layout, among: int, found: Neighbours) -> None:
     size = len(layout.row_at)
-    rough, places, exact = np.empty((2, size), np.int32), np.empty((4, size), np.int64), np.empty((2, size))
+    rough, places, exact = np.empty((2, size), np.int32), np.empty((4, size), np.int64), np.empty((3, size))
     sums, by_column = np.empty(size, np.int16), np.empty(len(columns.slope))
     work = _SearchWorkspace(
-        sums, rough[0], rough[1], places[0], places[1], places[2], places[3], exact[0], exact[1], by_column
+        sums, rough[0], rough[1], places[0], places[1], places[2], places[3], exact[0], exact[1], exact[2], by_column
     )
     for i in range(len(found.queries)):
         _search_for(columns, rounded, layout, among, found, i, work)
@@ -143,12 +144,15 @@ def _search_for(
         rough_distances(rounded, columns, layout.row_at, layout.place_of[query], work.sums, work.rough)
         # With missing values the query is some way from itself, yet it must pass, to be dropped from the heap.
         work.rough[layout.place_of[query]] = 0
+    elif len(rounded.values):
+        exact_distances(rounded, columns, layout.row_at, layout.place_of[query], work.distances)
     for group in range(len(layout.first_place) - 1):
         start, end = layout.first_place[group], layout.first_place[group + 1]
         slot, k = found.first_slot[group], found.first_slot[group + 1] - found.first_slot[group]
         n_passing = list_passing(rounded, work.rough[start:end], k, work.minima, work.passing)
         rows, passing = layout.row_at[start:end], work.passing[:n_passing]
-        n_dropped = _measure(columns, query, rows, passing, among, work)
+        known = work.distances[start : end if len(rounded.values) else start]
+        n_dropped = _measure(columns, query, rows, known, passing, among, work)
         size, passing = len(rows) - n_dropped, passing[: n_passing - n_dropped]
         found.counts[i, group] = count = min(k, size)
         nearest, distances = found.rows[i, slot : slot + count], found.distances[i, slot : slot + count]
@@ -159,11 +163,16 @@ def _search_for(
 
 
 @routine
-def _measure(columns: Columns, query: int, rows: Ints, passing: Ints, among: int, work: _SearchWorkspace) -> int:
-    """List the passing rows that can be neighbours, and count the others. `passing` closes up over those."""
+def _measure(
+    columns: Columns, query: int, rows: Ints, known: Floats, passing: Ints, among: int, work: _SearchWorkspace
+) -> int:
+    """List the passing rows that can be neighbours, and count the others. `passing` closes up over those.
+
+    The distances of `rows` are `known`, unless that is empty.
+    """
     n_dropped = 0
     for i, place in enumerate(passing):
-        distance = _distance(columns, query, rows[place], work.differences)
+        distance = known[place] if len(known) else _distance(columns, query, rows[place], work.differences)
         if among != _ALL and (rows[place] == query or (among == _DISTINCT and distance == 0)):
             n_dropped += 1
         else:

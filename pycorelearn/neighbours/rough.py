@@ -1,7 +1,7 @@
 """Rough distances in 16-bit integers, many rows to an instruction, which rule out all but a few rows as neighbours.
 
 A rough distance is the true one times the `unit` of `RoughColumns`, off by at most its `error`. It only saves time:
-the rows that pass it are measured again exactly.
+the rows that pass it are measured again exactly. Where many would pass, all are measured exactly, column by column.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
-from pycorelearn.neighbours.differences import Columns
+from pycorelearn.neighbours.differences import Columns, ramp
 
 _LARGEST_CODE = 16_000
 _MISSING_CODE = -_LARGEST_CODE - 1  # differs wholly from every value, and the gap still fits in 16 bits
@@ -18,7 +18,7 @@ _LARGEST_UNIT = 1023
 _SMALLEST_USEFUL_UNIT = 32
 _COLUMNS_PER_SUM = 32  # so many units fit in 16 bits
 _ERROR_PER_COLUMN = 1.6  # three roundings of a half, and room for the floats' own
-_FEWEST_ROWS_TO_ROUND = 40
+_FEWEST_ROWS_TO_ROUND, _ROWS_PER_NEIGHBOUR = 40, 4
 _TILE = 4096
 _MINIMA_PER_NEIGHBOUR, _FEWEST_MINIMA = 8, 256
 
@@ -27,6 +27,7 @@ class RoughColumns(NamedTuple):
     """Places are rows in the order of their groups. Without codes, no row is ruled out."""
 
     codes: Ints  # [column, place]
+    values: Floats  # [column, place], in place of the codes, unless the columns are ordered levels
     equal: Ints  # [column]: in codes
     unit: int
     error: int
@@ -38,21 +39,25 @@ class RoughColumns(NamedTuple):
 def rough_columns_of(columns: Columns, row_at: Ints, n_wanted: int) -> RoughColumns:
     """Without codes if so many neighbours are wanted that few rows could be ruled out."""
     ramps, n_columns, n_places = columns.ramps, len(columns.slope), len(row_at)
-    unit = _unit(columns) if n_columns and n_places >= max(1.5 * n_wanted, _FEWEST_ROWS_TO_ROUND) else 0
+    unit = _unit(columns) if n_columns and n_places >= max(_ROWS_PER_NEIGHBOUR * n_wanted, _FEWEST_ROWS_TO_ROUND) else 0
     codes, equal = np.empty((n_columns if unit else 0, n_places), np.int16), np.empty(n_columns, np.int16)
+    values = np.empty((0 if unit or len(columns.weights) else n_columns, n_places))
     missing, first_missing = np.empty(len(columns.gaps), np.int64), np.empty(n_columns + 1, np.int64)
     n_missing = first_missing[0] = 0
-    for column in range(len(codes)):
+    for column in range(n_columns):
         per_value = 1.0 if _is_nominal(columns, column) else unit / _rise(columns, column) / ramps.span[column]
-        equal[column] = int(ramps.equal[column] * per_value + 0.5)
+        equal[column] = int(ramps.equal[column] * per_value + 0.5) if unit else 0
         for place in range(n_places):
             value = columns.values[row_at[place], column]
             if math.isnan(value):
-                codes[column, place], missing[n_missing], n_missing = _MISSING_CODE, place, n_missing + 1
-            else:
-                codes[column, place] = int((value - ramps.low[column]) * per_value + 0.5)
+                missing[n_missing], n_missing = place, n_missing + 1
+            if unit:
+                code = _MISSING_CODE if math.isnan(value) else int((value - ramps.low[column]) * per_value + 0.5)
+                codes[column, place] = code
+            elif len(values):
+                values[column, place] = value
         first_missing[column + 1] = n_missing
-    return RoughColumns(codes, equal, unit, math.ceil(_ERROR_PER_COLUMN * n_columns), missing, first_missing)
+    return RoughColumns(codes, values, equal, unit, math.ceil(_ERROR_PER_COLUMN * n_columns), missing, first_missing)
 
 
 @inlined
@@ -75,6 +80,25 @@ def _unit(columns: Columns) -> int:
             return 0
         unit = min(unit, int(_LARGEST_CODE * _rise(columns, column)))
     return unit if unit >= _SMALLEST_USEFUL_UNIT else 0
+
+
+@routine
+def exact_distances(rounded: RoughColumns, columns: Columns, row_at: Ints, query: int, out: Floats) -> None:
+    """From the row at the place `query` to every place: the sum of its `differences`, to the last bit."""
+    row = row_at[query]
+    for place in range(len(out)):
+        out[place] = 0.0
+    for column in range(len(rounded.values)):
+        values, own = rounded.values[column], rounded.values[column, query]
+        if math.isnan(own):
+            for place in range(len(out)):
+                out[place] += columns.unknown[columns.groups[row], columns.bins[row_at[place], column]]
+            continue
+        equal, different, slope = columns.ramps.equal[column], columns.ramps.different[column], columns.slope[column]
+        for place in range(len(out)):
+            out[place] += ramp(abs(values[place] - own), equal, different, slope)
+        for place in rounded.missing[rounded.first_missing[column] : rounded.first_missing[column + 1]]:
+            out[place] += columns.unknown[columns.groups[row_at[place]], columns.bins[row, column]]
 
 
 @routine

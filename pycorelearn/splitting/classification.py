@@ -26,7 +26,7 @@ from pycorelearn.splitting.searches import first_best
 from pycorelearn.splitting.setup import ClassificationSetup
 
 # The cut of an attribute that was scored without one. Every row lies left of it.
-_UNCUT = sys.float_info.max
+UNCUT = sys.float_info.max
 
 
 class ClassificationNode(NodeScorer):
@@ -92,7 +92,7 @@ class ClassificationNode(NodeScorer):
             parts = itertools.chain(attributes, ((each.values, computed_ramps(*each, *shares)) for each in batches))
             columns = itertools.starmap(self._relief_columns, [_joined(parts)] if self._recipe.merit else parts)
             scores = self._relief.score(columns, self.stream, keep=True)
-        return np.array([scores, np.full(len(scores), _UNCUT)])
+        return np.array([scores, np.full(len(scores), UNCUT)])
 
     def best_of_some(self, draw: Callable[[int], Ints], n_tried: int) -> Choice | None:
         """For a forest: the best of `n_tried` attributes. `draw` supplies them, and replaces any that has no split."""
@@ -149,7 +149,7 @@ class ClassificationNode(NodeScorer):
         settings = self._settings
         if settings.is_plain(len(self.rows)):
             return self._setup.count_scorer.score_attributes(self.rows, attributes, winner_only)
-        outcomes, nominal = np.full((2, len(attributes)), _UNCUT), self._table.n_levels[attributes] > 0
+        outcomes, nominal = np.full((2, len(attributes)), UNCUT), self._table.n_levels[attributes] > 0
         if self._recipe and settings.binary_evaluation:
             outcomes[0] = self._score_attributes_as_binary(attributes)
         elif self._recipe:
@@ -165,7 +165,7 @@ class ClassificationNode(NodeScorer):
     def _score_numbers(self, attributes: Ints, winner_only: bool) -> Floats:
         scorer, settings = self._setup.count_scorer, self._settings
         if not (settings.binary_numeric or settings.binary_evaluation):
-            return np.array([self._greedy_scores(attributes, settings.lookahead), np.full(len(attributes), _UNCUT)])
+            return np.array([self._greedy_scores(attributes, settings.lookahead), np.full(len(attributes), UNCUT)])
         if settings.estimator != SAMPLED_MDL or not len(attributes):
             return scorer.score_attributes(self.rows, attributes, winner_only)
         shares = shares_of_expected_cost(self._priors, self._setup.costs)

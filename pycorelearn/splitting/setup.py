@@ -13,7 +13,7 @@ from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.neighbours.differences import Ramps, ramps_of
 from pycorelearn.splitting.compiled.quick_scores import quick_scores_for
-from pycorelearn.splitting.compiled.ranks import rank_columns
+from pycorelearn.splitting.compiled.ranks import RankedColumns, rank_columns
 from pycorelearn.splitting.compiled.search import SplitSearch
 from pycorelearn.splitting.counting import CountScorer
 from pycorelearn.splitting.settings import EstimationSettings
@@ -33,15 +33,23 @@ class ClassificationSetup:
 
     @classmethod
     def prepare(
-        cls, table: Table, costs: Floats, settings: EstimationSettings, threads: int, *, skip_empty_levels: bool = False
+        cls,
+        table: Table,
+        costs: Floats,
+        settings: EstimationSettings,
+        threads: int,
+        *,
+        skip_empty_levels: bool = False,
+        columns: RankedColumns | None = None,
     ) -> Self:
+        """`columns` are the table's, if they have been ranked already."""
         recipe, counting = settings.recipe, None
         if recipe.without_unused_classes if recipe else settings.estimator == SAMPLED_MDL:
             table, costs = _without_unused_classes(table, costs)
         if recipe is None:
             scoring = Scoring.prepare(settings.estimator, table, costs, settings.multiclass)
             scoring.for_one_thread()  # a broken plugin fails here, before the shared stream has moved
-            columns, quick = rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
+            columns, quick = columns or rank_columns(table, threads), quick_scores_for(scoring, table.n_rows)
             division, is_built_in = settings.division_rules(table.n_rows), plugins.is_built_in(scoring.function)
             counting = scoring, SplitSearch(columns, quick, division, skip_empty_levels, is_built_in)
         return cls(table, costs, settings, threads, counting, settings.finds_cuts_while_scoring())

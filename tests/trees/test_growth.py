@@ -12,7 +12,7 @@ from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.forest import fitting
 from pycorelearn.splitting.compiled import quick_scores
 from pycorelearn.trees.forest_growth import compiled as grower
-from pycorelearn.trees.forest_growth import variants
+from pycorelearn.trees.forest_growth import relief, variants
 from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
@@ -103,6 +103,15 @@ def test_passing_over_cuts_between_corners_changes_nothing(monkeypatch, estimato
         {"binaryEvaluation": True, "attrEvaluationInstances": 40, "discretizationSample": 2},
         {"attrEvaluationInstances": 40, "rfNoTerminals": 12},
         {"rfNoTerminals": 25, "selectionEstimator": "Accuracy"},
+        {"selectionEstimator": "MDLsmp", "costMatrix": [[0, 1, 2], [5, 0, 1], [9, 9, 0]]},
+        {"selectionEstimator": "MDLsmp", "attrEvaluationInstances": 40, "binaryEvaluation": True},
+        {"binaryEvaluateNumericAttributes": False},
+        {"binaryEvaluateNumericAttributes": False, "discretizationSample": 1, "selectionEstimator": "GainRatio"},
+        {"binaryEvaluateNumericAttributes": False, "binaryEvaluation": True, "minNodeWeightEst": 4.5},
+        {"selectionEstimator": "ReliefFexpRank"},
+        {"selectionEstimator": "ReliefFequalK", "attrEvaluationInstances": 40, "minNodeWeightEst": 0},
+        {"selectionEstimator": "ReliefFdistance", "rfNoTerminals": 12, "discretizationSample": 1},
+        {"rfMultipleEst": True},
     ],
     ids=str,
 )
@@ -113,11 +122,12 @@ def test_the_compiled_variants_agree_with_growth_node_by_node(monkeypatch, optio
         codes = (data["y"].cat.codes + rng.geometric(2 / (n_levels + 1), 200)) % n_levels
         data[f"of{n_levels}"] = pd.Categorical(codes.mask(rng.random(200) < 0.1))
     monkeypatch.setattr(variants, "EFFORT_PER_CALL", 1)
+    monkeypatch.setattr(relief, "_DIFFERENCES_PER_CALL", 100_000)  # which also leaves the largest nodes to Python
     compiled = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
-    monkeypatch.setattr(fitting, "SAMPLED_MDL", options.get("selectionEstimator", "MDL"))  # which is never compiled
+    monkeypatch.setattr(variants.Variant, "has_short_nodes", lambda *arguments: False)
+    monkeypatch.setattr(fitting, "relief_rules", lambda setup: None)
     stepwise = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
-    np.testing.assert_array_equal(compiled.fitted.trees.attribute, stepwise.fitted.trees.attribute)
-    assert compiled.predict(data, type="prob").equals(stepwise.predict(data, type="prob"))
+    assert_same_forest(compiled.fitted, stepwise.fitted)
 
 
 def test_cells_with_more_rows_than_one_key_can_count():

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints
+from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn.estimators.counts import total
 from pycorelearn.estimators.relief.terms import MISSES, Terms
 from pycorelearn.estimators.relief.update import NEGLIGIBLE_TERM
 
 # Far more than the rounding of sums over millions of rows, as a share of their terms.
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 class WeightedPairs(NamedTuple):
@@ -22,18 +23,26 @@ class WeightedPairs(NamedTuple):
 
     def error(self) -> float:
         """By how much the real score can differ from the sum. It is not finite if a weight is not."""
-        return self.left_out + _ROUNDING * float(np.abs(self.weights).sum())
+        return self.left_out + ROUNDING * float(np.abs(self.weights).sum())
 
 
 def pairs_of(terms: Terms, n_queries: int) -> WeightedPairs:
     """`n_queries` counts those of all blocks."""
+    return WeightedPairs(terms.queries, terms.rows, *pair_weights(terms, n_queries))
+
+
+@kernel
+def pair_weights(terms: Terms, n_queries: int) -> tuple[Floats, float]:
+    """The last two fields of `WeightedPairs`."""
     weights, left_out = np.zeros(terms.rows.shape), 0.0
-    for term, (first, end) in enumerate(zip(terms.first_slot[:-1], terms.first_slot[1:], strict=True)):
-        counts = terms.counts[:, [term]]
-        own = np.where(np.arange(end - first) < counts, terms.weights[:, first:end], 0.0)
-        factors = np.where(terms.sides[:, [term]] == MISSES, 1.0, -1.0) * terms.factors[:, [term]] / n_queries
-        if terms.averaged:
-            factors = np.where(counts > 0, factors / own.sum(axis=1, keepdims=True), 0.0)
-            left_out += NEGLIGIBLE_TERM * float(np.abs(factors).sum())
-        weights[:, first:end] = own * factors
-    return WeightedPairs(terms.queries, terms.rows, weights, left_out)
+    for i in range(len(weights)):
+        for term, count in enumerate(terms.counts[i]):
+            first = terms.first_slot[term]
+            own, signed = terms.weights[i, first : first + count], weights[i, first : first + count]
+            factor = (1.0 if terms.sides[i, term] == MISSES else -1.0) * terms.factors[i, term] / n_queries
+            if terms.averaged and count:
+                factor /= total(own)
+                left_out += NEGLIGIBLE_TERM * abs(factor)
+            for slot in range(len(own)):
+                signed[slot] = own[slot] * factor
+    return weights, left_out

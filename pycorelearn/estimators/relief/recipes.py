@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats
+from pycorelearn._jit import Floats, kernel
 from pycorelearn.binding import FromOption
 from pycorelearn.estimators.class_costs import average_costs, expected_costs, ordered_sum
 
@@ -43,7 +43,15 @@ def _with_hits(misses: Floats, hits: Floats | float) -> Floats:
 
 
 def _by_shares(shares: Floats) -> Floats:
-    return _with_hits(shares / (1.0 - shares[:, None]), 1.0)
+    fill_factors_by_shares(shares, factors := np.empty((len(shares), len(shares))))
+    return factors
+
+
+@kernel
+def fill_factors_by_shares(shares: Floats, factors: Floats) -> None:
+    for own in range(len(shares)):
+        for other in range(len(shares)):
+            factors[own, other] = 1.0 if other == own else shares[other] / (1.0 - shares[own])
 
 
 def _by_priors(classes: ClassPriors) -> Floats:
@@ -95,6 +103,16 @@ class ReliefRecipe:
     @property
     def uses_costs(self) -> bool:
         return self.sampled_by_cost or self.factors not in (_by_priors, _evenly)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is ReliefF with a fixed number of neighbours, however they are weighed."""
+        return self == ReliefRecipe(self.weighing) and self.weighing not in (Weighing.NEAREST, Weighing.EVERY_K)
+
+    def n_neighbours(self, settings: ReliefSettings) -> int:
+        """Of each class; 0 for all."""
+        by_weighing = {Weighing.NEAREST: 1, Weighing.EQUAL: settings.n_equal_neighbours, Weighing.EVERY_K: 0}
+        return by_weighing.get(self.weighing, settings.n_ranked_neighbours)
 
     def idle_fields(self) -> set[str]:
         used = {

@@ -8,7 +8,7 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn.estimators.class_costs import shares_of_expected_cost
 from pycorelearn.estimators.relief.pairs import WeightedPairs, pairs_of
 from pycorelearn.estimators.relief.recipes import ClassPriors, ReliefRecipe, ReliefSettings, Weighing
-from pycorelearn.estimators.relief.terms import HITS, MISSES, Terms, terms_by_class, terms_of_nearest
+from pycorelearn.estimators.relief.terms import HITS, MISSES, NeighbourWeights, Terms, terms_by_class, terms_of_nearest
 from pycorelearn.estimators.relief.update import add_terms
 from pycorelearn.estimators.sampling import relief_sample_size, sample_by_class, sample_or_all
 from pycorelearn.neighbours.differences import Columns
@@ -81,11 +81,11 @@ class ReliefScorer:
         blocks = self._index.search(queries, self._n_neighbours(), among, self._threads)
         if recipe.weighing is Weighing.NEAREST:
             return terms_of_nearest(blocks, target, factors, recipe.one_sum)
-        return (terms_by_class(found, target, factors, recipe, self._settings.rank_width) for found in blocks)
+        how = NeighbourWeights.of(recipe.weighing, self._settings.rank_width)
+        return (terms_by_class(found, target, factors, recipe.one_sum, how) for found in blocks)
 
     def _n_neighbours(self) -> int:
-        by_weighing = {Weighing.NEAREST: 1, Weighing.EQUAL: self._settings.n_equal_neighbours, Weighing.EVERY_K: 0}
-        return by_weighing.get(self.recipe.weighing, self._settings.n_ranked_neighbours) or len(self.attributes.groups)
+        return self.recipe.n_neighbours(self._settings) or len(self.attributes.groups)
 
 
 def _in_parts(terms: Terms, n_queries: int) -> Iterator[Terms]:

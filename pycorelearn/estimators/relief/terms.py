@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
-from pycorelearn.estimators.relief.recipes import ReliefRecipe, Weighing
+from pycorelearn.estimators.relief.recipes import Weighing
 from pycorelearn.neighbours.index import Neighbours
 
 HITS, MISSES = 0, 1
@@ -26,36 +26,66 @@ class Terms(NamedTuple):
     averaged: bool  # a term is divided by the sum of its weights, and left out if it is negligible
 
 
-def terms_by_class(found: Neighbours, target: Ints, factors: Floats, recipe: ReliefRecipe, rank_width: float) -> Terms:
-    own = target[found.queries]
-    is_hit = own[:, None] == np.arange(len(factors))
-    signed = np.where(is_hit & recipe.one_sum, -factors[own], factors[own])
-    sides = np.where(is_hit & (not recipe.one_sum), HITS, MISSES)
-    weights = neighbour_weights(found.distances, found.first_slot, recipe.weighing, rank_width)
-    return Terms(found.queries, found.rows, weights, found.counts, found.first_slot, signed, sides, averaged=True)
+class NeighbourWeights(NamedTuple):
+    """A `Weighing` for the kernels."""
+
+    by_rank: bool
+    rank_width: float
+    power: int  # of the distance that a weight is divided by
+
+    @classmethod
+    def of(cls, weighing: Weighing, rank_width: float) -> "NeighbourWeights":
+        power = {Weighing.DISTANCE: 1, Weighing.SQUARED_DISTANCE: 2}.get(weighing, 0)
+        return cls(weighing is Weighing.RANK, float(rank_width), power)
+
+
+@kernel
+def terms_by_class(found: Neighbours, target: Ints, factors: Floats, one_sum: bool, how: NeighbourWeights) -> Terms:
+    signed, sides = np.empty(found.counts.shape), np.empty(found.counts.shape, np.int64)
+    for i, query in enumerate(found.queries):
+        for label, factor in enumerate(factors[target[query]]):
+            is_hit = label == target[query]
+            signed[i, label] = -factor if is_hit and one_sum else factor
+            sides[i, label] = HITS if is_hit and not one_sum else MISSES
+    weights = _weigh(found.distances, found.first_slot, how)
+    averaged: Any = np.bool_(True)  # a literal would make these terms a type of their own
+    return Terms(found.queries, found.rows, weights, found.counts, found.first_slot, signed, sides, averaged)
 
 
 def neighbour_weights(distances: Floats, first_slot: Ints, weighing: Weighing, rank_width: float) -> Floats:
     """[query, slot]. Ranks start anew in each run of slots."""
-    weights = np.ones_like(distances)
-    if weighing is Weighing.RANK:
-        _weigh_by_rank(distances, first_slot, rank_width * rank_width, weights)
-    elif weighing in (Weighing.DISTANCE, Weighing.SQUARED_DISTANCE):
-        divisors = distances if weighing is Weighing.DISTANCE else distances * distances
-        np.divide(1.0, divisors, out=weights, where=divisors > 0)
-    return weights
+    return _weigh(distances, first_slot, NeighbourWeights.of(weighing, rank_width))
 
 
 @kernel
-def _weigh_by_rank(distances: Floats, first_slot: Ints, variance: float, weights: Floats) -> None:
-    """A bell curve over the ranks. Tied neighbours all have the weight of the first of them."""
-    for group in range(len(first_slot) - 1):
-        for slot in range(first_slot[group] + 1, first_slot[group + 1]):
-            rank = float(slot - first_slot[group])
-            weight = math.exp(-(rank * rank) / variance)
-            for query in range(len(distances)):
-                tied = distances[query, slot] == distances[query, slot - 1]
-                weights[query, slot] = weights[query, slot - 1] if tied else weight
+def _weigh(distances: Floats, first_slot: Ints, how: NeighbourWeights) -> Floats:
+    weights, bell = np.empty(distances.shape), np.empty(distances.shape[1])
+    for rank in range(len(bell) * how.by_rank):
+        bell[rank] = math.exp(-float(rank * rank) / (how.rank_width * how.rank_width)) if rank else 1.0
+    for query in range(len(distances)):
+        for group in range(len(first_slot) - 1):
+            run = slice(first_slot[group], first_slot[group + 1])
+            if how.by_rank:
+                _weigh_by_rank(distances[query, run], bell, weights[query, run])
+            else:
+                _weigh_by_distance(distances[query, run], how.power, weights[query, run])
+    return weights
+
+
+@routine
+def _weigh_by_rank(distances: Floats, bell: Floats, weights: Floats) -> None:
+    """Tied neighbours all have the weight of the first of them."""
+    first, previous = 0, math.nan
+    for rank in range(len(distances)):
+        first = max(first, rank * (distances[rank] != previous))
+        weights[rank], previous = bell[np.uint64(first)], distances[rank]
+
+
+@routine
+def _weigh_by_distance(distances: Floats, power: int, weights: Floats) -> None:
+    for rank in range(len(distances)):
+        divisor = distances[rank] * distances[rank] if power == 2 else distances[rank]
+        weights[rank] = 1.0 / divisor if power and divisor > 0 else 1.0
 
 
 def terms_of_nearest(blocks: Iterable[Neighbours], target: Ints, factors: Floats, one_sum: bool) -> Iterator[Terms]:

@@ -1,10 +1,34 @@
 """Adding terms to the sums of hits and misses, query by query, since the rounding can decide a split."""
 
-from pycorelearn._jit import Floats, inlined, kernel, routine
-from pycorelearn.estimators.relief.terms import Terms
-from pycorelearn.neighbours.differences import Columns, differences
+from typing import Any
+
+import numpy as np
+
+from pycorelearn._jit import Floats, Ints, allocating, inlined, kernel, routine
+from pycorelearn.estimators.relief.terms import HITS, MISSES, Terms
+from pycorelearn.neighbours.differences import Columns, Ramps, differences, new_columns
 
 NEGLIGIBLE_TERM = 1e-7
+
+
+@allocating
+def score_columns(columns: Columns, terms: Terms) -> Floats:
+    """For compiled code, from the terms of all queries at once, where no other use of `add_terms` is asked for."""
+    n_columns = len(columns.slope)
+    sums, scores = np.zeros((2, 1, n_columns)), np.empty(n_columns)
+    no: Any = np.bool_(False)  # a literal would have `add_terms` compiled once more
+    add_terms(columns, terms, no, no, np.empty((2, n_columns)), sums)
+    for column in range(n_columns):
+        scores[column] = (sums[MISSES, 0, column] - sums[HITS, 0, column]) / len(terms.queries)
+    return scores
+
+
+@allocating
+def score_two_way(branches: Floats, labels: Ints, n_classes: int, terms: Terms) -> Floats:
+    """The same for splits, as [split, row] of 0, 1 or NaN."""
+    zeros, ones = np.zeros(len(branches)), np.ones(len(branches))
+    ramps = Ramps(np.full(len(branches), 2), ones, zeros, ones, zeros, ones)
+    return score_columns(new_columns(branches, ramps, labels, n_classes), terms)
 
 
 @kernel

@@ -9,17 +9,19 @@ from pycorelearn._jit import Floats, Ints
 from pycorelearn._jobs import Cancellation, Outcome, run_jobs
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.outliers import warn_of_outliers
-from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
 from pycorelearn.models.forest.attribute_weights import weighted_bounds
 from pycorelearn.models.forest.bags import Bags, bag_size
 from pycorelearn.models.forest.settings import ForestSettings
 from pycorelearn.models.training import Training
 from pycorelearn.random import mrg32k5a
 from pycorelearn.random.r_stream import Stream, stream_for, uniforms
-from pycorelearn.splitting.compiled.ranks import rank_columns
+from pycorelearn.splitting.compiled.quick_scores import NO_QUICK_SCORES
+from pycorelearn.splitting.compiled.ranks import RankedColumns, rank_columns
+from pycorelearn.splitting.compiled.search import SplitSearch
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.forest_growth.compiled import CompiledGrower, GrownTree
+from pycorelearn.trees.forest_growth.relief import relief_rules
 from pycorelearn.trees.forest_growth.state import GrowthRules
 from pycorelearn.trees.forest_growth.stepwise import StepwiseGrower
 from pycorelearn.trees.forest_growth.variants import Variant, VariantGrower
@@ -37,7 +39,8 @@ def grow_forest(training: Training, settings: ForestSettings) -> tuple[list[Grow
     bag_size(table.n_rows, settings.sample_share)
     if "different_share" not in settings.idle_fields():
         warn_of_outliers(training.schema, table, settings.estimation.relief.different_share)
-    growers = [_grower(training, settings, estimation) for estimation in settings.estimations()]
+    columns = rank_columns(table, settings.threads)
+    growers = [_grower(training, columns, settings, estimation) for estimation in settings.estimations()]
 
     stream = stream_for(training.seed)
     seeds = draw_seeds(stream)
@@ -74,27 +77,26 @@ def _nodes_draw(table: Table, settings: ForestSettings) -> bool:
     return random_division or not all_plain
 
 
-def _grower(training: Training, settings: ForestSettings, own: EstimationSettings) -> Grower:
+def _grower(training: Training, columns: RankedColumns, settings: ForestSettings, own: EstimationSettings) -> Grower:
     table = training.table
     stop, n_tried = settings.stop_rules(table.n_rows), settings.attributes_per_node(table.n_attributes)
     # With rfMultipleEst, CORElearn decides this by the forest's estimator, not by the tree's own.
     trusts_scored_cuts = settings.estimation.finds_cuts_while_scoring()
-    setup = ClassificationSetup.prepare(table, training.costs, own, settings.threads)
+    setup = ClassificationSetup.prepare(table, training.costs, own, settings.threads, columns=columns)
     setup = replace(setup, trusts_scored_cuts=trusts_scored_cuts)
-    limited_stop = stop._replace(min_weight=settings.min_tree_node)
+    without_counts = SplitSearch(columns, NO_QUICK_SCORES, own.division_rules(table.n_rows), False)
+    search = setup.counting[1] if setup.counting else without_counts
+    rules, limited = GrowthRules(search, stop, n_tried), settings.max_leaves > 0
+    limits = settings.max_leaves, stop._replace(min_weight=settings.min_tree_node) if limited else stop
     if setup.counting:
-        scoring, search = setup.counting
-        rules, limited = GrowthRules(search, stop, n_tried), settings.max_leaves > 0
+        scoring = setup.counting[0]
         if own.is_plain(table.n_rows) and trusts_scored_cuts and not limited:
             return CompiledGrower(rules, scoring, table.target, table.n_classes)
-        if trusts_scored_cuts and own.estimator != SAMPLED_MDL and not (limited and own.binary_evaluation):
-            n_divisions = max(own.n_sampled_cuts, 1) * own.binary_evaluation
-            variant = Variant(
-                own.n_evaluation_rows, n_divisions, settings.max_leaves, limited_stop if limited else stop
-            )
-            return VariantGrower(rules, variant, scoring, table.target, table.n_classes)
-    columns = search.columns if setup.counting else rank_columns(table, settings.threads)
-    return StepwiseGrower(table, columns, setup, n_tried, stop, settings.max_leaves, limited_stop)
+        variant = Variant.of(own, scoring, trusts_scored_cuts)
+        if variant.has_short_nodes(table.n_rows, n_tried) and not (limited and own.binary_evaluation):
+            classes = np.arange(table.n_classes) if setup.table is table else np.unique(table.target)
+            return VariantGrower(rules, *limits, setup.table.target, table.n_classes, variant, scoring, classes)
+    return StepwiseGrower(rules, *limits, table.target, table.n_classes, setup, relief_rules(setup))
 
 
 @dataclass(frozen=True, eq=False)

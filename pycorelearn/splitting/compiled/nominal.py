@@ -1,6 +1,7 @@
 """Scoring a nominal column with one branch per level, and dividing the winner's levels in two."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from pycorelearn._jit import Bools, Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, sum_branches, total
@@ -9,6 +10,10 @@ from pycorelearn.random.r_stream import Stream, next_between, next_uniform, pass
 from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
 from pycorelearn.splitting.compiled.quick_scores import TOLERANCE, QuickScores, quick_score
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
+
+Judge = TypeVar("Judge")
+# From the counts by [side, class]. It may give NO_SPLIT for a score that is below the second argument.
+ScoreSides = Callable[[Floats, float, Judge], float]
 
 
 class DivisionRules(NamedTuple):
@@ -71,6 +76,12 @@ def commonest_level(sizes: Ints) -> int:
 
 
 @inlined
+def is_divided_at_random(n_levels: int, rules: DivisionRules) -> bool:
+    """That takes as many draws as there are levels."""
+    return n_levels > max(rules.max_greedy, 2)
+
+
+@inlined
 def divide_node_levels(
     entries: Ints,
     ranks: Ints,
@@ -83,7 +94,7 @@ def divide_node_levels(
     work: LevelWorkspace,
 ) -> None:
     """As `divide_levels`, from a node's entries. A random division, of what may be many levels, needs no classes."""
-    if n_levels > max(rules.max_greedy, 2):
+    if is_divided_at_random(n_levels, rules):
         weigh_levels(entries, ranks, work.sizes[:n_levels])
         divide_at_random(work.sizes[:n_levels], rules.min_side, 0.0, stream, work.order, work.goes_left)
     else:
@@ -103,23 +114,33 @@ def divide_levels(
 ) -> None:
     """Mark in `work.goes_left` the levels for the left branch, or none if no division will do. Fills `work.sizes`."""
     for level in range(len(counts)):
-        work.goes_left[level], work.trial[level], work.sizes[level] = False, False, total(counts[level])
-    sum_branches(counts, work.known)
+        work.sizes[level] = total(counts[level])
     if len(counts) == 2:
-        work.goes_left[0] = True
+        work.goes_left[0], work.goes_left[1] = True, False
     elif len(counts) > rules.max_greedy:
         divide_at_random(work.sizes[: len(counts)], rules.min_side, 0.0, stream, work.order, work.goes_left)
-    elif len(counts) <= rules.max_exhaustive:
-        _try_every_subset(counts, rules.min_side, quick, estimator, context, work)
     else:
-        _move_levels_greedily(counts, rules.min_side, quick, estimator, context, work)
+        search_divisions(counts, rules, score_if_promising, (quick, estimator, context), work)
+
+
+@inlined
+def search_divisions(
+    counts: Floats, rules: DivisionRules, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
+) -> None:
+    """Exhaustively or greedily, given `work.sizes`."""
+    for level in range(len(counts)):
+        work.goes_left[level] = work.trial[level] = False
+    sum_branches(counts, work.known)
+    if len(counts) <= rules.max_exhaustive:
+        _try_every_subset(counts, rules.min_side, score_sides, judge, work)
+    else:
+        _move_levels_greedily(counts, rules.min_side, score_sides, judge, work)
 
 
 @routine
-def score_if_promising(
-    sides: Floats, to_beat: float, quick: QuickScores, estimator: Estimator, context: ScoreContext
-) -> float:
+def score_if_promising(sides: Floats, to_beat: float, judge: tuple[QuickScores, Estimator, ScoreContext]) -> float:
     """As `score_branches`, but NO_SPLIT if the quick score shows that it is below `to_beat`."""
+    quick, estimator, context = judge
     if len(quick.class_terms) and not quick.balanced and quick_score(quick, sides) < to_beat - TOLERANCE:
         return NO_SPLIT
     return score_branches(sides, estimator, context)
@@ -156,12 +177,7 @@ def next_subset(members: Ints, size: int, n_levels: int) -> int:
 
 @inlined
 def _try_every_subset(
-    counts: Floats,
-    min_side: float,
-    quick: QuickScores,
-    estimator: Estimator,
-    context: ScoreContext,
-    work: LevelWorkspace,
+    counts: Floats, min_side: float, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
 ) -> None:
     n_levels, best, n_allowed, size = len(counts), NO_SPLIT, 0, 0
     for _ in range(2 ** (n_levels - 1) - 1):
@@ -171,7 +187,7 @@ def _try_every_subset(
             continue
         count_subset(counts, members, work, n_levels)
         if total(work.sides[0]) >= min_side and total(work.sides[1]) > min_side:
-            score = score_if_promising(work.sides, best, quick, estimator, context)
+            score = score_sides(work.sides, best, judge)
             n_allowed += 1
             if score > best or n_allowed == 1:  # a lone candidate is taken whatever it scores
                 for level in range(n_levels):
@@ -202,12 +218,7 @@ def _move_left(row: Floats, sides: Floats, sign: float) -> None:
 
 @inlined
 def _move_levels_greedily(
-    counts: Floats,
-    min_side: float,
-    quick: QuickScores,
-    estimator: Estimator,
-    context: ScoreContext,
-    work: LevelWorkspace,
+    counts: Floats, min_side: float, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
 ) -> None:
     """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
     count_subset(counts, work.order[:0], work, len(counts))
@@ -218,7 +229,7 @@ def _move_levels_greedily(
             if not (work.trial[level] or (has_tried_empty and work.sizes[level] == 0)):
                 has_tried_empty |= work.sizes[level] == 0
                 _move_left(counts[level], work.sides, 1.0)
-                score = score_if_promising(work.sides, step_score, quick, estimator, context)
+                score = score_sides(work.sides, step_score, judge)
                 _move_left(counts[level], work.sides, -1.0)
                 if score > step_score:
                     step_score, step_level = score, level
@@ -243,13 +254,13 @@ def divide_at_random(
     """
     last, rows = len(sizes) - 1, 0
     for level in range(len(sizes)):
-        order[level], goes_left[level], rows = level, False, rows + sizes[level]
+        order[level], goes_left[level], rows = sizes[level] << 32 | level, False, rows + sizes[level]
     wanted = min_side + next_uniform(stream) * (rows / 2.0 - min_side)
     for place in range(len(sizes)):
         other = (next_between(stream, place, last) if place < last else last) & 0x7FFFFFFF
-        level, order[other] = order[other] & 0x7FFFFFFF, order[place]
-        taken += sizes[level]
-        goes_left[level] = taken != rows
+        drawn, order[other] = order[other], order[place]  # a size travels with its level, which spares a cache miss
+        taken += drawn >> 32
+        goes_left[drawn & 0x7FFFFFFF] = taken != rows
         if taken == rows or taken >= wanted:
             pass_over(stream, max(last - place - 1, 0))
             break

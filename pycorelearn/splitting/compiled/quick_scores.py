@@ -32,6 +32,9 @@ class QuickScores(NamedTuple):
     in_batches: bool  # the estimator scores the cuts of a two-class node many at a time
 
 
+NO_QUICK_SCORES = QuickScores(read_only(np.empty(0)), read_only(np.empty(0)), False, 0, False, False)
+
+
 def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
     n_classes = len(scoring.context.totals)
     class_terms = size_terms = np.empty(0)

@@ -1,11 +1,11 @@
 """A sample of a numeric column's cuts in a node, as `discretizationSample` asks for, and the best among them."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, routine
+from pycorelearn.estimators.binning import midpoint
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.sampling import fill_evaluation_sample
 from pycorelearn.estimators.scoring import Estimator
@@ -53,10 +53,8 @@ def sample_cuts(first: int, end: int, n_sampled: int, stream: Stream, values: No
 
 @routine
 def threshold_of(cut: int, columns: RankedColumns, attribute: int, values: NodeValues) -> float:
-    """As `binning.midpoints`."""
     low = value_of_rank(columns, attribute, values.ranks[cut - 1])
-    high = value_of_rank(columns, attribute, values.ranks[cut])
-    return (low + high) / 2.0 if math.isfinite(low + high) else low / 2.0 + high / 2.0
+    return midpoint(low, value_of_rank(columns, attribute, values.ranks[cut]))
 
 
 @inlined
@@ -66,14 +64,27 @@ def count_between(below: Floats, start: int, end: int, counts: Floats) -> None:
 
 
 @routine
-def inner_cuts(below: Floats, min_side: float) -> tuple[int, int]:
-    """The first and the end of the cuts that are left without `min_side` rows at either end, as `Feature.distinct`."""
-    first, end, fewest, too_many = 1, len(below) - 1, int(min_side + 0.5), int(total(below[-1]) - min_side)
-    while first < end and total(below[first]) <= fewest:
+def draw_inner_cuts(
+    entries: Ints,
+    attribute: int,
+    n_sampled: int,
+    search: SplitSearch,
+    stream: Stream,
+    work: Workspace,
+    values: NodeValues,
+) -> tuple[int, int]:
+    """The sample of `NodeScorer.best_cut`, of the cuts with enough rows a side. Counts the cuts, and the values."""
+    n_values = list_values(entries, search.columns, attribute, work, values)
+    below, min_side = values.below, search.division.min_side
+    first, end, too_few, too_many = 1, n_values, int(min_side + 0.5), int(total(below[n_values]) - min_side)
+    while first < end and total(below[first]) <= too_few:
         first += 1
     while first < end and total(below[end - 1]) >= too_many:
         end -= 1
-    return first, end
+    if n_sampled == 1 and first < end:  # this one is drawn even if there is no other
+        values.cuts[0] = next_between(stream, first, end)
+        return 1, n_values
+    return sample_cuts(first, end, n_sampled, stream, values), n_values
 
 
 @inlined
@@ -88,16 +99,13 @@ def best_sampled_threshold(
     work: Workspace,
     values: NodeValues,
 ) -> float:
-    """As `NodeScorer.best_cut`."""
-    n_values, sides = list_values(entries, search.columns, attribute, work, values), work.levels.sides
-    first, end = inner_cuts(values.below[: n_values + 1], search.division.min_side)
-    if n_sampled == 1 and first < end:
-        return threshold_of(next_between(stream, first, end), search.columns, attribute, values)
-    best, best_cut = NO_SPLIT, 0
-    for cut in values.cuts[: sample_cuts(first, end, n_sampled, stream, values)]:
+    """NO_SPLIT if there is none. A sample of one cut needs no score."""
+    n_cuts, n_values = draw_inner_cuts(entries, attribute, n_sampled, search, stream, work, values)
+    best, best_cut, sides = NO_SPLIT, 0, work.levels.sides
+    for cut in values.cuts[:n_cuts]:
         count_between(values.below, 0, cut, sides[0])
         count_between(values.below, cut, n_values, sides[1])
-        score = score_if_promising(sides, best, search.quick, estimator, context)
-        if score > best:
+        score = score_if_promising(sides, best, (search.quick, estimator, context))
+        if score > best or n_sampled == 1:
             best, best_cut = score, cut
     return threshold_of(best_cut, search.columns, attribute, values) if best_cut else NO_SPLIT

@@ -6,13 +6,13 @@ from pycorelearn._jit import Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.random.mrg32k5a import next_unit
-from pycorelearn.random.r_stream import Stream
+from pycorelearn.random.r_stream import Stream, pass_over
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
 from pycorelearn.splitting.compiled.cut_table import AT_ONCE, valid_sizes
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
-from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels
+from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels, is_divided_at_random
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
-from pycorelearn.splitting.compiled.ranks import fill_in_value, last_rank_up_to, place_threshold
+from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
 from pycorelearn.splitting.compiled.search import Workspace, offer_attributes
 from pycorelearn.trees.flat import LEAF
 from pycorelearn.trees.forest_growth import wheel as roulette
@@ -98,10 +98,7 @@ def _split_node(
     weight, majority = weight_and_majority(totals.weights)
     if must_stop(rules.stop, float(weight), float(majority)):
         return 0
-    fewest, too_many = valid_sizes(weight, rules.search.division.min_side)
-    if fewest >= too_many and not (
-        len(work.levels.counts) or rules.random_cuts
-    ):  # every attribute would be tried in vain
+    if _would_search_in_vain(weight, len(work.levels.counts), rules):
         roulette.end_node(state.wheel, 0, rules.n_tried)
         return 0
     _compare_attributes(entries, totals, state.wheel, rules, estimator, context, work)
@@ -109,29 +106,55 @@ def _split_node(
     if attribute < 0:
         return 0
     ranks, n_levels, search = columns.ranks[attribute], columns.n_levels[attribute], rules.search
+    if is_divided_at_random(n_levels, search.division) and _is_too_light(weight, rules):
+        pass_over(stream, n_levels)
+        return 0
     if n_levels:
         divide_node_levels(
             entries, ranks, n_levels, search.division, search.quick, estimator, context, stream, work.levels
         )
-    return carry_out_split(entries, weight, state, node, rules, work, False)
+        threshold, last_left_rank = math.nan, 0
+    else:
+        place = work.best_split.place
+        threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
+    return carry_out_split(entries, weight, state, node, attribute, threshold, last_left_rank, rules, work)
+
+
+@inlined
+def _is_too_light(weight: int, rules: GrowthRules) -> bool:
+    """Whether any split would leave a side too light."""
+    return weight < 2 * max(rules.stop.min_weight, 1.0)
+
+
+@inlined
+def _would_search_in_vain(weight: int, most_levels: int, rules: GrowthRules) -> bool:
+    """Whether the node will stay a leaf, and its search would draw nothing but attributes."""
+    if rules.random_cuts or is_divided_at_random(most_levels, rules.search.division):
+        return False
+    fewest, too_many = valid_sizes(weight, rules.search.division.min_side)
+    return _is_too_light(weight, rules) or (fewest >= too_many and not most_levels)
 
 
 @inlined
 def carry_out_split(
-    entries: Ints, weight: int, state: GrowthState, node: int, rules: GrowthRules, work: Workspace, is_sampled: bool
+    entries: Ints,
+    weight: int,
+    state: GrowthState,
+    node: int,
+    attribute: int,
+    threshold: float,
+    last_left_rank: int,
+    rules: GrowthRules,
+    work: Workspace,
 ) -> int:
-    """Returns how many entries went left, or 0 if a side is too light. `work` has the split and the node's levels."""
-    place, columns, levels = work.best_split.place, rules.search.columns, work.levels
-    attribute = place[ATTRIBUTE]
+    """Returns how many entries went left, or 0 if a side is too light. `work` has the division of the levels."""
+    columns, levels = rules.search.columns, work.levels
     ranks, n_levels = columns.ranks[attribute], columns.n_levels[attribute]
     goes_left = levels.goes_left[:n_levels]
     if n_levels:
-        threshold, missing_left = math.nan, goes_left[commonest_level(levels.sizes[:n_levels])]
+        missing_left = goes_left[commonest_level(levels.sizes[:n_levels])]
         n_left, left_weight = partition(entries, by_level, (ranks, goes_left, missing_left), work.cuts.spare)
     else:
-        threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
-        if is_sampled:  # rows outside the sample may lie between the cut's neighbours
-            last_left_rank = last_rank_up_to(columns, attribute, threshold)
         missing_left = fill_in_value(columns, attribute, weight) <= threshold
         test = rank_test(columns, attribute, last_left_rank, missing_left)
         n_left, left_weight = partition(entries, by_rank, test, work.cuts.spare)
