@@ -7,12 +7,12 @@ attributes and all that is in the cache by then.
 import itertools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, read_only
+from pycorelearn._jit import Bools, Floats, Ints, read_only
 from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT
@@ -23,6 +23,7 @@ from pycorelearn.splitting.node import Choice, NodeScorer, Split
 from pycorelearn.splitting.searches import first_best
 
 ESTIMATOR_FIELD = "construction_estimator"  # which each kind of tree has in its own settings
+_MOST_CACHED_IN_A_NARROW_TABLE = 40
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class ConstructionSettings:
         return {*vars(self), ESTIMATOR_FIELD} - {"construction_depth", "lookahead"} - self.used_fields()
 
 
+class WidenedTable(NamedTuple):
+    """The attributes and the cached constructs, in the order that settles ties. A conjunction has two levels."""
+
+    table: Table
+    attributes: Ints  # [column]: as a split names it
+
+
 class ConstructiveSplitter:
     """Chooses the splits of one tree. A split on `constructs[i]` names the attribute `table.n_attributes + i`."""
 
@@ -63,11 +71,24 @@ class ConstructiveSplitter:
         """`judge` turns a node's scorer into the one for constructs, which is itself if the estimators are the same."""
         self._table, self._settings, self._min_relief, self._judge = table, settings, min_relief, judge
         self._cache, self.constructs = list[Construct](), list[Construct]()
+        self._widened = dict[int, WidenedTable | None]()  # by the length of the cache
         self.columns = list(table.values)  # by the attribute that a split names, over all the rows of the table
 
     @property
     def has_cached_constructs(self) -> bool:
         return bool(self._cache)
+
+    def widened_table(self) -> WidenedTable | None:
+        """The same one until the cache grows. None if it would be too large, or if a construct has overflowed."""
+        table, n_cached = self._table, len(self._cache)
+        if n_cached not in self._widened and n_cached <= max(2 * table.n_attributes, _MOST_CACHED_IN_A_NARROW_TABLE):
+            attributes = np.array([*range(table.n_attributes), *map(self._attribute_of, self._cache)])
+            n_levels = np.append(table.n_levels, [2 * (each.operator is Operator.CONJUNCTION) for each in self._cache])
+            order = _order_of_ties(n_levels == 0)
+            values = np.array([self.columns[each] for each in attributes[order]])
+            widened = WidenedTable(replace(table, values=values, n_levels=n_levels[order]), attributes[order])
+            self._widened = {n_cached: None if np.isinf(values).any() else widened}
+        return self._widened.get(n_cached)
 
     def best_split(self, scorer: NodeScorer, depth: int) -> Split | None:
         """The root has depth 0. None if nothing is good enough."""
@@ -77,9 +98,7 @@ class ConstructiveSplitter:
         values = read_only(self._table.values.take(scorer.rows, axis=1))
         cached = ConstructColumns.of([] if searches else self._cache, values)
         scores, cuts = scorer.score_leaders(cached, len(values) if searches else 1, after_attributes=True)
-        # Of equals, CORElearn takes a nominal column before a numeric one, and an attribute before a construct.
-        numeric = np.append(self._table.n_levels == 0, cached.operators != Operator.CONJUNCTION)
-        order = np.argsort(numeric, kind="stable")
+        order = _order_of_ties(np.append(self._table.n_levels == 0, cached.operators != Operator.CONJUNCTION))
         if (place := first_best(scores[order])) is None:
             return None
         best = Choice(winner := int(order[place]), float(scores[winner]), float(cuts[winner]))
@@ -114,15 +133,18 @@ class ConstructiveSplitter:
         return self._split_on(best.construct, node.scorer, node.values)
 
     def _split_on(self, construct: Construct, scorer: NodeScorer, values: Floats, cut: float | None = None) -> Split:
-        if construct not in self.constructs:
-            self.constructs.append(construct)
-            self.columns.append(read_only(ConstructColumns.of([construct], self._table.values).values()[0]))
         if construct.operator is Operator.CONJUNCTION:
             cut = CONJUNCTION_CUT
         elif cut is None:
             (column,) = ConstructColumns.of([construct], values)
             cut = scorer.best_cut(scorer.feature_of(column.values[0], 0))
-        return Split(self._table.n_attributes + self.constructs.index(construct), cut)
+        return Split(self._attribute_of(construct), cut)
+
+    def _attribute_of(self, construct: Construct) -> int:
+        if construct not in self.constructs:
+            self.constructs.append(construct)
+            self.columns.append(read_only(ConstructColumns.of([construct], self._table.values).values()[0]))
+        return self._table.n_attributes + self.constructs.index(construct)
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +216,11 @@ class _NodeSearch:
         if search.terms and judge is not self.scorer:
             term_scores = search.score_terms(judge)
         return search.run(judge, term_scores, self.settings.beam_size, self.settings.max_terms, self.settings.n_cached)
+
+
+def _order_of_ties(is_numeric: Bools) -> Ints:
+    """Of equals, CORElearn takes a nominal column before a numeric one, and an attribute before a construct."""
+    return np.argsort(is_numeric, kind="stable")
 
 
 def _score(scored: ScoredConstruct) -> float:

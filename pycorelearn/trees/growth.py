@@ -61,6 +61,10 @@ class NodeRecorder(ABC):
     def take_nodes(self, allowance: Allowance) -> None:
         """In a kernel, take the top pending node and any more that are allowed, and split those that do not stop."""
 
+    def include_cached(self, splitter: ConstructiveSplitter) -> bool:
+        """Have `take_nodes` choose among the cached constructs too. False if it cannot."""
+        return False
+
     @abstractmethod
     def scorer(self, node: int, rows: WeightedRows) -> NodeScorer | None:
         """Record a node that Python has taken. Returns what chooses its split, or None if a stopping rule applies."""
@@ -91,7 +95,7 @@ def _grow_by_percent(
     """Yields whenever another hundredth of the rows has reached a leaf."""
     tree, percent = recorder.tree, 0
     while len(tree.pending):
-        if not (allowance and not splitter.has_cached_constructs and _take_many(recorder, allowance)):
+        if not (allowance and _take_many(recorder, splitter, allowance)):
             _take_one(recorder, splitter)
         recorder.record_new_nodes()
         waiting = sum(tree.arrays.weight[tree.pending].tolist()) / recorder.table.n_rows
@@ -99,14 +103,16 @@ def _grow_by_percent(
         yield from [None] * (percent - before)
 
 
-def _take_many(recorder: NodeRecorder, allowance: Allowance) -> bool:
+def _take_many(recorder: NodeRecorder, splitter: ConstructiveSplitter, allowance: Allowance) -> bool:
     tree, top = recorder.tree, recorder.tree.pending[-1]
-    if is_allowed := allows(allowance, tree.arrays, top, 0, 0):
-        n_rows = min(allowance.n_rows, max(int(size_of(tree.arrays, top)), _ROWS_WORTH_A_CALL))
-        allowance = allowance._replace(n_rows=n_rows)
-        tree.make_room(allowance.n_nodes, allowance.n_rows)
-        recorder.take_nodes(allowance)
-    return is_allowed
+    if not allows(allowance, tree.arrays, top, 0, 0):
+        return False
+    if splitter.has_cached_constructs and not recorder.include_cached(splitter):
+        return False
+    n_rows = min(allowance.n_rows, max(int(size_of(tree.arrays, top)), _ROWS_WORTH_A_CALL))
+    tree.make_room(allowance.n_nodes, n_rows)
+    recorder.take_nodes(allowance._replace(n_rows=n_rows))
+    return True
 
 
 def _take_one(recorder: NodeRecorder, splitter: ConstructiveSplitter) -> None:

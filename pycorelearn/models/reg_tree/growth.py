@@ -25,7 +25,8 @@ from pycorelearn.splitting.by_variance import (
     variance_search,
     variance_workspace,
 )
-from pycorelearn.splitting.constructs import Construct
+from pycorelearn.splitting.construction import ConstructiveSplitter, WidenedTable
+from pycorelearn.splitting.constructs import CONJUNCTION_CUT, Construct
 from pycorelearn.splitting.regression import RegressionNode
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.fractional import WeightedRows
@@ -69,6 +70,7 @@ class _NodeModels(NodeRecorder):
         self._everything, self._leaves, self._settings = everything, leaves, settings
         self.nodes, self.rows, self._n_fitted = list[Nodes](), list[Ints](), 0
         self._work: VarianceWorkspace | None = None
+        self._columns = WidenedTable(self.table, np.arange(self.table.n_attributes))
         self.record_new_nodes()
         least_deviation = settings.min_share_of_spread * self.nodes[0].deviation[0]
         least_sizes = float(settings.min_tree_node), float(settings.min_share_of_root)
@@ -97,7 +99,15 @@ class _NodeModels(NodeRecorder):
         n_rows = min(allowance.n_rows, self.table.n_rows)
         if self._work is None or len(self._work.places) < n_rows:
             self._work = variance_workspace(self._search, n_rows)
-        _take_nodes(self.tree.arrays, allowance, self._stop, self._search, self._everything.stream, self._work)
+        named = self._columns.attributes, self.table.n_attributes
+        _take_nodes(self.tree.arrays, allowance, self._stop, self._search, *named, self._everything.stream, self._work)
+
+    def include_cached(self, splitter: ConstructiveSplitter) -> bool:
+        widened = splitter.widened_table()
+        if widened and widened is not self._columns:
+            self._columns, self._search = widened, variance_search(widened.table, self._settings.scoring)
+            self._work = None
+        return bool(widened)
 
     @functools.cached_property
     def _search(self) -> VarianceSearch:
@@ -156,6 +166,8 @@ def _take_nodes(
     allowance: Allowance,
     stop: _StopRules,
     search: VarianceSearch,
+    attributes: Ints,
+    n_attributes: int,
     stream: Stream,
     work: VarianceWorkspace,
 ) -> None:
@@ -171,4 +183,7 @@ def _take_nodes(
             own = slice(tree.starts[node], tree.starts[node + 1])
             best, cut = choose_split(tree.rows[own], tree.row_weights[own], search, stream, work)
             if best >= 0:
-                split_node(tree, node, best, search.values[best], cut, work.goes_left[: search.n_levels[best]])
+                n_levels = search.n_levels[best]
+                if n_levels and attributes[best] >= n_attributes:
+                    n_levels, cut = 0, CONJUNCTION_CUT
+                split_node(tree, node, attributes[best], search.values[best], cut, work.goes_left[:n_levels])
