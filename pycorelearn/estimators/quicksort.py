@@ -7,13 +7,15 @@ from three rules:
 2. To split it, the k-th key from the left that is not below the pivot trades places with the k-th key from the right
    that is not above it, for as long as the former lies left of the latter. The pivot then moves to the border.
 3. Equal keys within the short ranges that remain keep their order.
+
+A range without equal keys ends the same by any sort.
 """
 
 import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 
-_LONGEST_UNSPLIT = 7
+_LONGEST_UNSPLIT, _LONGEST_COUNTED = 7, 60
 
 
 @kernel
@@ -22,9 +24,13 @@ def sort_pairs(keys: Floats, items: Ints) -> None:
     places = np.empty((3, len(keys) + 1), dtype=np.int64)
     range_end, start = places[0], 0  # the ranges lie end to end, and each notes its end at its start
     range_end[0] = len(keys)
+    tries_left = 2  # counting is given up where it meets ties more often than not
     while start < len(keys):
-        end = range_end[start]
-        if end - start <= _LONGEST_UNSPLIT:
+        end, is_sorted = range_end[start], False
+        if tries_left and 2 < end - start <= _LONGEST_COUNTED:
+            is_sorted = _sort_untied(keys[start:end], items[start:end], places[1].view(np.float64), places[2])
+            tries_left += 1 if is_sorted else -1
+        if is_sorted or end - start <= _LONGEST_UNSPLIT:
             start = end
             continue
         _choose_pivot(keys, items, start, end)
@@ -51,6 +57,22 @@ def select(keys: Floats, rank: int, places: Ints) -> float:
     if start <= rank:
         _sort_stably(keys[start:end], items[start:end])
     return keys[rank]
+
+
+@routine
+def _sort_untied(keys: Floats, items: Ints, sorted_keys: Floats, sorted_items: Ints) -> bool:
+    """A key's place is the number of smaller ones, which takes no jump. False, and nothing moved, if two are equal."""
+    taken = 0  # a bit for each place
+    for i in range(len(keys)):
+        place = 0
+        for other in range(len(keys)):
+            place += int(keys[other] < keys[i])
+        if taken >> place & 1:
+            return False
+        sorted_keys[place], sorted_items[place], taken = keys[i], items[i], taken | 1 << place
+    for i in range(len(keys)):
+        keys[i], items[i] = sorted_keys[i], sorted_items[i]
+    return True
 
 
 @inlined

@@ -41,6 +41,7 @@ def test_the_leaders_keep_their_exact_scores(target_of, lightest, n_rows, n_best
         assert scored.sum() < 25
 
 
+@pytest.mark.filterwarnings("ignore:Columns with fewer than two values")
 @pytest.mark.parametrize("target_of", TARGETS)
 @pytest.mark.parametrize("options", [{}, {"maxBins": 4}, {"discretizationSample": 9, "discretizationLookahead": 0}])
 def test_greedy_cuts_are_those_of_the_plain_search(target_of, options, monkeypatch):

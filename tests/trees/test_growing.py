@@ -53,7 +53,7 @@ def assert_same_by_any_steps(data, **options):
     def outcome(effort):
         with mock.patch.object(growth, "EFFORT_PER_CALL", effort), warnings.catch_warnings(action="ignore"):
             cl.set_seed(1)
-            fitted = cl.CoreModel("y", data, beamSize=2, noCachedInNode=0, **options).fitted
+            fitted = cl.CoreModel("y", data, beamSize=2, **{"noCachedInNode": 0} | options).fitted
         figures = fitted.nodes if fitted.regression else [fitted.weights, fitted.class_weights]
         return [each.tobytes() for each in (*fitted.tree, *figures)], pickle.dumps(cl.get_random_state())
 
@@ -71,6 +71,14 @@ def test_a_classification_tree_is_the_same_by_any_steps(seed, kinds, options):
 def test_a_regression_tree_is_the_same_by_any_steps(seed, kinds, options):
     data = random_table(seed, True, kinds)
     assert_same_by_any_steps(data, model="regTree", selectionEstimatorReg="MSEofMean", **options)
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 999), st.sampled_from([3, 13, 15]), st.sampled_from([1, 5]), REGRESSION)
+def test_so_is_one_that_chooses_among_cached_constructs(seed, mode, n_cached, options):
+    estimators = {"selectionEstimatorReg": "MSEofMean", "constructionEstimatorReg": "MSEofMean"}
+    options |= {"constructionDepth": 2, "constructionMode": mode, "noCachedInNode": n_cached}
+    assert_same_by_any_steps(random_table(seed, True), model="regTree", **estimators, **options)
 
 
 def root_of(estimator, seed):

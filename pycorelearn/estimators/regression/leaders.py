@@ -15,7 +15,7 @@ from pycorelearn.estimators.quicksort import sort_pairs
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, ColumnBatch, Scores
 from pycorelearn.estimators.regression.variance import MeanSquaredError, search_columns
 
-_FEWEST_ROWS, _ROWS_PER_BUCKET, _MOST_BUCKETS = 24, 3, 256
+_FEWEST_ROWS, _ROWS_PER_BUCKET, _MOST_BUCKETS = 12, 2, 256
 _WEIGHT, _ABOVE, _BELOW, _SQUARES = range(4)  # the second and third sum the targets on either side of their mean
 # A lighter row may count as nothing, or be lost in the rounding of the others' sum.
 _LIGHTEST_ROW = 1e-4
