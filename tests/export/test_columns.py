@@ -78,6 +78,13 @@ def test_many_levels(engine):
         assert_agrees(engine, cl.CoreModel("y", table, name, seed=1, **options), table[:200])
 
 
+def test_a_number_and_its_text_are_not_merged(engine):
+    table = pd.DataFrame({"x": np.arange(20), "mixed": pd.Categorical([1, "1"] * 10)})
+    for formula in ("mixed ~ x", "I(x > 9) ~ mixed"):
+        with pytest.raises(NotSupportedError, match="a number and a text"):
+            engine.predict(cl.CoreModel(formula, table, "bayes"), table)
+
+
 @pytest.mark.parametrize("name", ["step0", "source", 'a.b"; DROP TABLE new; --%s'])
 def test_kept_columns_and_the_tables_name(database, name):
     table = random_table(0).assign(id=np.arange(200)[::-1])

@@ -4,11 +4,13 @@ import functools
 
 import duckdb
 import numpy as np
+import onnx
 import pandas as pd
 import pytest
 
 import pycorelearn as cl
 from pycorelearn.errors import NotSupportedError
+from pycorelearn.io.export import onnx_ensemble
 from pycorelearn.io.export.sql_dialects import DuckDbDialect
 from pycorelearn.io.export.sql_forests import ForestsAsLists
 from tests.export.engines import Database, assert_agrees
@@ -39,6 +41,37 @@ def forest(n_rows, **options):
 def test_trees_over_a_thousand_levels_deep(engine, name):
     assert max(node.depth for node in chain(name).fitted.view().splits.walk()) > 1000
     assert_agrees(engine, chain(name), CHAIN.reindex(range(2201))[::25])
+
+
+@functools.cache
+def postcodes(name):
+    rng = np.random.default_rng(0)
+    codes, x = rng.integers(600, size=4000), rng.normal(size=4000)
+    table = pd.DataFrame({"zip": pd.Categorical(codes), "x": x, "y": x + codes % 5 > 3.5})
+    table["zip"] = table.zip.mask(rng.random(4000) < 0.05)
+    options = {"minNodeWeightTree": 200, "selectionEstimator": "Gini"} if name == "tree" else {"rfNoTrees": 4}
+    return cl.CoreModel("y", table, name, seed=1, **options), table[:100].assign(zip=[*table.zip[:99], 777])
+
+
+@pytest.mark.parametrize("name", ["rfAuto", "tree"])
+def test_hundreds_of_levels(engine, name):
+    assert_agrees(engine, *postcodes(name))
+
+
+def test_rfauto_lists_the_levels_once_for_each_tree(tmp_path):
+    model = postcodes("rfAuto")[0]
+    model.to_onnx(tmp_path / "m.onnx")
+    [trees] = [node for node in onnx.load(tmp_path / "m.onnx").graph.node if node.op_type == "TreeEnsembleRegressor"]
+    [nodes] = [each.ints for each in trees.attribute if each.name == "nodes_nodeids"]
+    assert len(nodes) == len(model.fitted.view().splits.kind)
+
+
+@pytest.mark.parametrize(("limit", "message"), [("_MOST_IN_A_PATH", "1,[0-9]+ comparisons"), ("_MOST_BYTES", "2 GiB")])
+def test_a_graph_that_could_not_be_loaded_is_refused(monkeypatch, tmp_path, limit, message):
+    monkeypatch.setattr(onnx_ensemble, limit, 1000)
+    with pytest.raises(NotSupportedError, match=message):
+        chain("rf").to_onnx(tmp_path / "m.onnx")
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_default_forest(engine):

@@ -1,5 +1,6 @@
 """From the user's columns to the encoded attributes, as `data/values.py` makes them, and to what splits test."""
 
+import bisect
 import functools
 import math
 from collections.abc import Hashable, Iterator
@@ -12,12 +13,14 @@ from pycorelearn.data.expression import COLUMN
 from pycorelearn.data.labels import match_labels, values_of
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.data.values import LABELLED, SECONDS_PER_DAY
+from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export.backend import Backend, BinaryTest, ColumnForm, Value, as_text
 from pycorelearn.io.export.terms import bare, calculated, portable_cuts
 from pycorelearn.splitting.constructs import Construct, Operator
 from pycorelearn.trees.splits import SplitKind, Splits
 
 _MIDNIGHT = " 00:00:00"
+_FEW_LEVELS = 62  # whose sets are short in any export
 
 
 def encoded(out: Backend, attribute: Attribute) -> Value:
@@ -49,6 +52,8 @@ def _codes(out: Backend, attribute: Attribute) -> Value:
         codes |= {float(each): attribute.place_of[each] + first for each in numbers}
         return out.code_of_number(calculated(out, term), codes)
     exact = {as_text(level): place for place, level in enumerate(levels)}
+    if len(exact) < len(levels):
+        raise NotSupportedError(f"The column {attribute.name!r} has a number and a text that an export would confuse.")
     others = sorted(set(_other_spellings(levels)) - exact.keys())
     places = dict(zip(others, match_labels(others, levels, "").tolist(), strict=True)) | exact
     return out.code_of_text(term.value, {text: place + first for text, place in places.items() if place >= 0})
@@ -82,6 +87,7 @@ class TestedValues:
             self._compared[place], self._cuts[nodes] = self._portable(place, splits.cut[nodes])
         for place, construct in enumerate(splits.constructs, start=len(schema.attributes)):
             self._compared[place] = out.shared(self._constructed(construct))
+        self._cuts_of_ranks = functools.cache(self._as_cuts_of_ranks)
 
     def _is_calculated(self, place: int) -> bool:
         attribute = self._schema.attributes[place]
@@ -119,6 +125,28 @@ class TestedValues:
         if (kind := int(splits.kind[node])) == SplitKind.THRESHOLD:
             return BinaryTest(value, cut)
         n_levels = int(self.n_levels[splits.attribute[node]])
-        if kind == SplitKind.LEVEL_SET:
-            return BinaryTest(value, cut, splits.level_set(node, n_levels))
-        return BinaryTest(value, cut, np.arange(n_levels) == (cut if kind == SplitKind.ONE_LEVEL else 0))
+        if kind != SplitKind.LEVEL_SET:
+            return BinaryTest(value, cut, np.arange(n_levels) == (cut if kind == SplitKind.ONE_LEVEL else 0))
+        if n_levels > _FEW_LEVELS:
+            tree = bisect.bisect(splits.roots, node) - 1
+            if by_rank := self._cuts_of_ranks(tree, int(splits.attribute[node])):
+                return by_rank[node]
+        return BinaryTest(value, cut, splits.level_set(node, n_levels))
+
+    def _as_cuts_of_ranks(self, tree: int, attribute: int) -> dict[int, BinaryTest]:
+        """By node, a tree's tests of one category, if they all cut one order of its levels, as those of rfAuto do.
+
+        The levels are then listed once for the tree, and not at each of its nodes.
+        """
+        out, splits, code = self._out, self._splits, self.attributes[attribute]
+        own = slice(*[*splits.roots[tree : tree + 2], None][:2])
+        on_it = (splits.kind[own] == SplitKind.LEVEL_SET) & (splits.attribute[own] == attribute)
+        nodes = (own.start + np.flatnonzero(on_it)).tolist()
+        sets = np.array([splits.level_set(node, int(self.n_levels[attribute])) for node in nodes])
+        ranks = np.unique((~sets).sum(axis=0), return_inverse=True)[1]
+        cuts = np.array([ranks[each].max(initial=-1) for each in sets])
+        if len(nodes) == 1 or not np.array_equal(sets, ranks <= cuts[:, None]):
+            return {}
+        rank = out.look_up(out.shared(out.apply("coalesce", code, 0)), ranks.astype(np.float64))
+        rank = out.shared(out.cases([(out.apply("missing", code), math.nan)], rank))
+        return {node: BinaryTest(rank, float(cut)) for node, cut in zip(nodes, cuts, strict=True)}

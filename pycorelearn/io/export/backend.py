@@ -115,4 +115,8 @@ def as_text(label: Hashable) -> str:
 def class_labels(classes: Sequence[Hashable]) -> list[int] | list[str]:
     """Whole numbers stay numbers. Any other labels are text, as the predict command writes them."""
     whole = [label for label in classes if type(label) is int and abs(label) < 2**63]
-    return whole if len(whole) == len(classes) else [as_text(label) for label in classes]
+    if len(whole) == len(classes):
+        return whole
+    if len(set(texts := [as_text(label) for label in classes])) < len(classes):
+        raise NotSupportedError("The classes have a number and a text that an export would confuse.")
+    return texts

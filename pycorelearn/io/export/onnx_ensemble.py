@@ -8,10 +8,13 @@ import numpy as np
 from pycorelearn._jit import Floats
 from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export.backend import BinaryTest, Value, distinct_leaves
+from pycorelearn.trees.splits import SplitKind
 from pycorelearn.trees.view import TreeView
 
 _NODE_FIELDS = ("treeids", "nodeids", "modes", "featureids", "truenodeids", "falsenodeids", "missing_value_tracks_true")
 _MOST_LEAVES = 2**24  # that a single float can number
+_MOST_IN_A_PATH = 10_000  # comparisons: onnxruntime loads a tree by recursion, and crashes before 15,000
+_MOST_BYTES, _BYTES_OF_A_NODE = 2**31, 40  # protobuf writes no larger file
 
 
 class OnnxEnsemble(NamedTuple):
@@ -24,6 +27,7 @@ class OnnxEnsemble(NamedTuple):
 
 
 def ensemble_of(view: TreeView, test_at: Callable[[int], BinaryTest]) -> OnnxEnsemble:
+    _check_size(view, test_at)
     features: dict[tuple[Value, bool], int] = {}
     nodes: list[tuple[Any, ...]] = []
     leaves: list[tuple[int, int, float]] = []
@@ -55,6 +59,26 @@ def ensemble_of(view: TreeView, test_at: Callable[[int], BinaryTest]) -> OnnxEns
     trees, numbers, results = zip(*leaves, strict=True)
     attributes |= {"target_treeids": trees, "target_ids": trees, "target_nodeids": numbers, "target_weights": results}
     return OnnxEnsemble(list(features), attributes, np.array(all_cuts), tables)
+
+
+def _check_size(view: TreeView, test_at: Callable[[int], BinaryTest]) -> None:
+    splits = view.splits
+    inner, comparisons = np.flatnonzero(splits.n_children), np.ones(len(splits.kind), dtype=np.int64)
+    for node in np.flatnonzero(splits.kind == SplitKind.LEVEL_SET).tolist():
+        comparisons[node] = len(_comparisons(test_at(node))[2])
+    advice = "A test of a category takes a comparison for each level. Merge rare levels, or use rfAuto or SQL."
+    if comparisons.sum() * _BYTES_OF_A_NODE + view.value.nbytes // 2 > _MOST_BYTES:
+        raise NotSupportedError(f"The graph would pass ONNX's limit of 2 GiB. Use fewer or smaller trees. {advice}")
+    nodes, in_path = np.intersect1d(splits.roots, inner), comparisons
+    while len(nodes):
+        children = splits.first_child[nodes, None] + np.arange(2)
+        in_path[children] += in_path[nodes, None]
+        nodes = children[splits.n_children[children] > 0]
+    if in_path.max() > _MOST_IN_A_PATH:
+        raise NotSupportedError(
+            f"A tree is {in_path.max():,} comparisons deep, and onnxruntime crashes on much more than "
+            f"{_MOST_IN_A_PATH:,}. Use shallower trees. {advice}"
+        )
 
 
 def _comparisons(test: BinaryTest) -> tuple[bytes, int, list[float]]:

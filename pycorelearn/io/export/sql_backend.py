@@ -84,7 +84,7 @@ class SqlBackend(Backend):
         negated = 2 * levels.sum() > len(levels)
         codes = np.flatnonzero(levels != negated).tolist() or [-1]
         return self.compose(
-            lambda text: f"({'NOT ' * int(negated)}{self.dialect.among(text, codes)})", [(code, _IN_CASE)]
+            lambda text: f"({'NOT ' * int(negated)}{self.dialect.among(text, codes, len(levels))})", [(code, _IN_CASE)]
         )
 
     def look_up(self, position: Value, table: Floats) -> Value:

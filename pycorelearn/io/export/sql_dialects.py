@@ -12,6 +12,7 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _TOO_LARGE_TO_COMPILE = 30_000  # characters
 _EMPTY_LIMITS = 9
 _CASES_IN_A_ROW = 32
+_BITS_FOR_AN_ITEM = 32
 _TRUTH = "WHEN 'true' THEN 1 WHEN 't' THEN 1 WHEN 'false' THEN 0 WHEN 'f' THEN 0"
 
 
@@ -56,7 +57,7 @@ class SqlDialect(ABC):
     def defined(self, number: str) -> str:
         return f"NULLIF({number}, CAST('NaN' AS {self.double}))"
 
-    def among(self, code: str, codes: Sequence[int]) -> str:
+    def among(self, code: str, codes: Sequence[int], n_levels: int) -> str:
         return f"({code} IN ({', '.join(map(str, codes))}))"
 
     @abstractmethod
@@ -87,8 +88,12 @@ class DuckDbDialect(SqlDialect):
         # Without an exponent it would be a DECIMAL, whose conversion is not exact.
         return repr(value) if "e" in repr(value) else f"{value!r}e0"
 
-    def among(self, code: str, codes: Sequence[int]) -> str:
-        return f"list_contains({list(codes)}, {code})"  # each IN would become a join
+    def among(self, code: str, codes: Sequence[int], n_levels: int) -> str:
+        """Each IN would become a join, and the planner spends far more on an item of a list than on a bit."""
+        if len(codes) * _BITS_FOR_AN_ITEM < n_levels:
+            return f"list_contains({list(codes)}, {code})"
+        marked = set(codes)
+        return f"(get_bit(CAST('{''.join('01'[each in marked] for each in range(n_levels))}' AS BIT), {code}) = 1)"
 
     def look_up(self, position: str, table: Sequence[float]) -> str:
         return f"(CAST('{list(table)}' AS DOUBLE[]))[{position} + 1]"
