@@ -56,11 +56,11 @@ def kind_of(column: pd.Series) -> Kind:
 
 def kind_of_new(column: pd.Series) -> Kind:
     """Records and workbooks mix text and numbers. Training refuses that, but a model knows which it wants."""
-    if isinstance(column.dtype, np.dtypes.ObjectDType) and pd.api.types.infer_dtype(column) in (
-        "mixed",
-        "mixed-integer",
-    ):
+    content = pd.api.types.infer_dtype(column) if isinstance(column.dtype, np.dtypes.ObjectDType) else None
+    if content in ("mixed", "mixed-integer", "interval", "period"):
         types = set(map(type, column.dropna()))
+        if types <= {pd.Interval, pd.Period}:  # a categorical's labels, as from pd.cut, which a record holds bare
+            return Kind.NOMINAL
         if len(types) > 1 and all(issubclass(each, str | int | float | np.number | np.bool_) for each in types):
             return Kind.NOMINAL
     return kind_of(column)

@@ -14,6 +14,7 @@ from pycorelearn.estimators.ordinal.profiles import ValueProfile
 from pycorelearn.io.disk import FilePath, as_text, content_of, opened, replacing
 from pycorelearn.io.tables.spreadsheet import csv_cell
 
+_MOST_ROWS = 2**31
 _SCORE_HEADINGS = ["AttrValue", "reinfPos", "reinfNeg", "anchor", "noAV"]
 _CHANCE_HEADINGS = ["AttributeValue"] + [
     f"{score}Rnd{statistic}"
@@ -93,11 +94,12 @@ def _read(path: FilePath, headings: list[str], argument: str) -> tuple[list[str]
 
 def _numbers(line: list[str], size: int) -> list[float]:
     try:
-        if len(line) > size:
-            return [np.nan if cell.strip() == "NA" else float(cell) for cell in line[-size:]]
+        numbers = [np.nan if cell.strip() == "NA" else float(cell) for cell in line[-size:]]
+        if len(line) > size and not any(abs(each) > _MOST_ROWS for each in numbers):
+            return numbers
     except ValueError:
         pass
-    raise DataError(f"The line of {line[0][:40]!r} should have {size} numbers.")
+    raise DataError(f"The line of {line[0][:40]!r} should have {size} numbers, each a share or a count.")
 
 
 def _unguarded(cell: str) -> str:

@@ -38,7 +38,7 @@ def test_threads_blocks_and_the_rough_filter_change_nothing(monkeypatch, variant
     monkeypatch.setattr(profiles, "_VERSIONS_PER_JOB", 6)
     monkeypatch.setattr(profiles, "_PAIRS_AT_ONCE", 2000)
     monkeypatch.setattr(index, "_DIFFERENCES_PER_JOB", 2_000_000)
-    monkeypatch.setattr(index, "_FEWEST_ROWS_TO_ROUND", 10**9)
+    monkeypatch.setattr("pycorelearn.neighbours.rough._FEWEST_ROWS_TO_ROUND", 10**9)
     assert_equal(cl.ordEval("class", data, maxThreads=2, **options), whole)
 
 

@@ -1,6 +1,7 @@
 """Whatever the table or the option, there is a proper result or our own error. Run with NUMBA_BOUNDSCHECK=1 too."""
 
 import contextlib
+import sqlite3
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 import pycorelearn as cl
 from pycorelearn import imbalance, plugins
 from pycorelearn.options.table import options_of
+from tests.export.engines import Database, assert_agrees
 
 pytestmark = [
     pytest.mark.filterwarnings("error::RuntimeWarning"),
@@ -33,12 +35,17 @@ TABLES = {
     "a level for each row": PLAIN.assign(c=ROW.astype(str)),
     "1e308": PLAIN.assign(a=(PLAIN.a - 3.8) * 4.6e307, b=1e308 + PLAIN.b * 1e307),
     "subnormal": PLAIN.assign(a=PLAIN.a * 8 * 5e-324, b=PLAIN.b * 1e-310),
+    "1e-200": PLAIN.assign(a=PLAIN.a * 1e-200, b=PLAIN.b * 1e-160, y=PLAIN.y // 2),
+    "one positive": PLAIN.assign(y=(ROW == 7) * 1),
+    "copies": pd.concat([PLAIN[:3]] * 20),
+    "unused levels": PLAIN.assign(c=pd.Categorical(PLAIN.c, list("zpxqr")), y=pd.Categorical(PLAIN.y, [5, 2, 0, 7, 1])),
     "neighbouring doubles": PLAIN.assign(a=1 + PLAIN.y * 2.0**-52, b=2.0**60 + (PLAIN.y + ROW % 2) * 256),
 }
 TARGETS = {"a huge target": PLAIN.assign(y=(PLAIN.a - 3.8) * 4e307), "a tiny target": PLAIN.assign(y=PLAIN.a * 1e-320)}
 CALLS = [
     *((name, {}) for name in plugins.models.names() if not name.startswith("rf")),
-    *((name, {"rfNoTrees": 5}) for name in ("rf", "rfNear")),
+    *((name, {"rfNoTrees": 5}) for name in ("rf", "rfNear", "rfAuto")),
+    *((name, {"constructionDepth": 2}) for name in ("tree", "regTree")),
     ("rf", {"rfNoTrees": 5, "rfMultipleEst": True, "rfPropWeightedTrees": 0.5, "rfNoTerminals": 5}),
     *(("tree", {"modelType": leaves, "selectionEstimator": "ReliefFexpRank"}) for leaves in (2, 3, 4)),
     *(("bayes", {"bayesDiscretization": binning}) for binning in (1, 3)),
@@ -115,3 +122,58 @@ def test_extreme_option_values(kind, options):
             except Exception as error:
                 error.add_note(f"with {name}={value}")
                 raise
+
+
+ODD = {
+    "names": PLAIN.set_axis(["probabilities.1", "a b`'\"\n", ("t", 1), "y"], axis=1),
+    "labels": PLAIN.assign(c=np.array(["NA", " ", "é'\n%s"])[ROW % 3], y=np.array(["", "nan", "a'\"$^$"])[PLAIN.y]),
+    "intervals": PLAIN.assign(c=pd.cut(PLAIN.b.where(ROW > 0), [-1, 2, 9])),
+    "periods": PLAIN.assign(
+        c=pd.Categorical(pd.period_range("2020", periods=3, freq="M")[ROW % 3]).take(ROW - 1, allow_fill=True)
+    ),
+}
+ROLES = {
+    "one row of any weight": {"weights": (ROW == 3) * 1.0},
+    "a class of no weight": {"weights": (PLAIN.y > 0).to_numpy() * 1.0},
+    "one heavy row": {"weights": np.where(ROW == 3, 9e99, 2e-100)},
+    "a light class": {"weights": np.where(PLAIN.y == 2, 1e-20, 1)},
+    "a group for each class": {"groups": PLAIN.y.to_numpy()},
+    "one giant group": {"groups": np.maximum(ROW, 57), "weights": 10.0 ** (3 * ROW - 90)},
+}
+EXPLAINED = {
+    "rfAuto": {"rfNoTrees": 4},
+    "rf": {"rfNoTrees": 3, "smoothingType": "hierarchical"},
+    "pctb": {"noSamples": 2},
+}
+
+
+@pytest.mark.parametrize("name", TABLES | ODD | ROLES)
+@pytest.mark.parametrize("kind", EXPLAINED)
+def test_what_is_built_on_a_classifier(name, kind, tmp_path):
+    data, roles = (TABLES | ODD).get(name, PLAIN), ROLES.get(name, {})
+    if kind == "pctb":  # which takes no groups, and counts a weight as so many rows
+        roles = {"weights": np.minimum(roles["weights"], 1e6)} if "weights" in roles else {}
+    model = cl.CoreModel("y", data, kind, seed=1, maxThreads=1, **EXPLAINED[kind], **roles)
+    with contextlib.suppress(cl.CoreLearnError):
+        model = model.with_calibration(data)
+        model = model.with_rule(data, recall=0.5)
+    model.save(tmp_path / "model.pcl")
+    model, expected = cl.load(tmp_path / "model.pcl"), model.predict(data, type="prob")
+    np.testing.assert_allclose(expected.sum(axis=1), 1)
+    np.testing.assert_array_equal(model.predict(data.to_dict("records"), type="prob"), expected)
+    parts = model.contributions(data)
+    np.testing.assert_allclose(parts["base"] + parts["values"].sum(axis=1), expected[parts["positive"]], atol=1e-9)
+    assert model.predict(data[:0], type="prob").empty
+    assert model.contributions(data[:0])["values"].empty
+    with contextlib.suppress(cl.CoreLearnError):
+        assert np.isfinite(cl.importance(model, data, repeats=2, seed=1).to_numpy()).all()
+    if name in TABLES:
+        with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+            assert_agrees(Database("sqlite", connection), model, data)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_ord_eval(name, tmp_path):
+    with contextlib.suppress(cl.CoreLearnError):
+        result = cl.ordEval("y", TABLES[name], tmp_path / "scores", ordEvalNoRandomNormalizers=2, seed=1)
+        assert np.isfinite(result["reinfPosAttr"].to_numpy()).all()

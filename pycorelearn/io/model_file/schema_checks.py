@@ -37,7 +37,7 @@ def _is_term(term: Expression, depth: int = 0) -> bool:
         return False
     if term.operation == NUMBER:
         return isinstance(term.value, float)
-    return all(_is_term(argument, depth + 1) for argument in term.arguments)
+    return term.value != () and all(_is_term(argument, depth + 1) for argument in term.arguments)
 
 
 def _are_labels(labels: Sequence[Hashable]) -> bool:

@@ -107,7 +107,7 @@ def parse(content: bytes) -> tuple[Any, str | None]:
             parser.check_complete()
     except Exception as error:  # rdata has no error of its own: a damaged file fails wherever it happens to
         raise DataError(
-            f"The R file is damaged, or holds a kind of object that cannot be read ({error!r}). "
+            f"The R file is damaged, or holds a kind of object that cannot be read ({error!r:.120}). "
             f"If R can load it, save the data frame alone with saveRDS."
         ) from error
     return parsed.object, parsed.extra.encoding

@@ -55,6 +55,8 @@ class Leaves:
         work = fit_workspace(fitter, int((starts[1:] - starts[:-1]).max(initial=0)))
         # Writable, like the rows of tried splits, so that the lines are compiled for one type of array.
         fit_nodes(fitter, np.array(members.rows), np.array(weights), starts, work, nodes)
+        if not np.isfinite(nodes.coefficients).all():
+            raise DataError("Linear leaves cannot be fitted to columns in such small units; rescale the columns.")
         if self.settings.is_local:
             self._measure_local_errors(nodes, members)
         return nodes

@@ -46,6 +46,8 @@ signals("DataError", "an amount", CoreModel(y ~ x, data.frame(y = 1:50, x = 50:1
 same(signals("CoreLearnWarning", "as ids do", attrEval(5, cbind(iris, id = paste0("r", 1:150)), "Gini")), scores)
 same(signals("CoreLearnWarning", "Did you mean 'maxThreads'", attrEval(5, iris, "Gini", maxThread = 1)), scores)
 signals("OptionError", "rfNoTrees must be", CoreModel(5, iris, rfNoTrees = -1))
+signals("OptionError", "rfNoTrees must be", CoreModel(5, iris, rfNoTrees = as.POSIXlt("2020-01-01")))
+signals("DataError", "written alike", CoreModel(y ~ x, data.frame(y, x = addNA(c("<NA>", NA)))))
 signals("FormulaError", "name or position", CoreModel(6, iris))
 signals("DataError", "first in the row 2", attrEval(5, replace(iris, 1, replace(iris[[1]], 2, Inf)), "Gini"))
 signals("DataError", "one number, label or date", attrEval(Species ~ poly(Sepal.Width, 2), iris, "Gini"))

@@ -75,8 +75,8 @@ usersCall <- function() {
 # Only what the reader knows: lists, and vectors that are bare, a matrix, or made by `column`.
 plain <- function(x) {
   if (is.null(x) || inherits(x, "sent")) return(x)
-  if (is.list(x) && !is.data.frame(x)) {
-    return(structure(lapply(unname(x), plain), names = if (!is.null(names(x))) enc2utf8(names(x))))
+  if (is.list(x) && !is.data.frame(x)) {  # the items of a classed list, such as a POSIXlt, may be of its class again
+    return(structure(lapply(unname(unclass(x)), plain), names = if (!is.null(names(x))) enc2utf8(names(x))))
   }
   if (is.data.frame(x) || is.matrix(x)) return(structure(as.double(as.matrix(x)), dim = dim(x)))
   if (is.character(x) || is.factor(x)) return(enc2utf8(as.character(x)))
@@ -94,6 +94,7 @@ column <- function(x, name = deparse(substitute(x))) {
   if (is.factor(x)) {
     labels <- enc2utf8(levels(x))
     labels[is.na(labels)] <- "<NA>"
+    if (anyDuplicated(labels)) refuse("'", name, "' has different levels that are written alike.", kind = "DataError")
     return(structure(as.integer(x), levels = labels,
                      class = c("sent", intersect(class(x), c("ordered", "text")), "factor")))
   }
