@@ -1,6 +1,8 @@
 """The command line. Results go to standard output, and progress, warnings and errors to standard error."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -51,6 +53,9 @@ _COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # the process is ours, so no collection need look at its modules, or at anything on exit
+        gc.freeze()
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = _parser().parse_args(arguments)
