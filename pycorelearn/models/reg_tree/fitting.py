@@ -57,7 +57,7 @@ def fit_nodes(fitter: Fitter, rows: Ints, weights: Floats, starts: Ints, work: F
         fit_node(fitter, rows[start:end], weights[start:end], work, nodes, node)
 
 
-@inlined
+@routine
 def fit_node(fitter: Fitter, rows: Ints, weights: Floats, work: FitWorkspace, nodes: Nodes, node: int) -> None:
     """With too few rows for a line, or with only one value of the target, a node keeps its mean."""
     targets, predictions = work.targets[: len(rows)], work.predictions[: len(rows)]

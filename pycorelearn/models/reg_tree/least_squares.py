@@ -51,18 +51,17 @@ def _add_multiple(total: Floats, factor: float, addend: Floats) -> None:
 def solve_truncated(system: Floats, cut_off: float, solution: Floats, scratch: Floats) -> int:
     """The shortest best solution within the directions above the cut-off. Returns the number of those directions."""
     n_unknowns = system.shape[1] - 1
-    if solve_if_regular(system, cut_off, solution, scratch):
+    triangularize(system, scratch)
+    if solve_triangle(system[:n_unknowns], cut_off, solution, scratch):
         return n_unknowns
     orthogonalize(system[:n_unknowns], scratch)
     return solve_orthogonal(system[:n_unknowns], scratch, cut_off, solution)
 
 
 @routine
-def solve_if_regular(system: Floats, cut_off: float, solution: Floats, scratch: Floats) -> bool:
-    """False if a direction may be below the cut-off. Either way the system is left triangular."""
-    n_unknowns = system.shape[1] - 1
-    triangularize(system, scratch)
-    rows = system[:n_unknowns]
+def solve_triangle(rows: Floats, cut_off: float, solution: Floats, scratch: Floats) -> bool:
+    """False if a direction may be below the cut-off."""
+    n_unknowns = rows.shape[1] - 1
     if not (len(rows) == n_unknowns and _condition_bound(rows, scratch) * cut_off < 1.0):
         return False
     for i in range(n_unknowns):
