@@ -12,7 +12,7 @@ from pycorelearn._jit import Floats, inlined, routine
 from pycorelearn.models.reg_tree.least_squares import solve_orthogonal, solve_triangle
 from pycorelearn.models.reg_tree.rotations import MAX_SWEEPS, ROUNDING, must_turn, turn
 
-_MOST_SYSTEMS, _MOST_CELLS = 64, 4_000_000
+_MOST_SYSTEMS, _MOST_CELLS = 128, 4_000_000
 _CACHE_LINE = 64  # bytes
 
 
@@ -106,10 +106,13 @@ def _orthogonalize(rows: Floats, squares: Floats, n_systems: int, scratch: Float
 
 @inlined
 def _products(rows: Floats, one: int, other: int, results: Floats) -> None:
-    _fill_with_zeros(results)
-    for j in range(rows.shape[1] - 1):
+    """Two terms to a pass, since storing the sums takes as long as the rest."""
+    n_terms = rows.shape[1] - 1
+    for s in range(len(results)):
+        results[s] = rows[one, 0, s] * rows[other, 0, s] if n_terms % 2 else 0.0
+    for j in range(n_terms % 2, n_terms, 2):
         for s in range(len(results)):
-            results[s] += rows[one, j, s] * rows[other, j, s]
+            results[s] = results[s] + rows[one, j, s] * rows[other, j, s] + rows[one, j + 1, s] * rows[other, j + 1, s]
 
 
 @inlined
