@@ -1,4 +1,4 @@
-"""Shaping a single tree: building it node by node, listing its nodes, and cutting it back. Nothing here recurses."""
+"""A finished single tree: reading its tests, and cutting it back. Nothing here recurses."""
 
 import math
 from collections import deque
@@ -13,36 +13,15 @@ from pycorelearn.trees.members import ranges
 ROOT = 0
 
 
-class TreeBuilder:
-    """Starts as a lone leaf, the root. Nodes are numbered as they arise, so children come after their parent."""
+def _all_leaves(size: int) -> FlatTrees:
+    """Writable arrays for one tree, with its links still to be set."""
+    tree = empty_trees(size, 0)
+    tree.roots[1], tree.attribute[:], tree.threshold[:] = size, LEAF, math.nan
+    return tree
 
-    def __init__(self) -> None:
-        self._splits: dict[int, tuple[Split, int]] = {}
 
-    @property
-    def n_nodes(self) -> int:
-        return 1 + 2 * len(self._splits)
-
-    def split(self, node: int, split: Split) -> int:
-        """Give a leaf two children. Returns the left one; the right one is the next number."""
-        left = self.n_nodes
-        self._splits[node] = (split, left)
-        return left
-
-    def finish(self) -> FlatTrees:
-        size = self.n_nodes
-        attribute, threshold = np.full(size, LEAF), np.full(size, math.nan)
-        link, level_start, level_bits = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64), bytearray()
-        for node, (split, left) in self._splits.items():
-            attribute[node], threshold[node], link[node] = split.attribute, split.threshold, left
-            if len(split.goes_left):
-                level_start[node] = len(level_bits)
-                level_bits += np.packbits(split.goes_left, bitorder="little").tobytes()
-        link[attribute == LEAF] = np.arange(size - len(self._splits))
-        bits = np.array(level_bits, dtype=np.uint8)
-        return read_only_trees(
-            FlatTrees(np.array([0, size]), attribute, link, threshold, np.zeros(size, np.bool_), level_start, bits)
-        )
+def only_root() -> FlatTrees:
+    return read_only_trees(_all_leaves(1))
 
 
 def split_at(tree: FlatTrees, node: int, n_levels: Ints) -> Split:
@@ -65,8 +44,7 @@ def cut_back(
     former = np.append(ROOT, tree.link[parents, None] + np.arange(2))
     size, place = len(former), np.empty(len(tree.link), dtype=np.int64)
     place[former] = np.arange(size)
-    inner, kept = place[parents], empty_trees(size, 0)
-    kept.roots[1], kept.attribute[:], kept.threshold[:] = size, LEAF, math.nan
+    inner, kept = place[parents], _all_leaves(size)
     kept.attribute[inner], kept.threshold[inner] = tree.attribute[parents], tree.threshold[parents]
     kept.link[inner], kept.link[kept.attribute == LEAF] = np.arange(1, size, 2), np.arange(size - len(inner))
     nominal = parents[np.isnan(tree.threshold[parents])]

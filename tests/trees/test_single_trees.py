@@ -15,7 +15,7 @@ from pycorelearn.trees.growing import GrowingTree
 from pycorelearn.trees.labels import branch_label
 from pycorelearn.trees.nearest import Neighbourhood
 from pycorelearn.trees.printing import sideways_dot, sideways_text
-from pycorelearn.trees.single import Split, TreeBuilder, cut_back
+from pycorelearn.trees.single import Split, cut_back
 from pycorelearn.trees.splits import Splits
 
 NAN = np.nan
@@ -29,10 +29,11 @@ def schema():
 
 @pytest.fixture
 def tree():
-    builder = TreeBuilder()
-    left = builder.split(0, Split(1, 2.5))
-    builder.split(left, Split(0, goes_left=np.array([False, True, True])))
-    return builder.finish()
+    table = table_of([[0, 1, 0], [1, 1, 9]], [3, 0])
+    growing = GrowingTree(table, 0, 0.0, 0.0)
+    for split in (Split(1, 2.5), Split(0, goes_left=np.array([False, True, True]))):
+        growing.split(growing.take()[0], split, table.values[split.attribute])
+    return growing.finish()
 
 
 @pytest.fixture

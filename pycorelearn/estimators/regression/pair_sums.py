@@ -11,7 +11,7 @@ from pycorelearn.neighbours.differences import Columns, Ramps, differences, ramp
 from pycorelearn.neighbours.index import Neighbours
 
 
-class Pairs(NamedTuple):
+class TargetPairs(NamedTuple):
     """A block of queries, each with its neighbours."""
 
     queries: Ints
@@ -48,7 +48,7 @@ def pair_up(
 
 
 @inlined
-def _add_neighbour(columns: Columns, pairs: Pairs, i: int, rank: int, own: Floats) -> float:
+def _add_neighbour(columns: Columns, pairs: TargetPairs, i: int, rank: int, own: Floats) -> float:
     """Add to `own[1]` the weighted differences, and to `own[2]` those times the target's, which is returned."""
     by_column, in_column, in_both = own[0], own[1], own[2]
     differences(columns, pairs.queries[i], pairs.rows[i, rank], by_column)
@@ -70,7 +70,7 @@ def _add_mean(own: Floats, in_target: float, weight: float, sums: Sums, neighbou
 
 
 @kernel
-def add_means(columns: Columns, pairs: Pairs, sums: Sums) -> None:
+def add_means(columns: Columns, pairs: TargetPairs, sums: Sums) -> None:
     """Add each query's mean differences. The last neighbourhood is whole, and each before it one smaller."""
     own, k = np.empty((3, columns.values.shape[1])), pairs.rows.shape[1]
     first_counted = k - len(sums.in_target)
@@ -102,7 +102,7 @@ def highest_scores(sums: Sums, n_queries: int, at_least: float) -> Floats:
 
 
 @kernel
-def mean_target_differences(pairs: Pairs) -> float:
+def mean_target_differences(pairs: TargetPairs) -> float:
     """Summed over the queries."""
     summed = 0.0
     for i in range(len(pairs.queries)):
@@ -114,7 +114,7 @@ def mean_target_differences(pairs: Pairs) -> float:
 
 
 @kernel
-def pair_weights(pairs: Pairs, in_target: float, n_queries: int) -> Floats:
+def pair_weights(pairs: TargetPairs, in_target: float, n_queries: int) -> Floats:
     """[query, rank]: what a column's difference in the pair adds to its score."""
     weights, if_differs, if_equal = np.empty(pairs.rows.shape), 1.0 / in_target, -1.0 / (n_queries - in_target)
     for i in range(len(pairs.queries)):
@@ -125,7 +125,7 @@ def pair_weights(pairs: Pairs, in_target: float, n_queries: int) -> Floats:
     return weights
 
 
-def rough_sums_of_cuts(blocks: list[Pairs], values: Floats, cuts: Floats, n_neighbourhoods: int) -> Sums:
+def rough_sums_of_cuts(blocks: list[TargetPairs], values: Floats, cuts: Floats, n_neighbourhoods: int) -> Sums:
     """The sums for the two-way `cuts` of `values` without gaps, in one pass over the pairs and rounded otherwise.
 
     Several neighbourhoods need neighbours that count alike.
@@ -139,7 +139,7 @@ def rough_sums_of_cuts(blocks: list[Pairs], values: Floats, cuts: Floats, n_neig
 
 
 @kernel
-def _add_steps(pairs: Pairs, bins: Ints, steps: Sums) -> None:
+def _add_steps(pairs: TargetPairs, bins: Ints, steps: Sums) -> None:
     """A pair counts from the smallest neighbourhood that holds it on, and from its lower bin up to its higher."""
     first_counted = pairs.rows.shape[1] - len(steps.in_target)
     for i, query in enumerate(pairs.queries):

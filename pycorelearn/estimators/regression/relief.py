@@ -13,8 +13,8 @@ import numpy as np
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, Ints, kernel
 from pycorelearn.estimators.regression.pair_sums import (
-    Pairs,
     Sums,
+    TargetPairs,
     add_means,
     highest_scores,
     mean_target_differences,
@@ -104,11 +104,11 @@ class RankedRelief(RegressionEstimator):
     def _index(self) -> NeighbourIndex:
         return NeighbourIndex(columns_of(self.sample.attributes.values, self.sample.ramps))
 
-    def _pairs(self, queries: Ints) -> Iterable[Pairs]:
+    def _pairs(self, queries: Ints) -> Iterable[TargetPairs]:
         return self._pairs_of_all_rows or self._search(queries)
 
     @cached_property
-    def _pairs_of_all_rows(self) -> list[Pairs] | None:
+    def _pairs_of_all_rows(self) -> list[TargetPairs] | None:
         """A tree scores the attributes and then the winner's splits. None unless one search can serve both."""
         n_rows = len(self.sample.rows)
         is_sampled = relief_sample_size(self.sample.settings.relief_iterations, n_rows) < n_rows
@@ -120,14 +120,14 @@ class RankedRelief(RegressionEstimator):
         n_rows = len(self.sample.rows)
         return min(self._wanted_neighbours() or n_rows, n_rows - 1)
 
-    def _search(self, queries: Ints) -> Iterator[Pairs]:
+    def _search(self, queries: Ints) -> Iterator[TargetPairs]:
         k, sample, settings = self._n_neighbours(), self.sample, self.sample.settings
         for found in self._index.search(queries, k + 1, Among.ALL, settings.threads):
             # Fresh memory for so many pairs would cost as much as filling it.
             in_target = np.empty((len(found.queries), k))
             rows, distances = (each.ravel()[: in_target.size].reshape(in_target.shape) for each in found[1:3])
             pair_up(found, sample.target, sample.target_ramp, rows, distances, in_target)
-            yield Pairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
+            yield TargetPairs(found.queries, rows, _weights(distances, self.weighing, settings.rank_width), in_target)
 
 
 @plugins.estimator("RReliefFequalK")

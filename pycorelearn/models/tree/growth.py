@@ -28,7 +28,7 @@ from pycorelearn.trees.fractional import WeightedRows
 from pycorelearn.trees.growing import N_PENDING, Allowance, GrowingTree, TreeArrays, allows, split_node
 from pycorelearn.trees.growth import Effort, NodeRecorder, grow_tree
 from pycorelearn.trees.pruning import by_mean_error
-from pycorelearn.trees.single import ROOT, TreeBuilder, cut_back, split_at
+from pycorelearn.trees.single import ROOT, cut_back, only_root, split_at
 from pycorelearn.trees.smoothing import smoothing_priors
 from pycorelearn.trees.stopping import StopRules, must_stop
 
@@ -51,7 +51,7 @@ class _Sampling(NamedTuple):
 
 def lone_leaf(table: Table) -> WeighedTree:
     counts = table.class_counts().astype(np.float64)
-    return WeighedTree(TreeBuilder().finish(), np.array([float(table.n_rows)]), counts[None, :])
+    return WeighedTree(only_root(), np.array([float(table.n_rows)]), counts[None, :])
 
 
 def grow_and_prune(
