@@ -42,7 +42,7 @@ class Neighbours(NamedTuple):
     first_slot: Ints  # [group], and then the number of slots
 
 
-class Layout(NamedTuple):
+class RowLayout(NamedTuple):
     """Places are rows in the order of their groups."""
 
     row_at: Ints  # [place]
@@ -101,9 +101,9 @@ class NeighbourIndex:
 
 
 @kernel
-def layout_of(rows: Ints, groups: Ints, n_groups: int) -> Layout:
+def layout_of(rows: Ints, groups: Ints, n_groups: int) -> RowLayout:
     """Within a group, `rows` keep their order."""
-    layout = Layout(np.empty(len(rows), np.int64), np.empty(len(groups), np.int64), np.empty(n_groups + 1, np.int64))
+    layout = RowLayout(np.empty(len(rows), np.int64), np.empty(len(groups), np.int64), np.empty(n_groups + 1, np.int64))
     ends = layout.first_place
     for group in range(n_groups + 1):
         ends[group] = 0
@@ -118,7 +118,7 @@ def layout_of(rows: Ints, groups: Ints, n_groups: int) -> Layout:
 
 
 @kernel
-def find_neighbours(columns: Columns, rounded: RoughColumns, layout: Layout, among: int, found: Neighbours) -> None:
+def find_neighbours(columns: Columns, rounded: RoughColumns, layout: RowLayout, among: int, found: Neighbours) -> None:
     size = len(layout.row_at)
     rough, places, exact = np.empty((2, size), np.int32), np.empty((4, size), np.int64), np.empty((3, size))
     sums, by_column = np.empty(size, np.int16), np.empty(len(columns.slope))
@@ -133,7 +133,7 @@ def find_neighbours(columns: Columns, rounded: RoughColumns, layout: Layout, amo
 def _search_for(
     columns: Columns,
     rounded: RoughColumns,
-    layout: Layout,
+    layout: RowLayout,
     among: int,
     found: Neighbours,
     i: int,

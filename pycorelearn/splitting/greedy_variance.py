@@ -22,7 +22,7 @@ from pycorelearn.splitting.candidates import Cuts
 _MOST_CELLS_IN_ONE_CALL = 250_000
 
 
-class _Search(NamedTuple):
+class _GreedySearch(NamedTuple):
     """On the rows with a known value. A cut is given by the number of rows below it.
 
     A part is a bin, numbered by the cut at its start, or else one of the two pieces that a candidate makes of its bin.
@@ -49,12 +49,12 @@ def greedy_cuts(
     cuts = known.searchsorted(candidates.cuts, "right"), known.searchsorted(between, "right"), np.empty_like(waiting)
     state = waiting, np.zeros(len(known) + 1, dtype=np.bool_), np.empty((n_parts, 3)), np.empty(n_parts)
     add = _add_cuts_at_once if len(known) * len(waiting) <= _MOST_CELLS_IN_ONE_CALL else _add_cuts
-    score, n_best = add(_Search._make((*rows, *cuts, *state)), int(max_bins), int(lookahead))
+    score, n_best = add(_GreedySearch._make((*rows, *cuts, *state)), int(max_bins), int(lookahead))
     return score, np.sort(between[waiting[len(waiting) - n_best :]])
 
 
 @routine
-def _add_cuts(search: _Search, max_bins: int, lookahead: int) -> tuple[float, int]:
+def _add_cuts(search: _GreedySearch, max_bins: int, lookahead: int) -> tuple[float, int]:
     """The best score, and how many of the first winners reach it."""
     waiting, best_score, n_best, n_fixed = search.waiting, NO_SPLIT, 0, 0
     search.is_cut[0] = search.is_cut[-1] = True
@@ -81,13 +81,13 @@ _add_cuts_at_once = kernel(_add_cuts)
 
 
 @inlined
-def _lower_piece(search: _Search, candidate: int) -> int:
+def _lower_piece(search: _GreedySearch, candidate: int) -> int:
     """The upper one is the next part."""
     return len(search.ranks) + 2 * candidate
 
 
 @kernel
-def _sum_bin(search: _Search, start: int, n_waiting: int) -> None:
+def _sum_bin(search: _GreedySearch, start: int, n_waiting: int) -> None:
     """The bin that starts at this cut, and the pieces that candidates make of it."""
     members, count, end = np.empty(len(search.ranks) + 1, np.int64), 0, start + 1
     if start == len(search.ranks):
@@ -106,7 +106,7 @@ def _sum_bin(search: _Search, start: int, n_waiting: int) -> None:
 
 
 @routine
-def _sum_part(search: _Search, rows: Ints, start: int, end: int, part: int) -> None:
+def _sum_part(search: _GreedySearch, rows: Ints, start: int, end: int, part: int) -> None:
     total = summed = squares = 0.0
     for signed in rows:
         row = np.uint64(signed)
@@ -120,7 +120,7 @@ def _sum_part(search: _Search, rows: Ints, start: int, end: int, part: int) -> N
 
 
 @kernel
-def _best_candidate(search: _Search, n_waiting: int) -> tuple[int, float]:
+def _best_candidate(search: _GreedySearch, n_waiting: int) -> tuple[int, float]:
     """The place of the first with the highest score, or -1, and that score."""
     lists, keys = np.empty((3, len(search.is_cut) + 1), np.int64), np.empty(len(search.is_cut) + 1)
     means, n_bins = search.means, 0
@@ -150,7 +150,7 @@ def _sort_by_mean(means: Floats, parts: Ints, keys: Floats) -> None:
 
 
 @inlined
-def _list_parts(search: _Search, bins: Ints, own: int, lower: int, parts: Ints) -> tuple[int, Moments]:
+def _list_parts(search: _GreedySearch, bins: Ints, own: int, lower: int, parts: Ints) -> tuple[int, Moments]:
     """The bins, with a candidate's pieces in place of its `own`. Returns their number and their sums."""
     count, sums = 0, (0.0, 0.0, 0.0)
     for each in bins:

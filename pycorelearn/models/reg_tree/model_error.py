@@ -13,7 +13,7 @@ from pycorelearn.estimators.regression.settings import LeafKind, RegressionScori
 from pycorelearn.models.reg_tree.fitting import Fitter, FitWorkspace, fit_node, fit_workspace
 from pycorelearn.models.reg_tree.leaves import Leaves
 from pycorelearn.models.reg_tree.nodes import Nodes, blank_nodes
-from pycorelearn.models.reg_tree.tried_splits import Trial, most_splits, new_trial, try_columns
+from pycorelearn.models.reg_tree.tried_splits import SplitTrial, most_splits, new_trial, try_columns
 from pycorelearn.splitting.candidates import check_exhaustive_search
 from pycorelearn.trees.fill_in import fill_in_values
 from pycorelearn.trees.fractional import WeightedRows
@@ -106,5 +106,5 @@ def _side_error(side: _Side, rows: Ints, weights: Floats) -> float:
 
 
 @kernel
-def _try_compiled(side: _Side, trial: Trial, values: Floats, n_levels: Ints, scores: Floats, cuts: Floats) -> None:
+def _try_compiled(side: _Side, trial: SplitTrial, values: Floats, n_levels: Ints, scores: Floats, cuts: Floats) -> None:
     try_columns(_side_error, side, trial, values, n_levels, scores, cuts)

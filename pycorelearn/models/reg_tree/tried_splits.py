@@ -20,7 +20,7 @@ from pycorelearn.random.r_stream import Stream
 SideError = Callable[[Any, Ints, Floats], float]
 
 
-class Trial(NamedTuple):
+class SplitTrial(NamedTuple):
     """A sample of rows, the rules for its splits, and scratch space."""
 
     rows: Ints
@@ -38,16 +38,16 @@ class Trial(NamedTuple):
     goes_left: Bools  # [level]
 
 
-def new_trial(sample: NodeSample, most_levels: int) -> Trial:
+def new_trial(sample: NodeSample, most_levels: int) -> SplitTrial:
     settings, n_rows = sample.settings, len(sample.rows)
     rules = float(settings.min_side), settings.n_sampled_cuts or n_rows, settings.max_exhaustive_levels
     sides = np.empty((2, n_rows), np.int64), np.empty((2, n_rows))
     by_place = np.empty(n_rows), np.empty((3, n_rows), np.int64)
     by_level = np.empty(most_levels), np.empty(most_levels, np.int64), np.empty(most_levels, np.bool_)
-    return Trial._make((sample.rows, sample.weights, sample.stream, *rules, *sides, *by_place, *by_level))
+    return SplitTrial._make((sample.rows, sample.weights, sample.stream, *rules, *sides, *by_place, *by_level))
 
 
-def most_splits(trial: Trial, most_levels: int) -> int:
+def most_splits(trial: SplitTrial, most_levels: int) -> int:
     """That can be tried for one column."""
     n_levels, n_cuts = min(most_levels, len(trial.rows)), min(trial.n_sampled_cuts, len(trial.rows))
     return max(n_cuts, 2 ** min(n_levels, trial.max_exhaustive_levels) // 2, n_levels * n_levels // 2)
@@ -55,7 +55,7 @@ def most_splits(trial: Trial, most_levels: int) -> int:
 
 @routine
 def try_columns(
-    side_error: SideError, model: Any, trial: Trial, values: Floats, n_levels: Ints, scores: Floats, cuts: Floats
+    side_error: SideError, model: Any, trial: SplitTrial, values: Floats, n_levels: Ints, scores: Floats, cuts: Floats
 ) -> None:
     for c in range(len(values)):
         if n_levels[c]:
@@ -65,7 +65,7 @@ def try_columns(
 
 
 @routine
-def _try_cuts(side_error: SideError, model: Any, trial: Trial, column: Floats) -> tuple[float, float]:
+def _try_cuts(side_error: SideError, model: Any, trial: SplitTrial, column: Floats) -> tuple[float, float]:
     """The best score among sampled cuts, and its threshold."""
     n_known, total = _order_rows(trial, column)
     best, n_best = NO_SPLIT, 0
@@ -80,7 +80,7 @@ def _try_cuts(side_error: SideError, model: Any, trial: Trial, column: Floats) -
 
 
 @routine
-def _try_levels(side_error: SideError, model: Any, trial: Trial, column: Floats, n_levels: int) -> float:
+def _try_levels(side_error: SideError, model: Any, trial: SplitTrial, column: Floats, n_levels: int) -> float:
     """The best of all divisions, or of those met while the best level is moved left again and again."""
     n_occupied, total = _list_levels(trial, column, n_levels)
     occupied, goes_left, best = trial.occupied[:n_occupied], trial.goes_left, NO_SPLIT
@@ -107,7 +107,7 @@ def _try_levels(side_error: SideError, model: Any, trial: Trial, column: Floats,
 
 
 @inlined
-def _division_score(side_error: SideError, model: Any, trial: Trial, column: Floats, total: float) -> float:
+def _division_score(side_error: SideError, model: Any, trial: SplitTrial, column: Floats, total: float) -> float:
     n_left, n_right = _divide_rows(
         column, trial.goes_left, trial.rows, trial.weights, trial.side_rows, trial.side_weights
     )
@@ -115,7 +115,7 @@ def _division_score(side_error: SideError, model: Any, trial: Trial, column: Flo
 
 
 @routine
-def _split_error(side_error: SideError, model: Any, trial: Trial, n_left: int, n_right: int) -> float:
+def _split_error(side_error: SideError, model: Any, trial: SplitTrial, n_left: int, n_right: int) -> float:
     error = 0.0
     for side, size in enumerate((n_left, n_right)):
         error += side_error(model, trial.side_rows[side, :size], trial.side_weights[side, :size])
@@ -123,7 +123,7 @@ def _split_error(side_error: SideError, model: Any, trial: Trial, n_left: int, n
 
 
 @kernel
-def _order_rows(trial: Trial, column: Floats) -> tuple[int, float]:
+def _order_rows(trial: SplitTrial, column: Floats) -> tuple[int, float]:
     """The left side gets the known rows by rising value, and the right by falling. Returns their number and weight."""
     order, count, total = trial.places[0], 0, 0.0
     for place, value in enumerate(column):
@@ -138,7 +138,7 @@ def _order_rows(trial: Trial, column: Floats) -> tuple[int, float]:
 
 
 @kernel
-def _sample_cuts(trial: Trial, n_known: int) -> int:
+def _sample_cuts(trial: SplitTrial, n_known: int) -> int:
     """List in `places[0]` the rows left of each cut, ascending, and return the number of cuts.
 
     As in CORElearn, cuts are sampled from the first rows of all distinct values, and the lowest one is dropped.
@@ -163,7 +163,7 @@ def _sample_cuts(trial: Trial, n_known: int) -> int:
 
 
 @kernel
-def _list_levels(trial: Trial, column: Floats, n_levels: int) -> tuple[int, float]:
+def _list_levels(trial: SplitTrial, column: Floats, n_levels: int) -> tuple[int, float]:
     """List the levels with a row that counts, and send all right. Returns their number, and the known rows' weight."""
     weights, has_rows = trial.level_weights, trial.goes_left
     for level in range(n_levels):
