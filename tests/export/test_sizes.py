@@ -13,7 +13,7 @@ from pycorelearn.errors import NotSupportedError
 from pycorelearn.io.export import onnx_ensemble
 from pycorelearn.io.export.sql_dialects import DuckDbDialect
 from pycorelearn.io.export.sql_forests import ForestsAsLists
-from tests.export.engines import Database, assert_agrees
+from tests.export.engines import Database, OnnxRuntime, assert_agrees
 from tests.export.tables import hard_rows, random_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
@@ -66,12 +66,24 @@ def test_rfauto_lists_the_levels_once_for_each_tree(tmp_path):
     assert len(nodes) == len(model.fitted.view().splits.kind)
 
 
-@pytest.mark.parametrize(("limit", "message"), [("_MOST_IN_A_PATH", "1,[0-9]+ comparisons"), ("_MOST_BYTES", "2 GiB")])
+@pytest.mark.parametrize(("limit", "message"), [("_MOST_IN_A_PATH", "names [0-9]+ levels"), ("_MOST_BYTES", "2 GiB")])
 def test_a_graph_that_could_not_be_loaded_is_refused(monkeypatch, tmp_path, limit, message):
-    monkeypatch.setattr(onnx_ensemble, limit, 1000)
+    monkeypatch.setattr(onnx_ensemble, limit, 100)
     with pytest.raises(NotSupportedError, match=message):
-        chain("rf").to_onnx(tmp_path / "m.onnx")
+        postcodes("rf")[0].to_onnx(tmp_path / "m.onnx")
     assert not any(tmp_path.iterdir())
+
+
+def test_a_tree_too_deep_for_onnxruntime_goes_in_parts(tmp_path):
+    table = pd.DataFrame({"x": np.arange(32_000.0), "y": np.arange(32_000) // 2 % 2})
+    model = cl.CoreModel("y", table, rfNoTrees=1, rfSampleProp=1, minNodeWeightRF=1, minNodeWeightEst=1, seed=1)
+    assert max(node.depth for node in model.fitted.view().splits.walk()) > 15_000
+    assert_agrees(OnnxRuntime(tmp_path / "m.onnx"), model, table[::99])
+
+
+def test_bushy_trees_in_many_parts(monkeypatch, tmp_path):
+    monkeypatch.setattr(onnx_ensemble, "_MOST_IN_A_PATH", 6)
+    assert_agrees(OnnxRuntime(tmp_path / "m.onnx"), *forest(300, rfNoTrees=5))
 
 
 def test_a_default_forest(engine):

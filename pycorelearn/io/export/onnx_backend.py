@@ -163,11 +163,15 @@ class OnnxBackend(Backend):
         features = self.side_by_side(
             [self.apply("-", -1.0, value) if is_code else value for value, is_code in ensemble.features] or [0.0]
         )
-        attributes = {"domain": ML_DOMAIN, "nodes_values_as_tensor": cuts, "n_targets": len(ensemble.tables)}
+        n_parts = len(ensemble.tables) + len(ensemble.above)
+        attributes = {"domain": ML_DOMAIN, "nodes_values_as_tensor": cuts, "n_targets": n_parts}
         [found] = self.add_node("TreeEnsembleRegressor", [features], 1, **attributes)
         for name, items in ensemble.attributes.items():  # onnx's helper would examine each of millions of items
             field = {int: "ints", float: "floats", bytes: "strings"}[type(items[0])]
             self.nodes[-1].attribute.add(name=name, type=field.upper(), **{field: items})
-        by_tree = self.add_node("Split", [self.node("Cast", found, to=self._types.INT64)], len(ensemble.tables), axis=1)
-        total = self.fold("+", [self.node("Gather", *pair) for pair in zip(ensemble.tables, by_tree, strict=True)])
+        by_part = self.add_node("Split", [self.node("Cast", found, to=self._types.INT64)], n_parts, axis=1)
+        for part, above in reversed(ensemble.above.items()):
+            leads_there = self.node("Equal", by_part[above], self.constant(-part, np.int64))
+            by_part[above] = self.node("Where", leads_there, by_part[part], by_part[above])
+        total = self.fold("+", [self.node("Gather", table, by_part[top]) for top, table in ensemble.tables.items()])
         return self._columns(self.node("Squeeze", total, self.constant([1], np.int64)), ensemble.tables[0].shape[1])
