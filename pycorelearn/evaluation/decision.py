@@ -31,27 +31,37 @@ def decision_costs(
     rule = losses.copy()
     for _ in range(_MAX_ROUNDS):
         before = rule.copy()
-        for predicted in range(len(rule)):
-            rule[:, predicted] *= _best_scale(probabilities @ rule, losses, target, sizes, predicted)
+        _rescale_each(rule, probabilities @ rule, losses, target, sizes)
         if np.array_equal(rule, before):
             break
     return rule / rule[rule > 0].min()
 
 
-def _best_scale(risks: Floats, losses: Floats, target: Ints, sizes: Floats, predicted: int) -> float:
-    """The factor on one class's risks, given as [row, class], that gives the least loss; 1 if none is better."""
-    own, others = risks[:, predicted], np.where(np.arange(len(losses)) == predicted, np.inf, risks)
-    total = own + others.min(axis=1)
+def _rescale_each(rule: Floats, risks: Floats, losses: Floats, target: Ints, sizes: Floats) -> None:
+    """One round over the classes. The `risks` [row, class] and each row's class follow, without a pass over all."""
+    rows, chosen = np.arange(len(risks)), risks.argmin(axis=1)
+    for predicted, own in enumerate(risks.T):
+        rivals, taken = chosen.copy(), chosen == predicted
+        rivals[taken] = np.where(np.arange(len(rule)) == predicted, np.inf, risks[taken]).argmin(axis=1)
+        least, savings = risks[rows, rivals], (losses[target, rivals] - losses[target, predicted]) * sizes
+        scale = _best_scale(own, least, savings, savings[taken].sum())
+        rule[:, predicted] *= scale
+        own *= scale
+        chosen = np.where((own < least) | ((own == least) & (predicted < rivals)), predicted, rivals)
+
+
+def _best_scale(own: Floats, least: Floats, savings: Floats, saved_now: float) -> float:
+    """The factor on one class's risks that saves most against each row's `least` other; 1 if none is better."""
+    total = own + least
     # A row gets the class when its appeal is above factor / (1 + factor).
-    appeals = np.divide(others.min(axis=1), total, out=np.full(len(total), 0.5), where=total > 0)
-    savings = (losses[target, others.argmin(axis=1)] - losses[target, predicted]) * sizes
+    appeals = np.divide(least, total, out=np.full(len(total), 0.5), where=total > 0)
     levels, level_of_row = np.unique(np.append(appeals, [0.0, 1.0]), return_inverse=True)
     saved_above = np.cumsum(np.bincount(level_of_row[:-2], savings, len(levels))[::-1])[::-1][1:]
     cuts = (levels[:-1] + levels[1:]) / 2
     # A cut between levels that differ only by rounding would not divide the rows again in the same way.
     saved_above[np.diff(levels) <= 1e-12 * levels[1:]] = -np.inf
     best = saved_above.argmax()
-    if saved_above[best] <= savings[risks.argmin(axis=1) == predicted].sum() + _LEAST_GAIN:
+    if saved_above[best] <= saved_now + _LEAST_GAIN:
         return 1.0
     return float(cuts[best] / (1 - cuts[best]))
 
