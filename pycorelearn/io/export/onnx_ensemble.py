@@ -93,7 +93,7 @@ def _chain_lengths(view: TreeView, test_at: Callable[[int], BinaryTest]) -> list
 def _tops_of_parts(walked: list[Node], lengths: list[int]) -> set[int]:
     """The inner nodes at which a tree is cut, as seldom as may be, so that no part is too deep."""
     heights: dict[int, int] = {}
-    tops = set()
+    tops = set[int]()
     for node in reversed(walked):
         if node.children:
             below = {child: lengths[node.number] + heights.pop(child, 0) for child in node.children}
