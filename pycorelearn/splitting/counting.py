@@ -10,12 +10,18 @@ from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
-from pycorelearn.random.r_stream import Stream
+from pycorelearn.random.r_stream import Stream, pass_over
 from pycorelearn.splitting import greedy_counts as greedy
 from pycorelearn.splitting.candidates import Candidates, parts
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, NO_CUT, clear, exact_score, offer_exact
 from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
-from pycorelearn.splitting.compiled.nominal import count_levels, divide_levels, divide_node_levels, score_branches
+from pycorelearn.splitting.compiled.nominal import (
+    count_levels,
+    divide_levels,
+    divide_node_levels,
+    is_divided_at_random,
+    score_branches,
+)
 from pycorelearn.splitting.compiled.ranks import place_threshold
 from pycorelearn.splitting.compiled.sampled_cuts import new_node_values
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace, new_workspace, offer_attribute
@@ -171,6 +177,7 @@ _score_attributes = kernel(_score_rows)
 @routine
 def choose_split(
     rows: Ints,
+    is_too_light: bool,
     attributes: Ints,
     outcomes: Floats,
     stream: Stream,
@@ -185,5 +192,8 @@ def choose_split(
     if winner < 0 or not search.columns.n_levels[winner]:
         return winner, outcomes[winner, 1]
     entries, ranks, n_levels = node.entries[: len(rows)], search.columns.ranks[winner], search.columns.n_levels[winner]
+    if is_too_light and is_divided_at_random(n_levels, search.division):  # for any split: only the draws matter
+        pass_over(stream, n_levels)
+        return -1, math.nan
     divide_node_levels(entries, ranks, n_levels, search.division, search.quick, estimator, context, stream, work.levels)
     return winner, math.nan

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, inlined, read_only
+from pycorelearn._jit import Bools, Floats, Ints, inlined, read_only, routine
 from pycorelearn.errors import require_intact
 
 LEAF = -1
@@ -71,6 +71,25 @@ def check_trees(trees: FlatTrees, n_levels: Ints) -> int:
     require_intact(np.array_equal(np.isnan(trees.threshold[inner]), levels > 0), "its thresholds")
     require_intact(((starts >= 0) & (starts <= len(trees.level_bits) - (levels + 7) // 8)).all(), "its sets of levels")
     return n_leaves
+
+
+@routine
+def write_level_bits(goes_left: Bools, bits: Ints) -> int:
+    """Returns the number of bytes."""
+    n_whole, n_left_over = divmod(len(goes_left), 8)
+    for byte in range(n_whole):
+        bits[byte] = _as_byte(goes_left, 8 * byte, 8)
+    if n_left_over:
+        bits[n_whole] = _as_byte(goes_left, 8 * n_whole, n_left_over)
+    return n_whole + (n_left_over > 0)
+
+
+@inlined
+def _as_byte(flags: Bools, start: int, count: int) -> int:
+    byte = 0
+    for bit in range(count):
+        byte |= int(flags[np.uint64(start + bit)]) << bit
+    return byte
 
 
 @inlined

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn.data.table import Table
 from pycorelearn.splitting.node import Split
-from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees
+from pycorelearn.trees.flat import LEAF, FlatTrees, read_only_trees, write_level_bits
 from pycorelearn.trees.fractional import WeightedRows, divide_rows
 from pycorelearn.trees.single import ROOT
 
@@ -72,7 +72,8 @@ def split_node(tree: TreeArrays, node: int, attribute: int, column: Floats, thre
         return False
     tree.attribute[node], tree.link[node], tree.threshold[node] = attribute, left, threshold
     if len(goes_left):
-        _add_levels(tree, node, goes_left)
+        tree.level_start[node] = start = tree.used[N_LEVEL_BYTES]
+        tree.used[N_LEVEL_BYTES] += write_level_bits(goes_left, tree.level_bits[start:])
     _add_leaf(tree, tree.depth[node] + 1, n_left, left_weight)
     _add_leaf(tree, tree.depth[node] + 1, n_right, right_weight)
     top = tree.used[N_PENDING]
@@ -89,15 +90,6 @@ def _add_leaf(tree: TreeArrays, depth: int, n_rows: int, weight: float) -> None:
     tree.attribute[node], tree.threshold[node], tree.level_start[node] = LEAF, math.nan, 0
     tree.depth[node], tree.weight[node], tree.starts[node + 1] = depth, weight, tree.starts[node] + n_rows
     tree.used[N_NODES] += 1
-
-
-@inlined
-def _add_levels(tree: TreeArrays, node: int, goes_left: Bools) -> None:
-    start = tree.level_start[node] = tree.used[N_LEVEL_BYTES]
-    for level in range(len(goes_left)):
-        so_far = tree.level_bits[start + (level >> 3)] if level & 7 else np.uint8(0)
-        tree.level_bits[start + (level >> 3)] = so_far | np.uint8(goes_left[level]) << (level & 7)
-    tree.used[N_LEVEL_BYTES] += (len(goes_left) + 7) // 8
 
 
 class GrowingTree:

@@ -8,7 +8,6 @@ import numpy as np
 from pycorelearn._jit import Bools, Ints
 from pycorelearn.splitting.node import Split
 from pycorelearn.trees.flat import LEAF, FlatTrees, empty_trees, read_only_trees
-from pycorelearn.trees.members import ranges
 
 ROOT = 0
 
@@ -50,7 +49,8 @@ def cut_back(
     nominal = parents[np.isnan(tree.threshold[parents])]
     n_bytes = (n_levels[tree.attribute[nominal]] + 7) // 8
     kept.level_start[place[nominal]] = n_bytes.cumsum() - n_bytes
-    bits = tree.level_bits[ranges(tree.level_start[nominal], n_bytes)]
+    sets = zip(tree.level_start[nominal].tolist(), n_bytes.tolist(), strict=True)
+    bits = np.concatenate([kept.level_bits, *(tree.level_bits[start : start + count] for start, count in sets)])
     return read_only_trees(kept._replace(level_bits=bits)), former
 
 

@@ -165,7 +165,10 @@ def _take_nodes(
         rows = sample[: fill_evaluation_sample(stream, rows, limit, spare, sample)]
         if _weigh_classes(tree, node, target, stop):
             continue
-        best, cut = choose_split(rows, attributes, outcomes, stream, node_work, search, estimator, context, work)
+        is_light = tree.weight[node] < 1.999 * tree.min_node_weight  # the sides' weights are rounded
+        best, cut = choose_split(
+            rows, is_light, attributes, outcomes, stream, node_work, search, estimator, context, work
+        )
         if best >= 0:
             split_node(tree, node, best, values[best], cut, work.levels.goes_left[: n_levels[best]])
 

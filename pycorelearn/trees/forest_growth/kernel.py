@@ -14,9 +14,9 @@ from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
 from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
 from pycorelearn.splitting.compiled.search import Workspace, offer_attributes
-from pycorelearn.trees.flat import LEAF
+from pycorelearn.trees.flat import LEAF, write_level_bits
 from pycorelearn.trees.forest_growth import wheel as roulette
-from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test, write_level_bits
+from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test
 from pycorelearn.trees.forest_growth.state import (
     N_LEVEL_BYTES,
     N_NODES,
@@ -161,8 +161,7 @@ def carry_out_split(
     if min(left_weight, weight - left_weight) < max(rules.stop.min_weight, 1.0):
         return 0
     record_test(state, node, attribute, threshold, missing_left)
-    write_level_bits(goes_left, state.tree.level_bits[state.sizes[N_LEVEL_BYTES] :])
-    state.sizes[N_LEVEL_BYTES] += (n_levels + 7) // 8
+    state.sizes[N_LEVEL_BYTES] += write_level_bits(goes_left, state.tree.level_bits[state.sizes[N_LEVEL_BYTES] :])
     return n_left
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from pycorelearn._jit import Bools, Ints, inlined, routine
+from pycorelearn._jit import Bools, Ints, inlined
 from pycorelearn.splitting.compiled.entries import at, count_of, head_of
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns, bucket_of, code_shift
 
@@ -54,19 +54,3 @@ def by_rank(row: int, test: RankTest) -> bool:
     if code == test.doubtful_code:
         return test.ranks[row] <= test.last_rank
     return (code >= test.first_code) & (code <= test.last_code)
-
-
-@routine
-def write_level_bits(level_goes_left: Bools, bits: Ints) -> None:
-    n_whole = len(level_goes_left) // 8
-    for byte in range(n_whole):
-        bits[byte] = _as_byte(level_goes_left, 8 * byte, 8)
-    bits[n_whole] = _as_byte(level_goes_left, 8 * n_whole, len(level_goes_left) % 8)
-
-
-@inlined
-def _as_byte(flags: Bools, start: int, count: int) -> int:
-    byte = 0
-    for bit in range(count):
-        byte |= int(flags[(start + bit) & 0x7FFFFFFF]) << bit
-    return byte
