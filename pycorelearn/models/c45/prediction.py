@@ -13,8 +13,6 @@ from pycorelearn.trees.view import TreeView
 _ROWS_PER_BLOCK = 20_000
 # A base tree's leaf without rows has no say. It keeps this much, which counts only where no tree has a say.
 _FAINT = 1e-30
-# A branch that a row has yet to go down. Its level is the number of tests above it whose value the row lacks.
-_WAITING = np.dtype([("node", np.int64), ("weight", np.float64), ("level", np.int64)])
 
 
 class NodePredictions(NamedTuple):
@@ -42,9 +40,11 @@ def predict_rows(tests: Tests, by_node: NodePredictions, roots: Ints, values: Fl
     predicted = np.zeros((values.shape[1], by_node.probabilities.shape[1]))
 
     def predict_block(first: int) -> None:
-        waiting, sums = np.empty(len(tests.kind), dtype=_WAITING), np.empty(by_node.probabilities.shape)
+        block = predicted[first : first + _ROWS_PER_BLOCK]
+        stops = np.empty((len(block), 2), dtype=np.int64)
         for root in roots.tolist():
-            _predict(tests, by_node, root, values, first, waiting, sums, predicted[first : first + _ROWS_PER_BLOCK])
+            if n_stops := _add_leaves(tests, by_node.probabilities, root, values, first, block, stops):
+                _add_branches(tests, by_node, values, stops[:n_stops], predicted)
 
     blocks = range(0, len(predicted), _ROWS_PER_BLOCK)
     is_long = len(blocks) * len(roots) > 10
@@ -65,11 +65,18 @@ def tree_view(tests: Tests, counts: Counts, by_node: NodePredictions, roots: Int
 
 def likeliest_classes(probabilities: Floats) -> Ints:
     """For each row, the first class that no later one clearly exceeds."""
-    likeliest, most = np.zeros(len(probabilities), dtype=np.int64), np.full(len(probabilities), -1.0)
-    for label, column in enumerate(probabilities.T):
-        ahead = column - most > SMALL
-        likeliest, most = np.maximum(likeliest, label * ahead), np.where(ahead, column, most)
+    likeliest = np.zeros(len(probabilities), dtype=np.int64)
+    _find_likeliest(read_only(probabilities), likeliest)
     return likeliest
+
+
+@kernel
+def _find_likeliest(probabilities: Floats, likeliest: Ints) -> None:
+    for row in range(len(likeliest)):
+        most = -1.0
+        for label in range(probabilities.shape[1]):
+            if probabilities[row, label] - most > SMALL:
+                likeliest[row], most = label, probabilities[row, label]
 
 
 def without_faint(probabilities: Floats) -> Floats:
@@ -82,61 +89,61 @@ def empty_leaves(tests: Tests, totals: Floats) -> Bools:
 
 
 @kernel
-def _predict(
-    tests: Tests,
-    by_node: NodePredictions,
-    root: int,
-    values: Floats,
-    first_row: int,
-    waiting: np.ndarray,
-    sums: Floats,
-    predicted: Floats,
-) -> None:
+def _add_leaves(
+    tests: Tests, probabilities: Floats, root: int, values: Floats, first_row: int, predicted: Floats, stops: Ints
+) -> int:
+    """For the rows that reach one leaf. `stops` gets each other row with its node; their number is returned."""
+    n_stops = 0
     for i in range(len(predicted)):
         node = _next_stop(tests, root, values, first_row + i)
-        found = by_node.probabilities[node]
         if tests.kind[node] != LEAF:
-            _sum_over_branches(tests, by_node, node, values, first_row + i, waiting, sums)
-            found = sums[0]
-        for label in range(len(found)):
-            predicted[i, label] += found[label]
-
-
-@routine
-def _sum_over_branches(
-    tests: Tests, by_node: NodePredictions, top: int, values: Floats, row: int, waiting: np.ndarray, sums: Floats
-) -> None:
-    """Into `sums[0]`. As in Weka, each level has a sum of its own, since the last bit can settle a tie."""
-    waiting[0]["node"], waiting[0]["weight"], waiting[0]["level"], n_waiting, level = top, 1.0, 0, 1, 0
-    for label in range(sums.shape[1]):
-        sums[0, label] = 0.0
-    while n_waiting:
-        n_waiting -= 1
-        level = _sum_up(sums, level, waiting[n_waiting]["level"])
-        node, weight = _next_stop(tests, waiting[n_waiting]["node"], values, row), waiting[n_waiting]["weight"]
-        if tests.kind[node] == LEAF:
-            for label in range(sums.shape[1]):
-                sums[level, label] += weight * by_node.probabilities[node, label]
+            stops[n_stops, 0], stops[n_stops, 1], n_stops = first_row + i, node, n_stops + 1
             continue
-        level += 1
-        for label in range(sums.shape[1]):
-            sums[level, label] = 0.0
-        for child in range(end_of_children(tests, node) - 1, tests.first_child[node] - 1, -1):
-            if by_node.shares[child] > 0:
-                branch, n_waiting = waiting[n_waiting], n_waiting + 1
-                branch["node"], branch["weight"], branch["level"] = child, weight * by_node.shares[child], level
-    _sum_up(sums, level, int(np.int64(0)))
+        for label in range(predicted.shape[1]):
+            predicted[i, label] += probabilities[node, label]
+    return n_stops
+
+
+@kernel
+def _add_branches(tests: Tests, by_node: NodePredictions, values: Floats, stops: Ints, predicted: Floats) -> None:
+    """As in Weka, the branches of each test that lacks its value are summed first: the last bit can settle a tie."""
+    n_nodes, n_classes = len(tests.kind), predicted.shape[1]
+    nodes, weights, levels = np.empty(n_nodes, dtype=np.int64), np.empty(n_nodes), np.empty(n_nodes, dtype=np.int64)
+    sums = np.empty((n_nodes, n_classes))  # [level]: one for each such test above
+    for i in range(len(stops)):
+        row, nodes[0], weights[0], levels[0], n_waiting, level = stops[i, 0], stops[i, 1], 1.0, 0, 1, 0
+        for label in range(n_classes):
+            sums[0, label] = 0.0
+        while n_waiting:
+            n_waiting -= 1
+            level = _sum_up(sums, level, levels[n_waiting])
+            node, weight = _next_stop(tests, nodes[n_waiting], values, row), weights[n_waiting]
+            if tests.kind[node] == LEAF:
+                for label in range(n_classes):
+                    sums[level, label] += weight * by_node.probabilities[node, label]
+                continue
+            level += 1
+            for label in range(n_classes):
+                sums[level, label] = 0.0
+            for child in range(end_of_children(tests, node) - 1, tests.first_child[node] - 1, -1):
+                if by_node.shares[child] > 0:
+                    nodes[n_waiting], weights[n_waiting] = child, weight * by_node.shares[child]
+                    levels[n_waiting], n_waiting = level, n_waiting + 1
+        _sum_up(sums, level, 0)
+        for label in range(n_classes):
+            predicted[row, label] += sums[0, label]
 
 
 @routine
 def _next_stop(tests: Tests, node: int, values: Floats, row: int) -> int:
     """The row's leaf, or the first test on the way whose value it lacks."""
-    while tests.kind[node] != LEAF:
-        branch = branch_of(tests.kind[node], tests.cut[node], values[tests.attribute[node], row])
+    at, column = np.uint64(node), np.uint64(row)  # unsigned, which spares each look-up the check for a negative index
+    while tests.kind[at] != LEAF:
+        branch = branch_of(tests.kind[at], tests.cut[at], values[np.uint64(tests.attribute[at]), column])
         if branch == MISSING:
             break
-        node = tests.first_child[node] + branch
-    return node
+        at = np.uint64(tests.first_child[at] + branch)
+    return int(np.int64(at))
 
 
 @routine

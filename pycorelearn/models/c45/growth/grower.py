@@ -23,8 +23,9 @@ from pycorelearn.models.c45.settings import C45Settings
 from pycorelearn.models.c45.tree import EACH_LEVEL, LEAF, ONE_LEVEL, THRESHOLD, Tests, leaves_only, require_room
 from pycorelearn.models.c45.units import least_gap
 
-_BATCH_BYTES = 2**25
-_MOST_LISTED_BYTES = 2**28  # for `whole_rows`, where there are many trees to grow
+_BATCH_BYTES = 2**23
+# The most for the lists of `whole_rows`. One larger tree gains from the batches' threads, which many trees do not need.
+_LISTS_OF_ONE_TREE, _LISTS_OF_MANY_TREES = 2**25, 2**28
 # Work is counted in visits to one row of one sample for one attribute, a few nanoseconds each.
 _LEAST_TASK, _MOST_TASK = 50_000, 50_000_000
 
@@ -49,8 +50,10 @@ def grow(
     if len(samples.ends) == 1:
         rows = np.flatnonzero(copies := samples.multiplicity(table.n_rows))
         root = RootRows.joined([rows], [np.ones(len(rows)) if samples.weights is None else samples.weights[rows]])
-        # A larger table gains from the batches' threads, and needs less memory in them.
-        if whole_rows.suits(table, grower.search, root, copies, _BATCH_BYTES) and not np.isnan(table.values).any():
+        if (
+            whole_rows.suits(table, grower.search, root, copies, _LISTS_OF_ONE_TREE)
+            and not np.isnan(table.values).any()
+        ):
             return whole_rows.grow_whole_rows(table, grower.search, grower.averaged, _sorted_rows(table), root, copies)
     return grower.grow(root_parent(samples, table.n_rows, table.n_classes), None, share_missing)
 
@@ -90,7 +93,7 @@ class Grower:
     def grow_on(self, sample: Samples, roots: RootRows) -> Tests:
         """Plain C4.5 from each root, on one sample."""
         table, copies = self.table, sample.multiplicity(self.table.n_rows)
-        is_suited = self.is_complete and whole_rows.suits(table, self.search, roots, copies, _MOST_LISTED_BYTES)
+        is_suited = self.is_complete and whole_rows.suits(table, self.search, roots, copies, _LISTS_OF_MANY_TREES)
         if self.sorted_rows is not None and is_suited:
             return whole_rows.grow_whole_rows(table, self.search, self.averaged, self.sorted_rows, roots, copies)
         return self.grow(root_parent(sample, table.n_rows, table.n_classes), roots, share_missing=True)
@@ -104,7 +107,7 @@ class Grower:
 class _Searched(NamedTuple):
     batch: NodeBatch
     tests: Tests
-    proposals: np.ndarray
+    gains: Floats  # [node]: what its first voter sees in its test
 
 
 class _BatchGrower:
@@ -117,7 +120,7 @@ class _BatchGrower:
         decided, waiting = [], self._roots(everything, roots)
         while waiting:
             if (searched := self._make_and_search(waiting.pop())) is not None:
-                batch, tests = searched.batch, searched.tests
+                batch, tests, _ = searched
                 decided.append((batch.nodes["number"].copy(), tests))
                 division, children = divide(self.table.values, batch, tests, share_missing)
                 waiting += self._in_portions(_PendingChildren(children, batch, division))
@@ -125,9 +128,9 @@ class _BatchGrower:
 
     def choose_tests(self, everything: NodeBatch, roots: RootRows) -> tuple[Tests, Floats]:
         decided, gains = [], np.zeros(len(roots.ends))
-        for batch, tests, proposals in filter(None, map(self._make_and_search, self._roots(everything, roots))):
+        for batch, tests, first_gains in filter(None, map(self._make_and_search, self._roots(everything, roots))):
             decided.append((batch.nodes["number"].copy(), tests))
-            gains[batch.nodes["number"]] = proposals["gain"][tests.attribute, batch.nodes["first_voter"]]
+            gains[batch.nodes["number"]] = first_gains
         return _gathered(decided, len(gains)), gains
 
     def _roots(self, everything: NodeBatch, roots: RootRows | None) -> list[_PendingChildren]:
@@ -154,7 +157,7 @@ class _BatchGrower:
 
         self._over_attributes(search, work=int(batch.nodes["n_draws"].sum()) * table.n_attributes)
         tests = self._tests(*count_votes(batch.nodes, proposals, self.averaged, table.n_levels))
-        return _Searched(batch, tests, proposals)
+        return _Searched(batch, tests, proposals["gain"][tests.attribute, batch.nodes["first_voter"]])
 
     def _over_attributes(self, task: Callable[[tuple[int, int]], None], work: int) -> None:
         n_threads = max(1, min(self.threads, work // _LEAST_TASK))
