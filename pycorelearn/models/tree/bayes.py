@@ -185,7 +185,7 @@ def _normalise(products: Floats, exponents: Ints) -> None:
     for exponent in exponents:
         largest = max(largest, exponent)
     for label in range(len(products)):
-        products[label] = math.ldexp(products[label], max(exponents[label] - largest, -2000))
+        products[label] = math.ldexp(products[label], int(max(exponents[label] - largest, -2000)))
         total += products[label]
     for label in range(len(products)):
         products[label] /= total

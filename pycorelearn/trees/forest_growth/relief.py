@@ -27,7 +27,7 @@ from pycorelearn.splitting.compiled.search import SplitSearch, Workspace
 from pycorelearn.splitting.relief_divisions import divide_by_relief
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.forest_growth import wheel as roulette
-from pycorelearn.trees.forest_growth.frontier import NO_NODE, Frontier, next_node, settle, span_of
+from pycorelearn.trees.forest_growth.agenda import NO_NODE, Agenda, next_node, settle, span_of
 from pycorelearn.trees.forest_growth.state import GrowthRules, GrowthState, has_room_for_levels
 
 PAUSED = -2
@@ -73,16 +73,16 @@ def relief_rules(setup: ClassificationSetup) -> ReliefRules | None:
 def grow_small_nodes(
     state: GrowthState,
     rules: GrowthRules,
-    frontier: Frontier,
+    agenda: Agenda,
     relief: ReliefRules,
     stream: Stream,
     work: Workspace,
     values: NodeValues,
 ) -> tuple[int, int]:
     """As `next_node`, but it settles the small nodes itself. After a while it returns PAUSED in place of a node."""
-    effort, columns, n_classes = _DIFFERENCES_PER_CALL, rules.search.columns, len(frontier.class_rows)
+    effort, columns, n_classes = _DIFFERENCES_PER_CALL, rules.search.columns, len(agenda.class_rows)
     while effort > 0 and has_room_for_levels(state, work):
-        node, weight = next_node(state, rules.stop, frontier)
+        node, weight = next_node(state, rules.stop, agenda)
         size = min(weight, relief.n_sampled or weight)
         if node == NO_NODE or size > relief.most_rows:
             return node, weight
@@ -102,7 +102,7 @@ def grow_small_nodes(
             threshold = _threshold(
                 entries, labels, terms, winner, relief.n_sampled_cuts, rules.search, stream, work, values
             )
-        settle(state, node, weight, score, winner, threshold, rules, frontier, work)
+        settle(state, node, weight, score, winner, threshold, rules, agenda, work)
         effort -= size * size * (len(columns.ranks) + 100) + 10 * (weight + len(work.levels.sizes))
     return PAUSED, 0
 

@@ -15,20 +15,20 @@ from pycorelearn.splitting.compiled.sampled_cuts import new_node_values
 from pycorelearn.splitting.node import Split
 from pycorelearn.splitting.setup import ClassificationSetup
 from pycorelearn.trees.forest_growth import wheel as roulette
+from pycorelearn.trees.forest_growth.agenda import NO_NODE, AgendaGrower, next_node, settle, span_of
 from pycorelearn.trees.forest_growth.compiled import GrownTree, finished_tree, with_room_for_levels
-from pycorelearn.trees.forest_growth.frontier import NO_NODE, FrontierGrower, next_node, settle, span_of
 from pycorelearn.trees.forest_growth.relief import PAUSED, ReliefRules, grow_small_nodes
 
 
 @dataclass(frozen=True, eq=False)
-class StepwiseGrower(FrontierGrower):
+class StepwiseGrower(AgendaGrower):
     setup: ClassificationSetup
     relief: ReliefRules | None  # for the small nodes, if they are compiled
 
     def grow(
         self, rows: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
-        state, frontier, work = self.start(rows, wheel_bounds, generator, self.n_classes, in_order=True)
+        state, agenda, work = self.start(rows, wheel_bounds, generator, self.n_classes, in_order=True)
         setup, values = (
             replace(self.setup),
             new_node_values(self.relief.most_rows if self.relief else 0, self.n_classes),
@@ -36,16 +36,16 @@ class StepwiseGrower(FrontierGrower):
         while not cancellation.requested:
             state = with_room_for_levels(state, len(work.levels.counts))
             if self.relief:
-                node, weight = grow_small_nodes(state, self.rules, frontier, self.relief, stream, work, values)
+                node, weight = grow_small_nodes(state, self.rules, agenda, self.relief, stream, work, values)
             else:
-                node, weight = _next_node(state, self.rules.stop, frontier)
+                node, weight = _next_node(state, self.rules.stop, agenda)
             if node == PAUSED:
                 continue
             if node == NO_NODE:
                 break
             score, split = self._choose_split(head_of(state.entries[span_of(state, node)]), setup, state.wheel, stream)
             work.levels.goes_left[: len(split.goes_left)] = split.goes_left
-            _settle(state, node, weight, score, split.attribute, split.threshold, self.rules, frontier, work)
+            _settle(state, node, weight, score, split.attribute, split.threshold, self.rules, agenda, work)
             setup = quirks.setup_after_split(setup, split) if self.max_leaves else setup
         return finished_tree(state, self.n_classes)
 

@@ -33,16 +33,16 @@ from pycorelearn.splitting.compiled.two_way import (
 from pycorelearn.splitting.settings import EstimationSettings
 from pycorelearn.trees.forest_growth import state as growth
 from pycorelearn.trees.forest_growth import wheel as roulette
-from pycorelearn.trees.forest_growth.compiled import EFFORT_PER_CALL, GrownTree, finished_tree, with_room_for_levels
-from pycorelearn.trees.forest_growth.frontier import (
+from pycorelearn.trees.forest_growth.agenda import (
     NO_NODE,
-    Frontier,
-    FrontierGrower,
+    Agenda,
+    AgendaGrower,
     next_node,
     settle,
     span_of,
     weigh_classes,
 )
+from pycorelearn.trees.forest_growth.compiled import EFFORT_PER_CALL, GrownTree, finished_tree, with_room_for_levels
 from pycorelearn.trees.forest_growth.state import GrowthRules, GrowthState
 
 # A number scores as its best cut, as that on a sample of its own by cost, or as its greedy discretization.
@@ -88,7 +88,7 @@ class _Scratch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class VariantGrower(FrontierGrower):
+class VariantGrower(AgendaGrower):
     variant: Variant
     scoring: Scoring
     classes: Ints  # those that `target` numbers, since MDLsmp leaves out the ones without rows
@@ -97,12 +97,12 @@ class VariantGrower(FrontierGrower):
         self, rows: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
         in_order = self.variant.n_sampled > 0 or self.variant.numbers == BY_COST
-        state, frontier, work = self.start(rows, wheel_bounds, generator, len(self.classes), in_order=in_order)
+        state, agenda, work = self.start(rows, wheel_bounds, generator, len(self.classes), in_order=in_order)
         scratch, scoring, is_done = self._new_scratch(len(state.entries)), self.scoring.for_one_thread(), False
         while not (is_done or cancellation.requested):
             state = with_room_for_levels(state, len(work.levels.counts))
             is_done = _grow_nodes(
-                state, self.rules, frontier, self.variant, *scoring, stream, work, scratch, EFFORT_PER_CALL
+                state, self.rules, agenda, self.variant, *scoring, stream, work, scratch, EFFORT_PER_CALL
             )
         tree, counts = finished_tree(state, len(self.classes))
         leaf_counts = np.zeros((len(counts), self.n_classes), dtype=counts.dtype)
@@ -125,7 +125,7 @@ class VariantGrower(FrontierGrower):
 def _grow_nodes(
     state: GrowthState,
     rules: GrowthRules,
-    frontier: Frontier,
+    agenda: Agenda,
     variant: Variant,
     estimator: Estimator,
     context: ScoreContext,
@@ -137,18 +137,18 @@ def _grow_nodes(
     """Returns whether the tree is finished. It stops early as the general kernel does."""
     scratch.bins.progress[greedy.EFFORT] = 0
     while effort > scratch.bins.progress[greedy.EFFORT] and growth.has_room_for_levels(state, work):
-        node, weight = next_node(state, rules.stop, frontier)
+        node, weight = next_node(state, rules.stop, agenda)
         if node == NO_NODE:
             return True
         size = fill_evaluation_sample(
             stream, state.entries[span_of(state, node)], variant.n_sampled, scratch.grouped, scratch.sample
         )
-        group_by_class(scratch.sample[:size], frontier.class_rows, scratch.grouped)
+        group_by_class(scratch.sample[:size], agenda.class_rows, scratch.grouped)
         score = _compare_attributes(size, state.wheel, rules, variant, estimator, context, stream, work, scratch)
         winner, threshold = work.best_split.place[ATTRIBUTE], math.nan
         if winner >= 0:
             threshold = _split_winner(size, rules.search, variant, estimator, context, stream, work, scratch)
-        settle(state, node, weight, score, winner, threshold, rules, frontier, work)
+        settle(state, node, weight, score, winner, threshold, rules, agenda, work)
         effort -= growth.effort_of(state, node, rules, work)
     return False
 

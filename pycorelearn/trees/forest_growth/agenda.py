@@ -25,7 +25,7 @@ from pycorelearn.trees.stopping import StopRules, must_stop
 NO_NODE = -1
 
 
-class Frontier(NamedTuple):
+class Agenda(NamedTuple):
     max_leaves: int  # 0 for no limit
     lower_stop: StopRules  # below the root
     scores: Floats  # [node]: of its split, or NO_SPLIT
@@ -34,7 +34,7 @@ class Frontier(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class FrontierGrower:
+class AgendaGrower:
     """Grows any number of trees on one table, from any thread or process."""
 
     rules: GrowthRules
@@ -45,7 +45,7 @@ class FrontierGrower:
 
     def start(
         self, rows: Ints, wheel_bounds: Floats, generator: Ints, n_classes: int, *, in_order: bool
-    ) -> tuple[GrowthState, Frontier, Workspace]:
+    ) -> tuple[GrowthState, Agenda, Workspace]:
         """`in_order`, an entry is one draw, and keeps its place: samples and ties among neighbours depend on that."""
         if in_order:
             entries = pack(rows.astype(np.int64), self.target[rows].astype(np.int64), 1)
@@ -55,8 +55,8 @@ class FrontierGrower:
         state = initial_state(entries, new_wheel(wheel_bounds, generator))
         state.sizes[N_PENDING] = not self.max_leaves  # a heap takes a node only once it has a score
         by_node = np.empty(len(state.spans)), np.empty(len(state.spans), dtype=np.int64)
-        frontier = Frontier(self.max_leaves, self.lower_stop, *by_node, np.empty(n_classes, dtype=np.int64))
-        return state, frontier, new_workspace(self.rules.search, len(entries), n_classes)
+        agenda = Agenda(self.max_leaves, self.lower_stop, *by_node, np.empty(n_classes, dtype=np.int64))
+        return state, agenda, new_workspace(self.rules.search, len(entries), n_classes)
 
 
 @inlined
@@ -65,14 +65,14 @@ def span_of(state: GrowthState, node: int) -> slice:
 
 
 @routine
-def next_node(state: GrowthState, root_stop: StopRules, frontier: Frontier) -> tuple[int, int]:
+def next_node(state: GrowthState, root_stop: StopRules, agenda: Agenda) -> tuple[int, int]:
     """The next node that may be split, or NO_NODE, and its weight."""
     while True:
-        node = _next_by_score(state, frontier) if frontier.max_leaves else _next_by_depth(state)
+        node = _next_by_score(state, agenda) if agenda.max_leaves else _next_by_depth(state)
         if node == NO_NODE:
             return NO_NODE, 0
-        weight, majority = weigh_classes(state.entries[span_of(state, node)], frontier.class_rows)
-        if not must_stop(frontier.lower_stop if node else root_stop, float(weight), float(majority)):
+        weight, majority = weigh_classes(state.entries[span_of(state, node)], agenda.class_rows)
+        if not must_stop(agenda.lower_stop if node else root_stop, float(weight), float(majority)):
             return node, weight
         growth.make_leaf(state, node)
 
@@ -86,7 +86,7 @@ def settle(
     attribute: int,
     threshold: float,
     rules: GrowthRules,
-    frontier: Frontier,
+    agenda: Agenda,
     work: Workspace,
 ) -> None:
     """Split the node, unless its score is NO_SPLIT. The levels that go left are in `work.levels.goes_left`.
@@ -102,10 +102,10 @@ def settle(
     else:
         last_left_rank = last_rank_up_to(columns, attribute, threshold)
     n_left = carry_out_split(entries, weight, state, node, attribute, threshold, last_left_rank, rules, work)
-    if frontier.max_leaves:
-        frontier.scores[node], frontier.n_left[node] = score, n_left
+    if agenda.max_leaves:
+        agenda.scores[node], agenda.n_left[node] = score, n_left
         growth.push(state, node)
-        sift_in_last(state.pending[: state.sizes[N_PENDING]], frontier.scores)
+        sift_in_last(state.pending[: state.sizes[N_PENDING]], agenda.scores)
     elif n_left:
         left = growth.add_children(state, node, n_left)
         growth.push(state, left + 1)
@@ -133,16 +133,16 @@ def _next_by_depth(state: GrowthState) -> int:
 
 
 @inlined
-def _next_by_score(state: GrowthState, frontier: Frontier) -> int:
+def _next_by_score(state: GrowthState, agenda: Agenda) -> int:
     """The next new node, for which the best leaf is split if need be. CORElearn stops one leaf short of the limit."""
     sizes = state.sizes
     while sizes[N_EXAMINED] == sizes[N_NODES]:
         if not sizes[N_PENDING]:
             return NO_NODE
-        sift_out_best(state.pending[: sizes[N_PENDING]], frontier.scores)
+        sift_out_best(state.pending[: sizes[N_PENDING]], agenda.scores)
         best = _next_by_depth(state)
-        if frontier.n_left[best] and (sizes[N_NODES] + 1) // 2 < frontier.max_leaves - 1:
-            growth.add_children(state, best, frontier.n_left[best])
+        if agenda.n_left[best] and (sizes[N_NODES] + 1) // 2 < agenda.max_leaves - 1:
+            growth.add_children(state, best, agenda.n_left[best])
         else:
             growth.make_leaf(state, best)
     sizes[N_EXAMINED] += 1
