@@ -19,7 +19,8 @@ from benchmarks.workloads import generated, r_session, workload
 
 TREES = {"d34": 20, "letter": 20, "d35": 10}
 TARGETS = {"InfGain": 40, "UniformInf": 40, "MDL": 30}
-OTHER_ESTIMATORS = ("Gini", "GainRatio", "DistHellinger", "DKM", "UniformGini", "Accuracy")
+# These grow trees so deep that CORElearn takes up to seconds for each.
+DEEP_ESTIMATORS = ("GainRatio", "Equal", "Impurity")
 ATTRIBUTES_PER_NODE = 4
 CHECKED_ROWS = 1000
 # Peers that take a second or so get the same three tries as we do. CORElearn runs long enough to need only one.
@@ -45,8 +46,12 @@ def against_corelearn() -> Iterator[Comparison]:
 
 
 def other_estimators() -> Iterator[Comparison]:
-    for estimator in OTHER_ESTIMATORS:
-        yield _beside_corelearn(workload("d34"), "d34", estimator, 2, 15)
+    """Every estimator that scores a table of counts, but for MDLsmp, which draws a sample for each attribute."""
+    counting = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators]
+    for name in ("4,000", "d34", "letter"):
+        for estimator in (each for each in counting if each not in (*TARGETS, "MDLsmp")):
+            trees = 2 if estimator.startswith(DEEP_ESTIMATORS) and (name, estimator) != ("4,000", "GainRatio") else 20
+            yield _beside_corelearn(workload(name), name, estimator, trees, 15)
 
 
 def _beside_corelearn(data: pd.DataFrame, name: str, estimator: str, trees: int, target: float) -> Comparison:

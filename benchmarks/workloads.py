@@ -9,7 +9,12 @@ import pandas as pd
 from pycorelearn.parity.r_session import RSession, shared_session
 
 # Minority rows, majority rows and columns.
-GENERATED = {"d34": (1_000, 10_000, 20), "d35": (1_000, 100_000, 20), "wide": (1_000, 3_000, 50)}
+GENERATED = {
+    "4,000": (400, 3_600, 20),
+    "d34": (1_000, 10_000, 20),
+    "d35": (1_000, 100_000, 20),
+    "wide": (1_000, 3_000, 50),
+}
 
 
 def generated(n_minority: int, n_majority: int, n_columns: int, seed: int = 1) -> pd.DataFrame:

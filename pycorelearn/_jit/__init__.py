@@ -5,6 +5,7 @@ Division follows IEEE 754, as in C, so 0 / 0 is NaN.
 
 - `kernel`: called from Python. It releases the GIL and is cached on disk. It may allocate, but compiles sooner and is
   cheaper to call if it does not.
+- `rolled_kernel`: one with hundreds of short loops. They are not unrolled, which would double the time to compile it.
 - `routine`: called from compiled code. It cannot allocate or return an array; in return it does no reference counting.
 - `inlined`: a routine that is always merged into its caller, with all that it calls; for the innermost loops.
 - `allocating`: a routine that may allocate and return arrays. Only kernels and other such routines call it.
@@ -50,6 +51,11 @@ def kernel(function: Function) -> Function:
         return function
     KERNELS[name := f"{function.__module__}.{function.__name__}"] = _compiler.kernel(function, nogil=True, **_FLAGS)
     return KERNELS[name]
+
+
+def rolled_kernel(function: Function) -> Function:
+    function.is_rolled = True  # type: ignore[attr-defined]
+    return kernel(function)
 
 
 def routine(function: Function) -> Function:

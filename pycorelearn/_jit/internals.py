@@ -85,4 +85,4 @@ class _Cache(caching.NullCache):
         versions = _REVISION, sys.implementation.cache_tag, numba.__version__, np.__version__
         platform = versions, processor, numba.config.BOUNDSCHECK
         key = cache_key(self._function, getattr(signature, "args", signature), platform)
-        return f"{self._function.__name__}.{key}"
+        return f"{self._function.__name__}.{key}" + ".rolled" * hasattr(self._function, "is_rolled")

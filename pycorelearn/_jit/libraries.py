@@ -6,6 +6,7 @@ Numba would optimise and assemble every routine on its own, and again inside eac
 import copy
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core import codegen
 
 # A function that may be merged with its copies, and dropped once it is inlined everywhere.
@@ -36,6 +37,8 @@ class _Library(codegen.JITCodeLibrary):
 
 
 class KernelLibrary(_Library):
+    unrolls = True
+
     def finalize(self) -> None:
         self._linking_libraries = self._link_routines(self._final_module)
         super().finalize()
@@ -43,6 +46,11 @@ class KernelLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """One round of optimisation. Numba's first one serves reference counts, which routines do not keep."""
         passes, builder = self._codegen._module_pass_manager()
+        if not self.unrolls:
+            options = llvm.create_pipeline_tuning_options(speed_level=3)
+            options.loop_vectorization, options.loop_unrolling, options.loop_interleaving = True, False, False
+            builder = llvm.create_pass_builder(self._codegen._tm, options)
+            passes = builder.getModulePassManager()
         passes.run(self._final_module, builder)
 
 

@@ -37,6 +37,7 @@ class KernelCompiler(_Compiler):
         self.state.library.enable_object_caching()
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library.unrolls = not hasattr(function, "is_rolled")
         # The compiler makes many objects that stay, and the collector would look at them again and again.
         was_collecting = gc.isenabled()
         gc.disable()

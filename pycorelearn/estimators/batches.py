@@ -19,17 +19,18 @@ def with_batches(estimator: Estimator) -> Estimator:
     """Kernels are given one function, so it serves both kinds of call. The context tells them apart."""
     inlined(estimator)
 
-    def score(counts: Floats, context: ScoreContext) -> float:
-        if not context.batch_size:
-            return estimator(counts, context)
+    @inlined
+    def score_each(batch: Floats, context: ScoreContext) -> float:
         costs, has_rows, multiclass, factorials, _, _, n_tables = context
         own = four_pairs()
+        own_context = ScoreContext(costs, has_rows, multiclass, factorials, own[2], own[3], 0)
         for i in range(n_tables):
-            own[0, 0], own[0, 1], own[1, 0], own[1, 1] = counts[0, i], counts[1, i], counts[2, i], counts[3, i]
-            counts[SCORES, i] = estimator(
-                own[:2], ScoreContext(costs, has_rows, multiclass, factorials, own[2], own[3], 0)
-            )
+            own[0, 0], own[0, 1], own[1, 0], own[1, 1] = batch[0, i], batch[1, i], batch[2, i], batch[3, i]
+            batch[SCORES, i] = estimator(own[:2], own_context)
         return 0.0
+
+    def score(counts: Floats, context: ScoreContext) -> float:
+        return score_each(counts, context) if context.batch_size else estimator(counts, context)
 
     score.__name__ = score.__qualname__ = f"{estimator.__name__}_with_batches"  # under which it is cached
     return score

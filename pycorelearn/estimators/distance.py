@@ -23,22 +23,24 @@ def _second_count(row: Floats, first: int, second: int) -> float:
 def _over_pairs(distance: PairDistance, counts: Floats, totals: Floats, context: ScoreContext, unused: bool) -> float:
     """The mean or the largest distance over pairs of classes. Classes without training rows count if `unused`."""
     averaged, has_rows, tally = context.multiclass % 2 == 1, context.class_has_rows, (0.0, NO_SPLIT, 0)
-    for first in range(len(totals)):
-        if (unused or has_rows[first]) and not (averaged and math.isnan(tally[0])):
-            if context.multiclass >= 3:
-                tally = _with_distance(tally, distance(counts, totals, first, _REST))
-            else:
-                for second in range(first + 1, len(totals)):
-                    if unused or has_rows[second]:
-                        tally = _with_distance(tally, distance(counts, totals, first, second))
+    if context.multiclass >= 3:
+        for first in range(len(totals)):
+            tally = _with_distance(tally, distance(counts, totals, first, _REST), unused or has_rows[first])
+    else:
+        for first in range(len(totals) - 1):
+            for second in range(first + 1, len(totals)):
+                counted = unused | (has_rows[first] & has_rows[second])
+                tally = _with_distance(tally, distance(counts, totals, first, second), counted)
+            if averaged and math.isnan(tally[0]):
+                break
     summed, top, n_pairs = tally
     return summed / n_pairs if averaged and n_pairs else top
 
 
 @inlined
-def _with_distance(tally: tuple[float, float, int], value: float) -> tuple[float, float, int]:
+def _with_distance(tally: tuple[float, float, int], value: float, counted: bool) -> tuple[float, float, int]:
     summed, top, n_pairs = tally
-    return summed + value, value if value > top else top, n_pairs + 1
+    return (summed + value, value if value > top else top, n_pairs + 1) if counted else tally
 
 
 @inlined

@@ -9,18 +9,17 @@ WORDS = 10
 
 _MODULUS_1 = 4294949027
 _MODULUS_2 = 4294934327
+_POSITIVE = 2**55 - 1
 _TO_UNIT = 2.3283163396834613e-10
 
 
 @inlined
 def _step(words: Ints) -> None:
-    # Subtracting from the modulus keeps each sum positive, so the remainder needs no sign correction.
-    first = (1154721 * words[3] + 1739991 * words[1] + 1108499 * (_MODULUS_1 - words[0])) % _MODULUS_1
-    second = (1776413 * words[9] + 865203 * words[7] + 1641052 * (_MODULUS_2 - words[5])) % _MODULUS_2
-    for i in range(WORDS - 1):
-        words[i] = words[i + 1]
-    words[4] = first
-    words[9] = second
+    # Subtracting from the modulus keeps each sum positive, and the mask tells the compiler so.
+    first = ((1154721 * words[3] + 1739991 * words[1] + 1108499 * (_MODULUS_1 - words[0])) & _POSITIVE) % _MODULUS_1
+    second = ((1776413 * words[9] + 865203 * words[7] + 1641052 * (_MODULUS_2 - words[5])) & _POSITIVE) % _MODULUS_2
+    words[0], words[1], words[2], words[3], words[4] = words[1], words[2], words[3], words[4], first
+    words[5], words[6], words[7], words[8], words[9] = words[6], words[7], words[8], words[9], second
 
 
 @routine

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, routine
+from pycorelearn._jit import Bools, Floats, Ints, kernel, read_only, rolled_kernel, routine
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
@@ -154,7 +154,7 @@ def _score_rows(
     _pack_by_class(rows, node)
     entries, best, place, winner = node.entries[: len(rows)], work.best_split, 0, -1
     n_classes = count_classes(entries, work.totals)
-    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes], work.totals.slots)
+    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
     clear(best)
     for i, attribute in enumerate(attributes):
         if node.two_way.n_divisions and search.columns.n_levels[attribute]:
@@ -171,7 +171,7 @@ def _score_rows(
     return winner
 
 
-_score_attributes = kernel(_score_rows)
+_score_attributes = rolled_kernel(_score_rows)
 
 
 @routine

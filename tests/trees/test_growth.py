@@ -18,7 +18,7 @@ from tests.trees import naive
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
-COUNTING = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators.names()]
+COUNTING = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators]
 
 
 def awkward_table(seed, n_rows, n_classes):
@@ -80,6 +80,21 @@ def test_peeling_gives_the_trees_of_the_general_kernel(monkeypatch, seed, n_clas
     assert sum(n_nodes_peeled) > 100
     monkeypatch.setattr(grower, "peel_next_node", lambda *arguments: None)
     assert_same_forest(peeled, cl.CoreModel("y", data, **options).fitted)
+
+
+@pytest.mark.parametrize("estimator", ["InfGain", "UniformInf", "MDL", "Gini", "EqualInf"])
+@pytest.mark.parametrize(("n_classes", "step"), [(2, 1e-6), (2, 0.02), (2, 0.5), (5, 0.5)])
+def test_columns_that_are_counted_together_give_the_obvious_tree(estimator, n_classes, step):
+    rng = np.random.default_rng(0)
+    target = (rng.random(220) ** 2 * n_classes).astype(int)
+    data = pd.DataFrame(np.round((rng.normal(size=(220, 5)) + target[:, None]) / step)).add_prefix("x")
+    data = data.mask((rng.random(data.shape) < 0.1) & (np.arange(5) == 1)).assign(y=target)
+    options = {"selectionEstimator": estimator, "minNodeWeightEst": 6, "rfNoSelAttr": -2, "rfNoTrees": 1}
+    forest = cl.CoreModel("y", data, seed=1, **options).fitted
+    function, context = Scoring.prepare(estimator, forest.table, uniform_costs(n_classes), 1).for_one_thread()
+    rows = np.repeat(np.arange(len(data)), forest.bags.draws(0))
+    expected = naive.grow(forest.table, rows, lambda counts: function(counts, context), 6, min_weight=2)
+    assert naive.nested(forest, 0) == expected
 
 
 @pytest.mark.parametrize("estimator", COUNTING)

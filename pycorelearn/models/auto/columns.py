@@ -69,8 +69,8 @@ class GaplessColumns:
             folds = rng.integers(N_FOLDS, size=units.max() + 1, dtype=np.int8)[units]
             ranks[self.nominal], level_ranks = self.levels.order(rows, draws, target == leading[:, None], folds)
         no_levels, no_sums = np.zeros(len(ranks), dtype=np.int64), np.zeros((len(ranks), 0, 2))
-        codes = codes_of(ranks, self.top_rank)
-        parts: tuple[Ints, ...] = self.values, no_levels, ranks, codes, self.top_rank, self.identity, no_sums
+        codes, never = codes_of(ranks, self.top_rank), np.zeros(len(ranks), dtype=np.bool_)
+        parts: tuple[Ints, ...] = self.values, no_levels, ranks, codes, self.top_rank, self.identity, no_sums, never
         return TreeColumns(RankedColumns(*map(read_only, parts)), missing_low, level_ranks)
 
     def in_own_terms(self, tree: FlatTrees, seen: TreeColumns, node_rows: Floats) -> FlatTrees:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel, read_only, routine
+from pycorelearn._jit import Floats, Ints, kernel, read_only, rolled_kernel, routine
 from pycorelearn.data.table import Table
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.sampled_mdl import SAMPLED_MDL
@@ -140,7 +140,7 @@ def _weigh_classes(tree: TreeArrays, node: int, target: Ints, stop: StopRules) -
 _record = kernel(_weigh_classes)
 
 
-@kernel
+@rolled_kernel
 def _take_nodes(
     tree: TreeArrays,
     allowance: Allowance,

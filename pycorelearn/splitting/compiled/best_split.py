@@ -59,8 +59,18 @@ def offer_quick(
 ) -> None:
     """Offer the cut whose counts are in `best_split.offered`."""
     if score <= best_split.scores[QUICK] + TOLERANCE:
-        offer_exact(best_split, estimator, context, estimator(best_split.offered, context), attribute, cut)
+        if not (math.isnan(best_split.scores[EXACT]) and _are_equal(best_split.offered, best_split.counts)):
+            offer_exact(best_split, estimator, context, estimator(best_split.offered, context), attribute, cut)
         return
     _record(best_split, score, math.nan, attribute, cut)
-    for c in range(best_split.counts.shape[1]):
-        best_split.counts[0, c], best_split.counts[1, c] = best_split.offered[0, c], best_split.offered[1, c]
+    for cell in range(best_split.counts.size):
+        best_split.counts.flat[cell] = best_split.offered.flat[cell]
+
+
+@inlined
+def _are_equal(one: Floats, other: Floats) -> bool:
+    """In a small node, several attributes often part the same rows."""
+    n_different = 0
+    for cell in range(one.size):
+        n_different += one.flat[cell] != other.flat[cell]
+    return n_different == 0

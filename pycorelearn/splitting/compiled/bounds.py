@@ -8,21 +8,30 @@ a corner, so a cut that can win never touches a bucket that is passed over, and 
 
 import math
 
+import numpy as np
+
 from pycorelearn._jit import Ints, inlined
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.splitting.compiled.cut_scores import Judge, highest, score_by_estimator, score_cuts
+from pycorelearn.splitting.compiled.cut_scores import (
+    CROSSED,
+    IN_NO_ORDER,
+    Judge,
+    highest,
+    score_by_estimator,
+    score_by_tables,
+)
 from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, list_bucket_edges, valid_cuts
 from pycorelearn.splitting.compiled.entries import at, head_of
 from pycorelearn.splitting.compiled.ranks import CODE_BITS, MISSING_RANK, bucket_of, code_shift
 from pycorelearn.splitting.compiled.sorting import bit_length
 
-MIN_ENTRIES = 32
+MIN_ENTRIES = 16
 
 
 @inlined
 def bucket_shift(n_entries: int) -> int:
-    """More buckets cost more to bound, and leave fewer rows to sort; about twice the root of the rows is cheapest."""
-    return max(0, CODE_BITS - 1 - bit_length(n_entries) // 2)
+    """More buckets cost more to bound, and leave fewer rows to sort. Three times the root of the rows is cheapest."""
+    return max(0, CODE_BITS - (bit_length(n_entries) + 3) // 2)
 
 
 @inlined
@@ -36,27 +45,32 @@ def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) 
 
     The place of the missing values gets that too. It is NO_SPLIT if no such cut is valid.
     """
-    list_bucket_edges(n_buckets, plane, judge.classes, 2, False, work)
-    start, stop = valid_cuts(work.sizes, n_buckets, judge.min_side)
-    left, sizes, scores, end = work.left, work.sizes, work.scores, 3 * n_buckets - 2
-    for edge in range(n_buckets - 1):  # after the edges come the other two corners of each bucket
-        corner, first, second = n_buckets + 2 * edge, left[2 * edge], left[2 * edge + 1]
+    table, bounds, end = work.table, work.bounds[plane], 3 * n_buckets - 2
+    list_bucket_edges(work.buckets, n_buckets, plane, judge.classes, False, table)
+    _list_corners(n_buckets, table.left, table.sizes)
+    scores, corners = table.scores, table.scores[n_buckets:]
+    for crossed in range(1 + judge.quick.sides_apart):
+        if len(judge.quick.class_terms):
+            score_by_tables(0, end, 2, judge.quick, len(judge.context.totals), table)
+        else:
+            score_by_estimator(crossed * n_buckets, end, CROSSED if crossed else IN_NO_ORDER, judge, table, work.batch)
+        for edge in range(n_buckets - 1):
+            so_far = bounds[edge + 1] if crossed else _higher(scores[edge], scores[edge + 1])
+            bounds[edge + 1] = _higher(so_far, _higher(corners[2 * edge], corners[2 * edge + 1]))
+    start, stop = valid_cuts(table.sizes, n_buckets, judge.min_side)
+    bounds[MISSING_RANK] = highest(scores, start, stop)
+    return bounds[MISSING_RANK]
+
+
+@inlined
+def _list_corners(n_edges: int, left: Ints, sizes: Ints) -> None:
+    """After the edges come the other two corners of each bucket."""
+    for edge in range(n_edges - 1):
+        corner, first, second = n_edges + 2 * edge, left[2 * edge], left[2 * edge + 1]
         more_first, more_second = left[2 * edge + 2], left[2 * edge + 3]
         left[at(2 * corner)], left[at(2 * corner + 1)], sizes[at(corner)] = more_first, second, more_first + second
         corner += 1
         left[at(2 * corner)], left[at(2 * corner + 1)], sizes[at(corner)] = first, more_second, first + more_second
-    score_cuts(0, end, 2, False, judge, work)
-    bounds = work.bounds[plane]
-    bounds[MISSING_RANK] = highest(scores, start, stop)
-    for edge in range(n_buckets - 1):
-        bounds[edge + 1] = _higher(scores[edge], scores[edge + 1])
-    for crossed in range(1 + judge.quick.sides_apart):
-        if crossed:
-            score_by_estimator(n_buckets, end, False, 1, judge, work)
-        for edge in range(n_buckets - 1):
-            corner = n_buckets + 2 * edge
-            bounds[edge + 1] = _higher(bounds[edge + 1], _higher(scores[at(corner)], scores[at(corner + 1)]))
-    return bounds[MISSING_RANK]
 
 
 @inlined
@@ -96,5 +110,5 @@ def promising_entries(
     is_kept[MISSING_RANK] = False
     for i in range(len(entries) if kept_rows else 0):
         work.spare[at(n_kept)] = entry = entries[i]
-        n_kept += is_kept[at(bucket_of(codes[head_of(entry)], shift))]
+        n_kept += is_kept[at(bucket_of(np.int64(codes[head_of(entry)]), shift))]
     return n_kept

@@ -2,7 +2,6 @@
 
 The first cut has no row on its left, and the last has all whose value is known. After an empty bucket, or between
 equal ranks, a cut repeats the one before it, which costs less than a branch that cannot be predicted.
-Where a function is given the number of slots as a constant 2, the compiler drops its loops over them.
 """
 
 import math
@@ -19,7 +18,17 @@ from pycorelearn.splitting.compiled.sorting import MAX_DIGIT_BITS
 AT_ONCE = 4  # columns that are counted in one pass over the rows, each in a plane of its own
 MAX_BUCKETS = 512
 _PLANE = MAX_BUCKETS + 20  # at a power of two, the planes would compete for a few lines of the cache
-_BATCH_SIZE = 520
+_LANES = 8  # floats in the widest vectors
+_BATCH_SIZE = 65 * _LANES
+
+
+class CutTable(NamedTuple):
+    left: Ints  # flat, [cut, slot]
+    sizes: Ints  # [cut]: all rows on its left
+    below: Ints  # [cut]: the last rank on its left
+    scores: Floats  # [cut]
+    known: Ints  # [slot]
+    row_weights: Floats  # [slot]
 
 
 class CutWorkspace(NamedTuple):
@@ -27,36 +36,34 @@ class CutWorkspace(NamedTuple):
 
     keys: Ints
     spare: Ints
-    cells: Ints  # for sorting, and for what else lasts no longer
+    cells: Ints  # for one step at a time, such as sorting
     buckets: Ints  # flat, [class, plane, bucket]; all 0 between searches
     bounds: Floats  # [plane, bucket]
     passed: Ints  # flat, [bucket, slot]
-    left: Ints  # flat, [cut, slot]
-    sizes: Ints  # [cut]: all rows on its left
-    below: Ints  # [cut]: the last rank on its left
-    scores: Floats  # [cut]
-    known: Ints  # [slot]
-    row_weights: Floats  # [slot]
+    table: CutTable
     batch: Floats
 
 
 def new_cut_workspace(n_entries: int, n_classes: int) -> CutWorkspace:
-    n_cuts = n_entries + 3 * MAX_BUCKETS
+    n_cuts = n_entries + 3 * MAX_BUCKETS  # with room for the corners of buckets, and for `whole_vectors`
+    (keys, spare), (sizes, below) = np.empty((2, n_cuts), dtype=np.int64), np.empty((2, n_cuts), dtype=np.int32)
+    left = np.empty(max(2 * n_cuts, n_classes * (MAX_BUCKETS + _LANES)), dtype=np.int32)
     return CutWorkspace(
-        keys=np.empty(n_cuts, dtype=np.int64),
-        spare=np.empty(n_cuts, dtype=np.int64),
+        keys,
+        spare,
         cells=np.empty(2**MAX_DIGIT_BITS, dtype=np.int32),
         buckets=np.zeros(n_classes * AT_ONCE * _PLANE, dtype=np.int32),
         bounds=np.empty((AT_ONCE, MAX_BUCKETS)),
         passed=np.empty(2 * MAX_BUCKETS, dtype=np.int32),
-        left=np.empty(max(2 * n_cuts, n_classes * MAX_BUCKETS), dtype=np.int32),
-        sizes=np.empty(n_cuts, dtype=np.int32),
-        below=np.empty(n_cuts, dtype=np.int32),
-        scores=np.empty(n_cuts),
-        known=np.empty(n_classes, dtype=np.int64),
-        row_weights=np.empty(n_classes),
-        batch=np.empty((SCORES + 1, _BATCH_SIZE)),
+        table=CutTable(left, sizes, below, np.empty(n_cuts), np.empty(n_classes, dtype=np.int64), np.empty(n_classes)),
+        batch=np.zeros((SCORES + 1, _BATCH_SIZE)),
     )
+
+
+@inlined
+def whole_vectors(count: int) -> int:
+    """A loop this long has no remainder to work off one by one, which would take longer than a few idle steps."""
+    return (count + _LANES - 1) & -_LANES
 
 
 @inlined
@@ -65,25 +72,34 @@ def first_bucket(label: int, plane: int) -> int:
 
 
 @inlined
-def count_buckets(
-    entries: Ints, ranks: Ints, attributes: tuple[int, ...], shift: int, plane: int, buckets: Ints
-) -> None:
-    """Count the rows of some columns of `ranks`, into the planes from `plane` on."""
+def count_one_column(entries: Ints, ranks: Ints, shift: int, plane: int, buckets: Ints) -> None:
     for i in range(len(entries)):
-        entry = entries[i]
-        for each in range(len(attributes)):
-            bucket = bucket_of(ranks[at(attributes[each]), head_of(entry)], shift)
-            buckets[at(first_bucket(class_of(entry), plane + each) + bucket)] += count_of(entry)
+        _count(entries[i], ranks[head_of(entries[i])], shift, plane, buckets)
 
 
 @inlined
-def list_bucket_edges(
-    n_buckets: int, plane: int, classes: Ints, n_slots: int, empties: bool, work: CutWorkspace
-) -> None:
+def count_four_columns(entries: Ints, codes: Ints, attributes: Ints, shift: int, buckets: Ints) -> None:
+    """While one count waits for the last addition to its bucket, the processor gets on with the other three."""
+    first, second, third, fourth = attributes[0], attributes[1], attributes[2], attributes[3]
+    for i in range(len(entries)):
+        entry, row = entries[i], head_of(entries[i])
+        _count(entry, codes[at(first), row], shift, 0, buckets)
+        _count(entry, codes[at(second), row], shift, 1, buckets)
+        _count(entry, codes[at(third), row], shift, 2, buckets)
+        _count(entry, codes[at(fourth), row], shift, 3, buckets)
+
+
+@inlined
+def _count(entry: int, rank: int, shift: int, plane: int, buckets: Ints) -> None:
+    buckets[at(first_bucket(class_of(entry), plane) + bucket_of(np.int64(rank), shift))] += count_of(entry)
+
+
+@inlined
+def list_bucket_edges(buckets: Ints, n_buckets: int, plane: int, classes: Ints, empties: bool, table: CutTable) -> None:
     """List the cut after each bucket. If `empties`, the buckets are left empty."""
-    buckets, left, sizes = work.buckets, work.left, work.sizes
+    left, sizes, n_slots = table.left, table.sizes, len(classes)
     for bucket in range(n_buckets):
-        sizes[bucket], work.below[bucket] = 0, bucket
+        sizes[bucket], table.below[bucket] = 0, bucket
     for slot in range(n_slots):
         first = first_bucket(classes[slot], plane)
         rows = -buckets[at(first + MISSING_RANK)]
@@ -93,16 +109,16 @@ def list_bucket_edges(
                 buckets[at(first + bucket)] = 0
             left[at(bucket * n_slots + slot)] = rows
             sizes[bucket] += rows
-        work.known[slot] = rows
+        table.known[slot] = rows
 
 
 @inlined
-def list_cuts_of_keys(keys: Ints, second_class: int, shift: int, passed: Ints, work: CutWorkspace) -> None:
+def list_cuts_of_keys(keys: Ints, second_class: int, shift: int, passed: Ints, table: CutTable) -> None:
     """List the cut before each of the sorted keys of a two-class node, and after the last.
 
     `passed` has the rows without keys that lie before each bucket at that shift, and in its last place all of them.
     """
-    left, sizes, below = work.left, work.sizes, work.below
+    left, sizes, below = table.left, table.sizes, table.below
     rows = second = earlier_rows = earlier_second = 0
     latest = MISSING_RANK
     for i in range(len(keys)):
@@ -115,7 +131,7 @@ def list_cuts_of_keys(keys: Ints, second_class: int, shift: int, passed: Ints, w
         count = count_of(key) * (latest != MISSING_RANK)
         rows, second = rows + count, second + count * (class_of(key) == second_class)
     sizes[len(keys)], below[len(keys)] = rows + passed[-2], latest
-    work.known[0], work.known[1] = rows + passed[-2] - second - passed[-1], second + passed[-1]
+    table.known[0], table.known[1] = rows + passed[-2] - second - passed[-1], second + passed[-1]
 
 
 @inlined
@@ -127,7 +143,7 @@ def valid_sizes(rows: int, min_side: float) -> tuple[int, int]:
 @inlined
 def valid_cuts(sizes: Ints, n_cuts: int, min_side: float) -> tuple[int, int]:
     """Their range."""
-    fewest, too_many = valid_sizes(sizes[at(n_cuts - 1)], min_side)
+    fewest, too_many = valid_sizes(np.int64(sizes[at(n_cuts - 1)]), min_side)
     start = stop = 0
     for cut in range(n_cuts - 1):
         start, stop = start + (sizes[cut] < fewest), stop + (sizes[cut] < too_many)
@@ -140,9 +156,9 @@ def is_repeat(cut: int, sizes: Ints) -> bool:
 
 
 @inlined
-def neighbours(cut: int, work: CutWorkspace) -> tuple[int, int]:
+def neighbours(cut: int, table: CutTable) -> tuple[int, int]:
     """The ranks on either side of a valid cut that repeats none."""
     later = cut + 1
-    while work.sizes[at(later)] == work.sizes[at(cut)]:
+    while table.sizes[at(later)] == table.sizes[at(cut)]:
         later += 1
-    return work.below[at(cut)], work.below[at(later)]
+    return np.int64(table.below[at(cut)]), np.int64(table.below[at(later)])

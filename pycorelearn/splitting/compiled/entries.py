@@ -52,21 +52,21 @@ class ClassTotals(NamedTuple):
 
     classes: Ints  # [slot]
     weights: Ints  # [slot]
-    slots: Ints  # [class of the table]
 
 
 @routine
 def count_classes(entries: Ints, totals: ClassTotals) -> int:
     """Fill in the totals, and return the number of classes in the node."""
-    slot, latest, rows = -1, -1, 0
+    classes, weights = totals
+    last, latest, rows = -1, -1, 0
     for i in range(len(entries)):  # without a branch, since the end of a class cannot be predicted
-        slot, latest = slot + (class_of(entries[i]) != latest), class_of(entries[i])
+        last, latest = last + (class_of(entries[i]) != latest), class_of(entries[i])
         rows += count_of(entries[i])
-        totals.classes[at(slot)], totals.weights[at(slot)] = latest, rows
+        classes[at(last)], weights[at(last)] = latest, rows
     rows = 0
-    for earlier in range(slot + 1):
-        totals.weights[earlier], rows = totals.weights[earlier] - rows, totals.weights[earlier]
-    return slot + 1
+    for slot in range(last + 1):
+        weights[slot], rows = weights[slot] - rows, weights[slot]
+    return last + 1
 
 
 @routine
@@ -82,13 +82,3 @@ def group_by_class(entries: Ints, starts: Ints, grouped: Ints) -> None:
     for entry in entries:
         grouped[starts[class_of(entry)]] = entry
         starts[class_of(entry)] += 1
-
-
-@inlined
-def append_keys(keys: Ints, n_keys: int, rank: int, label: int, count: int) -> int:
-    """Add keys for `count` rows, none if it is 0, and return the new number of keys. Needs one spare place."""
-    while count > MAX_COUNT:
-        keys[n_keys] = pack(rank, label, MAX_COUNT)
-        n_keys, count = n_keys + 1, count - MAX_COUNT
-    keys[n_keys] = pack(rank, label, count)
-    return n_keys + (count > 0)

@@ -18,7 +18,8 @@ from pycorelearn.splitting.compiled.cut_table import (
     AT_ONCE,
     MAX_BUCKETS,
     CutWorkspace,
-    count_buckets,
+    count_four_columns,
+    count_one_column,
     list_bucket_edges,
     list_cuts_of_keys,
 )
@@ -29,42 +30,45 @@ from pycorelearn.splitting.compiled.sorting import gather_keys, sort_keys
 from pycorelearn.splitting.compiled.sweep import sweep_keys
 
 # Counting beats sorting while there are no more cells than so many for each of the node's entries, and a few more.
-_CELLS_PER_ENTRY, _FEW_CELLS = 4, 128
+_CELLS_PER_ENTRY, _FEW_CELLS = 4, 192
 
 _OTHER, _FEW_CODES, _FEW_RANKS, _BOUNDED = range(4)
+_ALL_IN_ONE = 32  # the shift at which all known values share a bucket
 
 
 @inlined
-def _way(columns: RankedColumns, attribute: int, n_entries: int, judge: Judge) -> int:
-    top_rank, n_slots = columns.top_rank[at(attribute)], len(judge.classes)
-    if columns.n_levels[at(attribute)]:
+def _way(top_rank: int, n_levels: int, n_entries: int, n_slots: int, corner_classes: int) -> int:
+    if n_levels:
         return _OTHER
     if top_rank < MAX_BUCKETS and top_rank * n_slots <= _CELLS_PER_ENTRY * n_entries + _FEW_CELLS:
         return _FEW_RANKS if top_rank >> CODE_BITS else _FEW_CODES
-    return _BOUNDED if n_slots == 2 <= judge.quick.corner_classes and n_entries >= bounds.MIN_ENTRIES else _OTHER
+    return _BOUNDED if n_slots == 2 <= corner_classes and n_entries >= bounds.MIN_ENTRIES else _OTHER
 
 
 @inlined
-def survey(entries: Ints, columns: RankedColumns, attributes: Ints, judge: Judge, work: CutWorkspace) -> float:
-    """Count up to AT_ONCE columns, each of which must then be searched. Returns a score that one of them reaches."""
-    way, shift, floor = _way(columns, attributes[0], len(entries), judge), bounds.bucket_shift(len(entries)), NO_SPLIT
-    together = len(attributes) == AT_ONCE and way in (_FEW_CODES, _BOUNDED)
-    for plane in range(1, len(attributes)):
-        together &= _way(columns, attributes[plane], len(entries), judge) == way
-    if together:
-        all_four = attributes[0], attributes[1], attributes[2], attributes[3]
-        count_buckets(entries, columns.codes, all_four, shift if way == _BOUNDED else 0, 0, work.buckets)
+def survey(
+    entries: Ints, columns: RankedColumns, attributes: Ints, ways: Ints, judge: Judge, work: CutWorkspace
+) -> float:
+    """Choose a way for up to AT_ONCE columns, and count them. Returns a score that one of them reaches.
+
+    Each must then be searched, which empties its plane.
+    """
+    node, together = (len(entries), len(judge.classes), judge.quick.corner_classes), len(attributes) == AT_ONCE
     for plane in range(len(attributes)):
-        attribute = attributes[plane]
-        way = _way(columns, attribute, len(entries), judge)
+        ways[plane] = _way(columns.top_rank[at(attributes[plane])], columns.n_levels[at(attributes[plane])], *node)
+        together &= ways[plane] == ways[0] and ways[0] in (_FEW_CODES, _BOUNDED)
+    shift, floor = bounds.bucket_shift(len(entries)), NO_SPLIT
+    if together:
+        count_four_columns(entries, columns.codes, attributes, shift if ways[0] == _BOUNDED else 0, work.buckets)
+    for plane in range(len(attributes)):
+        attribute, way = attributes[plane], ways[plane]
         if way == _FEW_RANKS:
-            count_buckets(entries, columns.ranks, (attribute,), 0, plane, work.buckets)
+            count_one_column(entries, columns.ranks[attribute], 0, plane, work.buckets)
         elif way != _OTHER and not together:
-            count_buckets(entries, columns.codes, (attribute,), shift if way == _BOUNDED else 0, plane, work.buckets)
+            count_one_column(entries, columns.codes[attribute], shift if way == _BOUNDED else 0, plane, work.buckets)
         if way == _BOUNDED:
-            floor = max(
-                floor, bounds.bound_buckets(bounds.bucket_count(columns.top_rank[attribute], shift), plane, judge, work)
-            )
+            n_buckets = bounds.bucket_count(columns.top_rank[attribute], shift)
+            floor = max(floor, bounds.bound_buckets(n_buckets, plane, judge, work))
     return floor
 
 
@@ -75,37 +79,31 @@ def search_numeric(
     columns: RankedColumns,
     attribute: int,
     plane: int,
+    way: int,
     floor: float,
     judge: Judge,
     work: CutWorkspace,
 ) -> bool:
     """Offer the best cut of a column of the survey, and return whether the column has a valid cut at all."""
-    way, top_rank, n_slots = (
-        _way(columns, attribute, len(entries), judge),
-        columns.top_rank[attribute],
-        len(judge.classes),
-    )
-    to_beat = max(floor, judge.best_split.scores[QUICK])
+    top_rank, classes, to_beat = columns.top_rank[attribute], totals.classes, max(floor, judge.best_split.scores[QUICK])
+    n_cuts, has_valid_cut = top_rank + 1, False
     if way in (_FEW_CODES, _FEW_RANKS):
-        list_bucket_edges(top_rank + 1, plane, judge.classes, n_slots, True, work)
-        return offer_cuts(top_rank + 1, n_slots, attribute, to_beat, judge, work)
-    shift, n_buckets, has_valid_cut = 32, 2, False
-    if way == _BOUNDED:
-        shift, has_valid_cut = bounds.bucket_shift(len(entries)), work.bounds[plane, MISSING_RANK] > NO_SPLIT
-        n_buckets, to_reach = (
-            bounds.bucket_count(top_rank, shift),
-            to_beat - 2 * TOLERANCE if has_valid_cut else -math.inf,
-        )
-        codes = columns.codes[attribute]
-        n_kept = bounds.promising_entries(entries, codes, shift, n_buckets, plane, to_reach, judge.classes, work)
-        if not n_kept:
-            return has_valid_cut
-        entries, shift = work.spare[:n_kept], shift + code_shift(top_rank)
+        list_bucket_edges(work.buckets, n_cuts, plane, classes, True, work.table)
     else:
+        shift, n_buckets = _ALL_IN_ONE, 2
         work.passed[0] = work.passed[1] = work.passed[2] = work.passed[3] = 0
-    keys = work.keys[: gather_keys(entries, columns.ranks[attribute], work.keys)]
-    sort_keys(keys, top_rank, work.spare, work.cells)
-    if n_slots != 2:
-        return sweep_keys(keys, totals, attribute, judge, work)
-    list_cuts_of_keys(keys, judge.classes[1], shift, work.passed[: 2 * n_buckets], work)
-    return offer_cuts(len(keys) + 1, 2, attribute, to_beat, judge, work) or has_valid_cut
+        if way == _BOUNDED:
+            shift, has_valid_cut = bounds.bucket_shift(len(entries)), work.bounds[plane, MISSING_RANK] > NO_SPLIT
+            n_buckets, codes = bounds.bucket_count(top_rank, shift), columns.codes[attribute]
+            to_reach = to_beat - 2 * TOLERANCE if has_valid_cut else -math.inf
+            n_kept = bounds.promising_entries(entries, codes, shift, n_buckets, plane, to_reach, classes, work)
+            if not n_kept:
+                return has_valid_cut
+            entries, shift = work.spare[:n_kept], shift + code_shift(top_rank)
+        keys = work.keys[: gather_keys(entries, columns.ranks[attribute], work.keys)]
+        sort_keys(keys, top_rank, work.spare, work.cells)
+        if len(classes) != 2:
+            return sweep_keys(keys, totals, attribute, judge, work.table)
+        list_cuts_of_keys(keys, classes[1], shift, work.passed[: 2 * n_buckets], work.table)
+        n_cuts = len(keys) + 1
+    return offer_cuts(n_cuts, attribute, to_beat, judge, work.table, work.batch) or has_valid_cut

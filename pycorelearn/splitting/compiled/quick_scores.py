@@ -5,13 +5,13 @@ side, less a term for each class on each side. The terms come from tables, and m
 The result equals the estimator's but for rounding, which is far below `TOLERANCE`.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from pycorelearn._jit import Floats, inlined, read_only
 from pycorelearn.estimators.corners import classes_with_corners, has_sides_apart
+from pycorelearn.estimators.counts import LN_2
 from pycorelearn.estimators.impurity import information_gain
 from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Scoring
@@ -19,6 +19,8 @@ from pycorelearn.estimators.uniform import uniform_entropy
 from pycorelearn.splitting.compiled.entries import at
 
 TOLERANCE = 1e-7
+
+_ROOT_OF_HALF = int(np.sqrt(0.5).view(np.int64))  # its bits
 
 
 class QuickScores(NamedTuple):
@@ -64,10 +66,13 @@ def class_cost(quick: QuickScores, left: int, rows: int) -> float:
 
 
 @inlined
-def size_cost(quick: QuickScores, left: int, rows: int, left_weight: float, weight: float) -> float:
-    if quick.balanced:
-        return _times_log2(left_weight) + _times_log2(weight - left_weight)
+def size_cost(quick: QuickScores, left: int, rows: int) -> float:
     return quick.size_terms[at(left)] + quick.size_terms[at(rows - left)]
+
+
+@inlined
+def balanced_size_cost(left_weight: float, weight: float) -> float:
+    return _times_log2(left_weight) + _times_log2(weight - left_weight)
 
 
 @inlined
@@ -88,9 +93,16 @@ def quick_score(quick: QuickScores, sides: Floats) -> float:
         left, rows = left + on_left, rows + known
         before, after = before + class_cost(quick, 0, known), after + class_cost(quick, on_left, known)
     base, scale = base_and_scale(quick, rows, before, sides.shape[1])
-    return (base - size_cost(quick, left, rows, 0.0, 0.0) + after) / scale
+    return (base - size_cost(quick, left, rows) + after) / scale
 
 
 @inlined
 def _times_log2(x: float) -> float:
-    return x * math.log2(x) if x > 0 else 0.0
+    """Within 2e-9 times x, which may lie a rounding below 0. A few terms of a series cost far less than `math.log2`."""
+    bits = np.float64(abs(x)).view(np.int64)
+    exponent = (bits - _ROOT_OF_HALF) >> 52
+    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
+    ratio = (near_one - 1) / (near_one + 1)
+    square = ratio * ratio
+    series = 1 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * (1 / 9))))
+    return x * (exponent + 2 / LN_2 * ratio * series)

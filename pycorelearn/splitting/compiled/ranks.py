@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, kernel, read_only, routine
+from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.data.table import Table
+from pycorelearn.splitting.compiled.entries import at
 from pycorelearn.splitting.compiled.sorting import bit_length
 
 MISSING_RANK = 0
@@ -26,6 +27,7 @@ class RankedColumns(NamedTuple):
     top_rank: Ints  # [attribute]
     row_with_rank: Ints  # [attribute, rank], for numeric attributes
     running: Floats  # [attribute, row // _STRIDE, 2]: the sum and the number of the known values before that row
+    ranks_suffice: Bools  # [attribute]: to divide a node's rows, for it has no gaps and no midpoint that rounds up
 
     # Columns without gaps need no `running`, and their `values` may be any table that `row_with_rank` leads into.
 
@@ -35,19 +37,32 @@ def rank_columns(table: Table, threads: int) -> RankedColumns:
     ranks = np.zeros((n_attributes, n_rows), dtype=np.int32)
     row_with_rank = np.zeros((n_attributes, n_rows + 1), dtype=np.int32)
     running = np.zeros((n_attributes, n_rows // _STRIDE + 1, 2))
-    top_rank = table.n_levels.copy()
+    top_rank, ranks_suffice = table.n_levels.copy(), np.zeros(n_attributes, dtype=np.bool_)
 
     def rank(attribute: int) -> None:
         values = table.values[attribute]
         if table.n_levels[attribute]:
             ranks[attribute] = np.nan_to_num(values + 1)
-        else:
-            outputs = ranks[attribute], row_with_rank[attribute], running[attribute]
-            top_rank[attribute] = _rank_numbers(values, np.argsort(values), *outputs)
+            return
+        keys = np.empty(n_rows, dtype=np.int64)
+        row_mask, outputs = _fill_rough_keys(values, keys), (ranks[attribute], row_with_rank[attribute])
+        keys.sort()  # several times as fast as argsort
+        while (outcome := _rank_numbers(values, keys, row_mask, *outputs, running[attribute]))[0] < 0:
+            keys = keys[np.argsort(values[keys & row_mask], kind="stable")]
+        top_rank[attribute], ranks_suffice[attribute] = outcome
 
     worth_threads = n_rows >= 50_000
     list(run_jobs(rank, range(n_attributes), threads=threads if worth_threads else 1, unit="columns", local=True))
-    parts = table.values, table.n_levels, ranks, codes_of(ranks, top_rank), top_rank, row_with_rank, running
+    parts = (
+        table.values,
+        table.n_levels,
+        ranks,
+        codes_of(ranks, top_rank),
+        top_rank,
+        row_with_rank,
+        running,
+        ranks_suffice,
+    )
     return RankedColumns(*map(read_only, parts))
 
 
@@ -78,11 +93,29 @@ def code_shift(top_rank: int) -> int:
 
 
 @kernel
-def _rank_numbers(values: Floats, order: Ints, ranks: Ints, row_with_rank: Ints, running: Floats) -> int:
-    rank, previous = 0, np.nan
-    for row in order:
+def _fill_rough_keys(values: Floats, keys: Ints) -> int:
+    """Integers in the order of the values, but with the row in place of the last bits. Returns the mask of those."""
+    row_mask = (1 << bit_length(len(values))) - 1
+    for row in range(len(values)):
+        bits = np.float64(values[row]).view(np.int64)
+        keys[row] = (bits ^ (bits >> 63 & 0x7FFFFFFFFFFFFFFF)) & ~row_mask | row
+    return row_mask
+
+
+@kernel
+def _rank_numbers(
+    values: Floats, keys: Ints, row_mask: int, ranks: Ints, row_with_rank: Ints, running: Floats
+) -> tuple[int, bool]:
+    """Returns the top rank, or -1 if the last bits of values put the keys out of order; and `ranks_suffice`."""
+    rank, previous, suffice = 0, np.nan, True
+    for i in range(len(keys)):
+        row = at(keys[i] & row_mask)
+        if values[row] < previous:
+            return -1, False
         if not np.isnan(values[row]):
             rank += values[row] != previous
+            if values[row] > previous:
+                suffice &= previous <= (previous + values[row]) / 2.0 < values[row]
             ranks[row], row_with_rank[rank], previous = rank, row, values[row]
     summed = known = 0.0
     for row in range(len(values)):
@@ -91,7 +124,7 @@ def _rank_numbers(values: Floats, order: Ints, ranks: Ints, row_with_rank: Ints,
         if (row + 1) % _STRIDE == 0:
             running[(row + 1) // _STRIDE, 0] = summed
             running[(row + 1) // _STRIDE, 1] = known
-    return rank
+    return rank, suffice and known == len(values)
 
 
 @inlined

@@ -39,6 +39,7 @@ class Workspace(NamedTuple):
     cuts: CutWorkspace
     levels: LevelWorkspace
     attributes: Ints  # [plane]: those that are offered together
+    ways: Ints  # [plane]: how each is searched
 
 
 def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Workspace:
@@ -51,11 +52,11 @@ def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Worksp
     best, offered, sides = np.empty((3, 2, n_classes))
     goes_left, trial = np.empty((2, n_levels), dtype=np.bool_)
     return Workspace(
-        ClassTotals(*integers(n_classes, n_classes, n_classes)),
+        ClassTotals(*integers(n_classes, n_classes)),
         BestSplit(np.empty(2), place, best, offered),
         new_cut_workspace(n_entries, n_classes),
         LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides, np.empty(n_classes), sizes),
-        np.empty(AT_ONCE, dtype=np.int64),
+        *integers(AT_ONCE, AT_ONCE),
     )
 
 
@@ -89,13 +90,17 @@ def offer_attributes(
 ) -> tuple[int, float]:
     """The same for the first few of `work.attributes`. Returns how many have a split, and the score of the last."""
     judge = Judge(search.quick, estimator, context, work.best_split, totals.classes, search.division.min_side)
-    floor, n_valid, score = survey(entries, search.columns, work.attributes[:count], judge, work.cuts), 0, NO_SPLIT
+    floor, n_valid, score = (
+        survey(entries, search.columns, work.attributes[:count], work.ways, judge, work.cuts),
+        0,
+        NO_SPLIT,
+    )
     for plane in range(count):
-        attribute = work.attributes[plane]
+        attribute, way = work.attributes[plane], work.ways[plane]
         if search.columns.n_levels[attribute]:
             score = _offer_levels(entries, attribute, search, estimator, context, work)
         else:
-            has_cut = search_numeric(entries, totals, search.columns, attribute, plane, floor, judge, work.cuts)
+            has_cut = search_numeric(entries, totals, search.columns, attribute, plane, way, floor, judge, work.cuts)
             score = math.nan if has_cut else NO_SPLIT
         n_valid += score != NO_SPLIT
     return n_valid, score

@@ -1,6 +1,6 @@
 """Setting up one tree's arrays, and running the growth kernel over them in calls short enough for Ctrl-C."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,13 +8,14 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn._jobs import Cancellation
-from pycorelearn.estimators.scoring import Scoring
+from pycorelearn.estimators.counts import ScoreContext
+from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.compiled.entries import append_keys
-from pycorelearn.splitting.compiled.search import new_workspace
+from pycorelearn.splitting.compiled.entries import MAX_COUNT, at, pack
+from pycorelearn.splitting.compiled.search import Workspace, new_workspace
 from pycorelearn.trees.flat import FlatTrees, empty_trees
 from pycorelearn.trees.forest_growth import state as growth
-from pycorelearn.trees.forest_growth.kernel import count_leaf_classes, grow_nodes
+from pycorelearn.trees.forest_growth.kernel import count_leaf_classes, grow_nodes, place_thresholds
 from pycorelearn.trees.forest_growth.peeling import peel_next_node, peels_before_sorting
 from pycorelearn.trees.forest_growth.wheel import Wheel, new_wheel
 
@@ -35,6 +36,7 @@ class CompiledGrower:
     scoring: Scoring
     target: Ints
     n_classes: int
+    _idle_scratch: list[tuple[Estimator, ScoreContext, Workspace]] = field(default_factory=list, init=False)
 
     @cached_property
     def rows_by_class(self) -> Ints:
@@ -45,15 +47,22 @@ class CompiledGrower:
     ) -> GrownTree:
         """Grow a tree on each row as often as `draws` says. Only a random division of levels draws from `stream`."""
         entries = pack_draws(draws, self.rows_by_class, self.target)
-        work = new_workspace(self.rules.search, len(entries), self.n_classes)
         state = initial_state(entries, new_wheel(wheel_bounds, generator))
-        estimator, context = self.scoring.for_one_thread()
+        estimator, context, work = scratch = self._take_scratch()
         most_peels = peels_before_sorting(self.rules, self.scoring)
         while state.sizes[growth.N_PENDING] and not cancellation.requested:
             state = with_room_for_levels(state, len(work.levels.counts))
             if grow_nodes(state, self.rules, estimator, context, stream, work, EFFORT_PER_CALL, most_peels):
                 peel_next_node(state, self.rules, estimator, context)
+        self._idle_scratch.append(scratch)
+        place_thresholds(state.tree, state.cuts[: state.sizes[growth.N_CUTS]], self.rules.search.columns)
         return finished_tree(state, self.n_classes)
+
+    def _take_scratch(self) -> tuple[Estimator, ScoreContext, Workspace]:
+        try:
+            return self._idle_scratch.pop()
+        except IndexError:
+            return *self.scoring.for_one_thread(), new_workspace(self.rules.search, len(self.target), self.n_classes)
 
 
 def pack_draws(draws: Ints, rows: Ints, target: Ints) -> Ints:
@@ -66,7 +75,11 @@ def pack_draws(draws: Ints, rows: Ints, target: Ints) -> Ints:
 def _pack_entries(draws: Ints, rows: Ints, target: Ints, entries: Ints) -> int:
     n_entries = 0
     for row in rows:
-        n_entries = append_keys(entries, n_entries, row, target[row], draws[row])
+        label, count = np.int64(target[row]), np.int64(draws[row])
+        while count > MAX_COUNT:
+            entries[n_entries], n_entries, count = pack(row, label, MAX_COUNT), n_entries + 1, count - MAX_COUNT
+        entries[at(n_entries)] = pack(row, label, count)
+        n_entries += count > 0
     return n_entries
 
 
@@ -75,8 +88,9 @@ def initial_state(entries: Ints, wheel: Wheel) -> growth.GrowthState:
     spans, pending = np.empty((2 * len(entries), 2), dtype=np.int64), np.empty(len(entries) + 1, dtype=np.int64)
     spans[0], pending[0] = (0, len(entries)), 0
     sizes = np.zeros(len(growth.SIZES), dtype=np.int64)
-    sizes[[growth.N_NODES, growth.N_PENDING]] = 1
-    return growth.GrowthState(empty_trees(len(spans), 1024), entries, spans, pending, sizes, wheel)
+    sizes[growth.N_NODES] = sizes[growth.N_PENDING] = 1
+    cuts = np.empty((len(entries), 4), dtype=np.int64)
+    return growth.GrowthState(empty_trees(len(spans), 1024), entries, spans, pending, cuts, sizes, wheel)
 
 
 def with_room_for_levels(state: growth.GrowthState, n_levels: int) -> growth.GrowthState:

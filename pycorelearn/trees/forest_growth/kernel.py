@@ -2,7 +2,9 @@
 
 import math
 
-from pycorelearn._jit import Ints, inlined, kernel, routine
+import numpy as np
+
+from pycorelearn._jit import Ints, inlined, kernel, rolled_kernel, routine
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.random.mrg32k5a import next_unit
@@ -12,12 +14,13 @@ from pycorelearn.splitting.compiled.cut_table import AT_ONCE, valid_sizes
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
 from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels, is_divided_at_random
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
-from pycorelearn.splitting.compiled.ranks import fill_in_value, place_threshold
+from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns, fill_in_value, place_threshold
 from pycorelearn.splitting.compiled.search import Workspace, offer_attributes
-from pycorelearn.trees.flat import LEAF, write_level_bits
+from pycorelearn.trees.flat import LEAF, FlatTrees, write_level_bits
 from pycorelearn.trees.forest_growth import wheel as roulette
 from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test
 from pycorelearn.trees.forest_growth.state import (
+    N_CUTS,
     N_LEVEL_BYTES,
     N_NODES,
     N_PEELS,
@@ -37,7 +40,7 @@ _LOPSIDED = 64  # entries of a node for each on its small side
 _FEWEST_TO_PEEL = 512
 
 
-@kernel
+@rolled_kernel
 def grow_nodes(
     state: GrowthState,
     rules: GrowthRules,
@@ -72,6 +75,17 @@ def grow_nodes(
     return False
 
 
+@rolled_kernel
+def place_thresholds(tree: FlatTrees, cuts: Ints, columns: RankedColumns) -> None:
+    """Those that growth has put off. Their values lie all over the table, and here many are fetched at once."""
+    for i in range(len(cuts)):
+        node, attribute = cuts[i, 0], np.int64(tree.attribute[cuts[i, 0]])
+        tree.threshold[node] = place_threshold(columns, attribute, cuts[i, 2], cuts[i, 3])[0]
+    for i in range(len(cuts)):
+        node, attribute = cuts[i, 0], np.int64(tree.attribute[cuts[i, 0]])
+        tree.missing_left[node] = fill_in_value(columns, attribute, cuts[i, 1]) <= tree.threshold[node]
+
+
 @kernel
 def count_leaf_classes(state: GrowthState, counts: Ints) -> None:
     """Add each leaf's rows to `counts` [leaf, class]."""
@@ -94,7 +108,7 @@ def _split_node(
 ) -> int:
     """Record the node's split and divide its entries. Returns how many went left, or 0 if the node is a leaf."""
     n_classes = count_classes(entries, work.totals)
-    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes], work.totals.slots)
+    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
     weight, majority = weight_and_majority(totals.weights)
     if must_stop(rules.stop, float(weight), float(majority)):
         return 0
@@ -113,11 +127,15 @@ def _split_node(
         divide_node_levels(
             entries, ranks, n_levels, search.division, search.quick, estimator, context, stream, work.levels
         )
-        threshold, last_left_rank = math.nan, 0
-    else:
-        place = work.best_split.place
-        threshold, last_left_rank = place_threshold(columns, attribute, place[BELOW], place[ABOVE])
-    return carry_out_split(entries, weight, state, node, attribute, threshold, last_left_rank, rules, work)
+    below, above = work.best_split.place[BELOW], work.best_split.place[ABOVE]
+    threshold, last_left_rank, puts_off = math.nan, below, columns.ranks_suffice[attribute] and below != MISSING_RANK
+    if not (n_levels or puts_off):
+        threshold, last_left_rank = place_threshold(columns, attribute, below, above)
+    n_left = carry_out_split(entries, weight, state, node, attribute, threshold, last_left_rank, rules, work)
+    if n_left and puts_off:
+        cut, state.sizes[N_CUTS] = state.cuts[state.sizes[N_CUTS]], state.sizes[N_CUTS] + 1
+        cut[0], cut[1], cut[2], cut[3] = node, weight, below, above
+    return n_left
 
 
 @inlined
@@ -155,7 +173,7 @@ def carry_out_split(
         missing_left = goes_left[commonest_level(levels.sizes[:n_levels])]
         n_left, left_weight = partition(entries, by_level, (ranks, goes_left, missing_left), work.cuts.spare)
     else:
-        missing_left = fill_in_value(columns, attribute, weight) <= threshold
+        missing_left = not math.isnan(threshold) and fill_in_value(columns, attribute, weight) <= threshold
         test = rank_test(columns, attribute, last_left_rank, missing_left)
         n_left, left_weight = partition(entries, by_rank, test, work.cuts.spare)
     if min(left_weight, weight - left_weight) < max(rules.stop.min_weight, 1.0):

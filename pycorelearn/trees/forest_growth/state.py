@@ -10,7 +10,7 @@ from pycorelearn.trees.forest_growth.wheel import Wheel
 from pycorelearn.trees.stopping import StopRules
 
 # N_PEELS counts the latest splits that were all lopsided, and N_EXAMINED the nodes of a tree that grows best first.
-N_NODES, N_LEAVES, N_PENDING, N_LEVEL_BYTES, N_PEELS, N_EXAMINED = SIZES = range(6)
+N_NODES, N_LEAVES, N_PENDING, N_LEVEL_BYTES, N_PEELS, N_EXAMINED, N_CUTS = SIZES = range(7)
 
 
 class GrowthRules(NamedTuple):
@@ -27,6 +27,7 @@ class GrowthState(NamedTuple):
     entries: Ints
     spans: Ints  # [node, 2]: its slice of the entries
     pending: Ints  # a stack of nodes, or a heap if the best is split first
+    cuts: Ints  # [cut whose threshold is put off, 4]: the node, its weight, and the ranks below and above
     sizes: Ints  # [one of SIZES]
     wheel: Wheel
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
+from pycorelearn._jit import Floats, Ints, inlined, rolled_kernel, routine
 from pycorelearn._jobs import Cancellation
 from pycorelearn.estimators.class_costs import fill_shares_of_expected_cost
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
@@ -121,7 +121,7 @@ class VariantGrower(AgendaGrower):
         return _Scratch(sample, grouped, two_way, by_cost, greedy.new_discretization(values))
 
 
-@kernel
+@rolled_kernel
 def _grow_nodes(
     state: GrowthState,
     rules: GrowthRules,
@@ -219,7 +219,7 @@ def _offer(
 @inlined
 def _totals_of(entries: Ints, work: Workspace) -> ClassTotals:
     n_classes = count_classes(entries, work.totals)
-    return ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes], work.totals.slots)
+    return ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
 
 
 @routine

@@ -10,8 +10,10 @@ from pycorelearn.random.mrg32k5a import advance, next_unit
 
 class Wheel(NamedTuple):
     full_bounds: Floats  # [attribute]: the upper end of its slice of [0, 1]
-    bounds: Floats  # the same for the attributes not yet drawn
-    attributes: Ints
+    is_even: bool
+    places: Ints  # [draw]: among the attributes that were left
+    bounds: Floats  # as `full_bounds`, less the slices of the node's first few draws
+    n_removed: Ints  # [0]: how many those are, or -1 while `bounds` are an earlier node's
     generator: Ints
 
 
@@ -20,7 +22,9 @@ def even_bounds(n_attributes: int) -> Floats:
 
 
 def new_wheel(full_bounds: Floats, generator: Ints) -> Wheel:
-    return Wheel(full_bounds.copy(), np.empty_like(full_bounds), np.empty(len(full_bounds), dtype=np.int64), generator)
+    is_even = bool((full_bounds == even_bounds(len(full_bounds))).all())
+    places, n_removed = np.empty(len(full_bounds), dtype=np.int64), np.empty(1, dtype=np.int64)
+    return Wheel(full_bounds.copy(), is_even, places, np.empty_like(full_bounds), n_removed, generator)
 
 
 @inlined
@@ -29,25 +33,33 @@ def next_attribute(wheel: Wheel, n_drawn: int, n_tried: int) -> int:
     if n_tried >= len(wheel.bounds):
         return n_drawn
     if n_drawn == 0:
-        for i in range(len(wheel.bounds)):
-            wheel.bounds[i], wheel.attributes[i] = wheel.full_bounds[i], i
-    return _draw(wheel, n_drawn)
+        wheel.n_removed[0] = -1
+    unit = next_unit(wheel.generator)
+    point, rounding = unit * (len(wheel.bounds) - n_drawn), 1e-15 * len(wheel.bounds) * (n_drawn + 2) ** 2
+    place = int(point)
+    if not (wheel.is_even and rounding < point - place < 1 - rounding):
+        place = _exact_place(wheel, n_drawn, unit)
+    wheel.places[n_drawn] = place
+    for draw in range(n_drawn - 1, -1, -1):
+        place += place >= wheel.places[draw]
+    return place
 
 
 @routine
-def _draw(wheel: Wheel, n_drawn: int) -> int:
-    """The later bounds shrink by subtraction, whose rounding can decide a draw."""
+def _exact_place(wheel: Wheel, n_drawn: int, unit: float) -> int:
+    """A slice is removed by subtracting its width from the later bounds, and that rounding can decide a draw."""
     bounds, n_left = wheel.bounds, len(wheel.bounds) - n_drawn
-    point = next_unit(wheel.generator) * bounds[n_left - 1]
-    place = 0
+    for i in range(len(bounds) if wheel.n_removed[0] < 0 else 0):
+        bounds[i] = wheel.full_bounds[i]
+    for draw in range(max(wheel.n_removed[0], 0), n_drawn):
+        place = wheel.places[draw]
+        width, later = bounds[place] - (bounds[place - 1] if place else 0.0), bounds[place : len(bounds) - draw]
+        for i in range(len(later) - 1):
+            later[i] = later[i + 1] - width
+    wheel.n_removed[0], point, place = n_drawn, unit * bounds[n_left - 1], 0
     for i in range(n_left - 1):
         place += bounds[i] < point
-    attribute = wheel.attributes[place]
-    width = bounds[place] - (bounds[place - 1] if place else 0.0)
-    later_bounds, later_attributes = bounds[place:n_left], wheel.attributes[place:n_left]
-    for i in range(len(later_bounds) - 1):
-        later_bounds[i], later_attributes[i] = later_bounds[i + 1] - width, later_attributes[i + 1]
-    return attribute
+    return place
 
 
 @inlined
