@@ -1,5 +1,6 @@
 """The shortcuts by which cuts are scored, beside one call of the estimator for each."""
 
+import inspect
 import itertools
 
 import numpy as np
@@ -15,12 +16,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from 0 / 0,
 
 
 def scoring_for(name, n_classes, multiclass=1):
-    table = Table(np.empty((0, n_classes)), np.empty(0, dtype=np.int64), np.arange(n_classes), n_classes)
+    table = Table(
+        np.empty((0, n_classes)), np.empty(0, dtype=np.int64), np.arange(n_classes), n_classes, np.empty((0, 0))
+    )
     costs = np.arange(1.0, n_classes**2 + 1).reshape(n_classes, -1) * (1 - np.eye(n_classes))
     return Scoring.prepare(name, table, costs, multiclass)
 
 
-COUNTING = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators]
+COUNTING = [name for name in cl.infoCore("attrEval") if inspect.isfunction(cl.plugins.estimators.get(name))]
 
 
 @pytest.mark.parametrize("name", [name for name in COUNTING if scoring_for(name, 2).scores_batches])

@@ -1,5 +1,7 @@
 """The fast grower against the obvious one, on tables that reach each of its ways of ordering a column."""
 
+import inspect
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +20,7 @@ from tests.trees import naive
 
 pytestmark = pytest.mark.filterwarnings("ignore::pycorelearn.CoreLearnWarning")
 
-COUNTING = [name for name in cl.infoCore("attrEval") if name in cl.plugins.estimators]
+COUNTING = [name for name in cl.infoCore("attrEval") if inspect.isfunction(cl.plugins.estimators.get(name))]
 
 
 def awkward_table(seed, n_rows, n_classes):

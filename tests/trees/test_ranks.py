@@ -13,7 +13,7 @@ def test_ranks_are_places_among_the_distinct_values(n_rows):
     plain = [rng.normal(size=n_rows), signs * (steps % 3), 1e9 + steps * 1e-5]
     awkward = [signs * (1 + steps * 2.0**-52), signs * (1e308 + steps * 1e300), np.where(steps % 5, steps, np.nan)]
     values = np.array(plain + awkward)
-    columns = rank_columns(Table(values, np.zeros(len(values), dtype=np.int64), steps % 2, 2), 1)
+    columns = rank_columns(Table(values, np.zeros(len(values), dtype=np.int64), steps % 2, 2, values[:, :0]), 1)
     assert columns.ranks_suffice.tolist() == [True] * len(plain) + [False] * len(awkward)
     for own, ranks, codes, top_rank in zip(values, columns.ranks, columns.codes, columns.top_rank, strict=True):
         distinct = np.unique(own[~np.isnan(own)])

@@ -56,7 +56,7 @@ def new_cut_workspace(n_entries: int, n_classes: int) -> CutWorkspace:
         bounds=np.empty((AT_ONCE, MAX_BUCKETS)),
         passed=np.empty(2 * MAX_BUCKETS, dtype=np.int32),
         table=CutTable(left, sizes, below, np.empty(n_cuts), np.empty(n_classes, dtype=np.int64), np.empty(n_classes)),
-        batch=np.zeros((SCORES + 1, _BATCH_SIZE)),
+        batch=np.ones((SCORES + 1, _BATCH_SIZE)),
     )
 
 

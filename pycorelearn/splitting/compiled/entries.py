@@ -44,7 +44,7 @@ def count_of(packed: Whole) -> Whole:
 
 @inlined
 def key_of(entry: int, ranks: Ints) -> int:
-    return (ranks[head_of(entry)] << 32) | (entry & 0xFFFFFFFF)
+    return (int(ranks[head_of(entry)]) << 32) | (entry & 0xFFFFFFFF)
 
 
 class ClassTotals(NamedTuple):
