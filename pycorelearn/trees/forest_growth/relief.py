@@ -20,7 +20,7 @@ from pycorelearn.neighbours.rough import rough_columns_of
 from pycorelearn.random.r_stream import Stream
 from pycorelearn.splitting.classification import UNCUT
 from pycorelearn.splitting.compiled.entries import class_of, head_of
-from pycorelearn.splitting.compiled.nominal import count_levels, divide_at_random, weigh_levels
+from pycorelearn.splitting.compiled.nominal import DivisionRules, count_levels, divide_at_random, weigh_levels
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns
 from pycorelearn.splitting.compiled.sampled_cuts import NodeValues, draw_inner_cuts, threshold_of
 from pycorelearn.splitting.compiled.search import SplitSearch, Workspace
@@ -96,6 +96,7 @@ def grow_small_nodes(
         threshold = math.nan
         if winner >= 0 and columns.n_levels[winner]:
             _divide(entries, labels, terms, winner, rules.search, stream, work)
+            effort -= _effort_of_dividing(columns.n_levels[winner], n_classes, rules.search.division)
         elif winner >= 0 and relief.trusts_scored_cuts:
             threshold = UNCUT
         elif winner >= 0:
@@ -105,6 +106,14 @@ def grow_small_nodes(
         settle(state, node, weight, score, winner, threshold, rules, agenda, work)
         effort -= size * size * (len(columns.ranks) + 100) + 10 * (weight + len(work.levels.sizes))
     return PAUSED, 0
+
+
+@routine
+def _effort_of_dividing(n_levels: int, n_classes: int, rules: DivisionRules) -> int:
+    """Each division that is tried fills a table of levels and classes, however few the rows."""
+    if n_levels > rules.max_greedy:
+        return 0
+    return (n_levels + n_classes) ** 2 * (2**n_levels if n_levels <= rules.max_exhaustive else n_levels**2)
 
 
 @routine
