@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints, inlined, kernel
+from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.estimators.regression.sample import ColumnBatch, NodeSample, RegressionEstimator, Scores
 from pycorelearn.estimators.regression.settings import LeafKind, RegressionScoring
 from pycorelearn.models.reg_tree.fitting import Fitter, FitWorkspace, fit_node, fit_workspace
@@ -99,7 +99,7 @@ def _weighted_error(node: Nodes, squared: bool) -> float:
     return node.weight[0] * (node.squared_error[0] if squared else node.absolute_error[0])
 
 
-@inlined
+@routine
 def _side_error(side: _Side, rows: Ints, weights: Floats) -> float:
     fit_node(side.fitter, rows, weights, side.work, side.node, 0)
     return _weighted_error(side.node, side.squared)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, routine
+from pycorelearn._jit import Bools, Floats, Ints, kernel, routine
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, NodeSample
@@ -106,7 +106,7 @@ def _try_levels(side_error: SideError, model: Any, trial: SplitTrial, column: Fl
     return best
 
 
-@inlined
+@routine
 def _division_score(side_error: SideError, model: Any, trial: SplitTrial, column: Floats, total: float) -> float:
     n_left, n_right = _divide_rows(
         column, trial.goes_left, trial.rows, trial.weights, trial.side_rows, trial.side_weights
