@@ -22,6 +22,7 @@ from pycorelearn.splitting.compiled.cut_scores import (
 )
 from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, list_bucket_edges, valid_cuts
 from pycorelearn.splitting.compiled.entries import at, head_of
+from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.ranks import CODE_BITS, MISSING_RANK, bucket_of, code_shift
 from pycorelearn.splitting.compiled.sorting import bit_length
 
@@ -29,9 +30,12 @@ MIN_ENTRIES = 16
 
 
 @inlined
-def bucket_shift(n_entries: int) -> int:
-    """More buckets cost more to bound, and leave fewer rows to sort. Three times the root of the rows is cheapest."""
-    return max(0, CODE_BITS - (bit_length(n_entries) + 3) // 2)
+def bucket_shift(n_entries: int, quick: QuickScores) -> int:
+    """More buckets cost more to bound, and leave fewer rows to sort.
+
+    Three times the root of the rows is cheapest with tables, and half as many for an estimator without.
+    """
+    return max(0, CODE_BITS - (bit_length(n_entries) + 1) // 2 - (len(quick.class_terms) > 0))
 
 
 @inlined

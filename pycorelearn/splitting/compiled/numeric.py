@@ -57,7 +57,7 @@ def survey(
     for plane in range(len(attributes)):
         ways[plane] = _way(columns.top_rank[at(attributes[plane])], columns.n_levels[at(attributes[plane])], *node)
         together &= ways[plane] == ways[0] and ways[0] in (_FEW_CODES, _BOUNDED)
-    shift, floor = bounds.bucket_shift(len(entries)), NO_SPLIT
+    shift, floor = bounds.bucket_shift(len(entries), judge.quick), NO_SPLIT
     if together:
         count_four_columns(entries, columns.codes, attributes, shift if ways[0] == _BOUNDED else 0, work.buckets)
     for plane in range(len(attributes)):
@@ -93,7 +93,10 @@ def search_numeric(
         shift, n_buckets = _ALL_IN_ONE, 2
         work.passed[0] = work.passed[1] = work.passed[2] = work.passed[3] = 0
         if way == _BOUNDED:
-            shift, has_valid_cut = bounds.bucket_shift(len(entries)), work.bounds[plane, MISSING_RANK] > NO_SPLIT
+            shift, has_valid_cut = (
+                bounds.bucket_shift(len(entries), judge.quick),
+                work.bounds[plane, MISSING_RANK] > NO_SPLIT,
+            )
             n_buckets, codes = bounds.bucket_count(top_rank, shift), columns.codes[attribute]
             to_reach = to_beat - 2 * TOLERANCE if has_valid_cut else -math.inf
             n_kept = bounds.promising_entries(entries, codes, shift, n_buckets, plane, to_reach, classes, work)

@@ -29,7 +29,7 @@ class SortedNode(NamedTuple):
     common: int  # the class of nearly all rows
     order: Ints  # [attribute, position]: a rank, whether the row is common, and its place; ascending
     ends: Ints  # [attribute, LOW or HIGH]: no known value is left beyond these positions
-    bucket_of: Ints  # [place, attribute]
+    bucket_of: Ints  # [attribute, place]
     first_bucket: Ints  # [attribute], and then the number of buckets
     counts: Floats  # [bucket, class]
     sides: Floats  # scratch, [side, class]
@@ -48,12 +48,15 @@ class Peel(NamedTuple):
 
 def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: int) -> SortedNode:
     is_common, n_attributes = class_of(entries) == common, len(columns.ranks)
-    order = np.left_shift(columns.ranks.take(head_of(entries), axis=1), 32, dtype=np.int64)
-    order |= np.arange(len(entries)) + is_common * _IS_COMMON
-    order.sort(axis=1)
+    order = np.empty((n_attributes, len(entries)), dtype=np.int64)
+    rows, tails = head_of(entries), np.arange(len(entries)) + is_common * _IS_COMMON
+    for keys, ranks in zip(order, columns.ranks, strict=True):  # one by one, so that each stays in the cache
+        np.left_shift(ranks.take(rows), 32, out=keys, dtype=np.int64)
+        keys |= tails
+        keys.sort()
     most_buckets = np.where(columns.n_levels, columns.n_levels + 1, 2 * np.count_nonzero(~is_common) + 2).sum()
     ends, first_bucket = np.empty((n_attributes, 2), dtype=np.int64), np.zeros(n_attributes + 1, dtype=np.int64)
-    bucket_of, counts = np.empty(order.shape[::-1], dtype=np.int32), np.zeros((most_buckets, n_classes))
+    bucket_of, counts = np.empty(order.shape, dtype=np.int32), np.zeros((most_buckets, n_classes))
     node = SortedNode(entries.copy(), common, order, ends, bucket_of, first_bucket, counts, np.empty((2, n_classes)))
     _fill_buckets(node, columns.n_levels)
     return node
@@ -63,15 +66,19 @@ def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: i
 def _fill_buckets(node: SortedNode, n_levels: Ints) -> None:
     for attribute in range(len(node.order)):
         first = bucket = node.first_bucket[attribute]
-        rank, stands_alone, n_missing = MISSING_RANK, True, 0
+        rank, stands_alone, n_missing, common_rows = MISSING_RANK, True, 0, 0
         for key in node.order[attribute]:
             if head_of(key) != rank:
                 rank, has_rare_row = head_of(key), (key & _IS_COMMON) == 0
-                bucket = first + rank if n_levels[attribute] else bucket + (stands_alone or has_rare_row)
+                if n_levels[attribute] or stands_alone or has_rare_row:
+                    bucket, common_rows = first + rank if n_levels[attribute] else bucket + 1, 0
                 stands_alone = has_rare_row
             entry = node.entries[key & _PLACE]
-            node.bucket_of[key & _PLACE, attribute] = bucket
-            node.counts[bucket, class_of(entry)] += count_of(entry)
+            node.bucket_of[attribute, key & _PLACE] = bucket
+            if key & _IS_COMMON:  # a sum in memory would make each row wait for the one before
+                node.counts[bucket, node.common] = common_rows = common_rows + count_of(entry)
+            else:
+                node.counts[bucket, class_of(entry)] += count_of(entry)
             n_missing += rank == MISSING_RANK
         node.ends[attribute, LOW], node.ends[attribute, HIGH] = n_missing, len(node.entries) - 1
         node.first_bucket[attribute + 1] = max(bucket, first + n_levels[attribute]) + 1
@@ -89,7 +96,7 @@ def take_away(node: SortedNode, peel: Peel, target: Ints) -> int:
             target[n_taken if peel.end == LOW else len(target) - 1 - n_taken] = entry
             node.entries[place], n_taken, weight = 0, n_taken + 1, weight + count_of(entry)
             for attribute in range(len(node.order)):
-                node.counts[node.bucket_of[place, attribute], node.common] -= count_of(entry)
+                node.counts[node.bucket_of[attribute, place], node.common] -= count_of(entry)
     return n_taken
 
 
