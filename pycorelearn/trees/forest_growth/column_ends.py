@@ -49,10 +49,8 @@ class Peel(NamedTuple):
 def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: int) -> SortedNode:
     is_common, n_attributes = class_of(entries) == common, len(columns.ranks)
     order = np.empty((n_attributes, len(entries)), dtype=np.int64)
-    rows, tails = head_of(entries), np.arange(len(entries)) + is_common * _IS_COMMON
     for keys, ranks in zip(order, columns.ranks, strict=True):  # one by one, so that each stays in the cache
-        np.left_shift(ranks.take(rows), 32, out=keys, dtype=np.int64)
-        keys |= tails
+        _fill_keys(entries, common, ranks, keys)
         keys.sort()
     most_buckets = np.where(columns.n_levels, columns.n_levels + 1, 2 * np.count_nonzero(~is_common) + 2).sum()
     ends, first_bucket = np.empty((n_attributes, 2), dtype=np.int64), np.zeros(n_attributes + 1, dtype=np.int64)
@@ -60,6 +58,13 @@ def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: i
     node = SortedNode(entries.copy(), common, order, ends, bucket_of, first_bucket, counts, np.empty((2, n_classes)))
     _fill_buckets(node, columns.n_levels)
     return node
+
+
+@kernel
+def _fill_keys(entries: Ints, common: int, ranks: Ints, keys: Ints) -> None:
+    for place in range(len(entries)):
+        entry = entries[place]
+        keys[place] = np.int64(ranks[head_of(entry)]) << 32 | (class_of(entry) == common) * _IS_COMMON | place
 
 
 @kernel

@@ -7,7 +7,7 @@ The chain goes back to the general kernel at the first node in which any other s
 
 import numpy as np
 
-from pycorelearn._jit import Ints, inlined, kernel
+from pycorelearn._jit import Ints, inlined, rolled_kernel
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Estimator, Scoring
@@ -51,7 +51,7 @@ def peel_next_node(state: GrowthState, rules: GrowthRules, estimator: Estimator,
         _peel(state, node, weights[common], n_rare, rules, estimator, context, state.wheel.generator.copy(), most)
 
 
-@kernel
+@rolled_kernel
 def _peel(
     state: GrowthState,
     rows: SortedNode,
