@@ -8,8 +8,6 @@ a corner, so a cut that can win never touches a bucket that is passed over, and 
 
 import math
 
-import numpy as np
-
 from pycorelearn._jit import Ints, inlined
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.splitting.compiled.cut_scores import (
@@ -21,7 +19,7 @@ from pycorelearn.splitting.compiled.cut_scores import (
     score_by_tables,
 )
 from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, list_bucket_edges, valid_cuts
-from pycorelearn.splitting.compiled.entries import at, head_of
+from pycorelearn.splitting.compiled.entries import at, head_of, wide
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.ranks import CODE_BITS, MISSING_RANK, bucket_of, code_shift
 from pycorelearn.splitting.compiled.sorting import bit_length
@@ -114,5 +112,5 @@ def promising_entries(
     is_kept[MISSING_RANK] = False
     for i in range(len(entries) if kept_rows else 0):
         work.spare[at(n_kept)] = entry = entries[i]
-        n_kept += is_kept[at(bucket_of(np.int64(codes[head_of(entry)]), shift))]
+        n_kept += is_kept[at(bucket_of(wide(codes[head_of(entry)]), shift))]
     return n_kept

@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.batches import SCORES, score_batch
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.best_split import BestSplit, offer_exact, offer_quick
 from pycorelearn.splitting.compiled.cut_table import CutTable, is_repeat, neighbours, valid_cuts, whole_vectors
-from pycorelearn.splitting.compiled.entries import at
+from pycorelearn.splitting.compiled.entries import at, wide
 from pycorelearn.splitting.compiled.quick_scores import (
     TOLERANCE,
     QuickScores,
@@ -92,11 +90,11 @@ def score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_c
             own[i] = balanced_size_cost(own[i], weight)
     for cut in range(start, stop):
         first = cut * n_slots
-        gain = base - (scores[at(cut)] if quick.balanced else size_cost(quick, np.int64(sizes[at(cut)]), rows))
-        gain += weights[0] * class_cost(quick, np.int64(left[at(first)]), totals[0])
-        gain += weights[1] * class_cost(quick, np.int64(left[at(first + second)]), totals[1])
+        gain = base - (scores[at(cut)] if quick.balanced else size_cost(quick, wide(sizes[at(cut)]), rows))
+        gain += weights[0] * class_cost(quick, wide(left[at(first)]), totals[0])
+        gain += weights[1] * class_cost(quick, wide(left[at(first + second)]), totals[1])
         for slot in range(2, n_slots):
-            gain += row_weights[slot] * class_cost(quick, np.int64(left[at(first + slot)]), known[slot])
+            gain += row_weights[slot] * class_cost(quick, wide(left[at(first + slot)]), known[slot])
         scores[at(cut)] = gain * (1 / scale)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, Ints, inlined
 from pycorelearn.estimators.batches import SCORES
-from pycorelearn.splitting.compiled.entries import at, class_of, count_of, head_of
+from pycorelearn.splitting.compiled.entries import at, class_of, count_of, head_of, wide
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, bucket_of
 from pycorelearn.splitting.compiled.sorting import MAX_DIGIT_BITS
 
@@ -91,7 +91,7 @@ def count_four_columns(entries: Ints, codes: Ints, attributes: Ints, shift: int,
 
 @inlined
 def _count(entry: int, rank: int, shift: int, plane: int, buckets: Ints) -> None:
-    buckets[at(first_bucket(class_of(entry), plane) + bucket_of(np.int64(rank), shift))] += count_of(entry)
+    buckets[at(first_bucket(class_of(entry), plane) + bucket_of(wide(rank), shift))] += count_of(entry)
 
 
 @inlined
@@ -143,7 +143,7 @@ def valid_sizes(rows: int, min_side: float) -> tuple[int, int]:
 @inlined
 def valid_cuts(sizes: Ints, n_cuts: int, min_side: float) -> tuple[int, int]:
     """Their range."""
-    fewest, too_many = valid_sizes(np.int64(sizes[at(n_cuts - 1)]), min_side)
+    fewest, too_many = valid_sizes(wide(sizes[at(n_cuts - 1)]), min_side)
     start = stop = 0
     for cut in range(n_cuts - 1):
         start, stop = start + (sizes[cut] < fewest), stop + (sizes[cut] < too_many)
@@ -161,4 +161,4 @@ def neighbours(cut: int, table: CutTable) -> tuple[int, int]:
     later = cut + 1
     while table.sizes[at(later)] == table.sizes[at(cut)]:
         later += 1
-    return np.int64(table.below[at(cut)]), np.int64(table.below[at(later)])
+    return wide(table.below[at(cut)]), wide(table.below[at(later)])

@@ -4,7 +4,8 @@ An entry is one integer that holds a row, its class and how often it was drawn. 
 entries, grouped by class. A key is an entry with the row replaced by its rank in one column, so keys sort by value.
 """
 
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from pycorelearn._jit import Ints, inlined, routine
 MAX_COUNT = 0xFFFF
 
 Whole = TypeVar("Whole", int, Ints)  # Python code also packs and unpacks whole arrays
+
+# For a number from a narrow array. Without it, a routine that is given both kinds is compiled twice.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 @inlined
@@ -44,7 +48,7 @@ def count_of(packed: Whole) -> Whole:
 
 @inlined
 def key_of(entry: int, ranks: Ints) -> int:
-    return (int(ranks[head_of(entry)]) << 32) | (entry & 0xFFFFFFFF)
+    return (wide(ranks[head_of(entry)]) << 32) | (entry & 0xFFFFFFFF)
 
 
 class ClassTotals(NamedTuple):

@@ -14,7 +14,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.scoring import Estimator
-from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
+from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of, wide
 from pycorelearn.splitting.compiled.quick_scores import quick_score
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns
 from pycorelearn.splitting.compiled.search import SplitSearch
@@ -64,7 +64,7 @@ def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: i
 def _fill_keys(entries: Ints, common: int, ranks: Ints, keys: Ints) -> None:
     for place in range(len(entries)):
         entry = entries[place]
-        keys[place] = np.int64(ranks[head_of(entry)]) << 32 | (class_of(entry) == common) * _IS_COMMON | place
+        keys[place] = wide(ranks[head_of(entry)]) << 32 | (class_of(entry) == common) * _IS_COMMON | place
 
 
 @kernel

@@ -11,7 +11,7 @@ from pycorelearn._jobs import Cancellation
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.compiled.entries import MAX_COUNT, at, pack
+from pycorelearn.splitting.compiled.entries import MAX_COUNT, at, pack, wide
 from pycorelearn.splitting.compiled.search import Workspace, new_workspace
 from pycorelearn.trees.flat import FlatTrees, empty_trees
 from pycorelearn.trees.forest_growth import state as growth
@@ -75,7 +75,7 @@ def pack_draws(draws: Ints, rows: Ints, target: Ints) -> Ints:
 def _pack_entries(draws: Ints, rows: Ints, target: Ints, entries: Ints) -> int:
     n_entries = 0
     for row in rows:
-        label, count = np.int64(target[row]), np.int64(draws[row])
+        label, count = wide(target[row]), wide(draws[row])
         while count > MAX_COUNT:
             entries[n_entries], n_entries, count = pack(row, label, MAX_COUNT), n_entries + 1, count - MAX_COUNT
         entries[at(n_entries)] = pack(row, label, count)

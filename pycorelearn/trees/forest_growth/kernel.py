@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from pycorelearn._jit import Ints, inlined, kernel, rolled_kernel, routine
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator
@@ -11,7 +9,7 @@ from pycorelearn.random.mrg32k5a import next_unit
 from pycorelearn.random.r_stream import Stream, pass_over
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, clear
 from pycorelearn.splitting.compiled.cut_table import AT_ONCE, valid_sizes
-from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of
+from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_classes, count_of, wide
 from pycorelearn.splitting.compiled.nominal import commonest_level, divide_node_levels, is_divided_at_random
 from pycorelearn.splitting.compiled.random_cut import offer_random_cut
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns, fill_in_value, place_threshold
@@ -79,10 +77,10 @@ def grow_nodes(
 def place_thresholds(tree: FlatTrees, cuts: Ints, columns: RankedColumns) -> None:
     """Those that growth has put off. Their values lie all over the table, and here many are fetched at once."""
     for i in range(len(cuts)):
-        node, attribute = cuts[i, 0], np.int64(tree.attribute[cuts[i, 0]])
+        node, attribute = cuts[i, 0], wide(tree.attribute[cuts[i, 0]])
         tree.threshold[node] = place_threshold(columns, attribute, cuts[i, 2], cuts[i, 3])[0]
     for i in range(len(cuts)):
-        node, attribute = cuts[i, 0], np.int64(tree.attribute[cuts[i, 0]])
+        node, attribute = cuts[i, 0], wide(tree.attribute[cuts[i, 0]])
         tree.missing_left[node] = fill_in_value(columns, attribute, cuts[i, 1]) <= tree.threshold[node]
 
 
