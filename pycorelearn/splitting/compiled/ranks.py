@@ -7,7 +7,6 @@ import numpy as np
 from pycorelearn._jit import Bools, Floats, Ints, inlined, kernel, read_only, routine
 from pycorelearn._jobs import run_jobs
 from pycorelearn.data.table import Table
-from pycorelearn.splitting.compiled.entries import at
 from pycorelearn.splitting.compiled.sorting import bit_length
 
 MISSING_RANK = 0
@@ -109,7 +108,7 @@ def _rank_numbers(
     """Returns the top rank, or -1 if the last bits of values put the keys out of order; and `ranks_suffice`."""
     rank, previous, suffice = 0, np.nan, True
     for i in range(len(keys)):
-        row = at(keys[i] & row_mask)
+        row = keys[i] & row_mask & 0x7FFFFFFF
         if values[row] < previous:
             return -1, False
         if not np.isnan(values[row]):
