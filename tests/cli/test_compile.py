@@ -85,9 +85,10 @@ def test_ordinary_use_compiles_nothing_more(report):
 def test_every_kernel_in_the_source_is_known_by_a_name_of_its_own(report):
     def uses(node):
         named = [*getattr(node, "decorator_list", []), *([node.func] if isinstance(node, ast.Call) else [])]
-        return sum(isinstance(each, ast.Name) and each.id == "kernel" for each in named)
+        return sum(isinstance(each, ast.Name) and each.id in ("kernel", "rolled_kernel") for each in named)
 
-    in_source = sum(uses(node) for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
+    paths = (path for path in ROOT.rglob("*.py") if path.parent.name != "_jit")
+    in_source = sum(uses(node) for path in paths for node in ast.walk(ast.parse(path.read_bytes())))
     assert report["kernels"] == in_source
 
 
