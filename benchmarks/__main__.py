@@ -8,6 +8,8 @@ unless our results equal the references'.
 """
 
 import argparse
+import operator
+from collections.abc import Callable
 
 from benchmarks import (
     consolidated,
@@ -22,7 +24,7 @@ from benchmarks import (
     start_up,
     threads,
 )
-from benchmarks.timing import print_row
+from benchmarks.timing import Comparison, Cost, print_row
 
 
 def main() -> None:
@@ -50,10 +52,23 @@ def main() -> None:
     parser.add_argument("--pctb", metavar="CLASS_PATH", help="without it, the part `pctb` is left out")
     args = parser.parse_args()
     print_row(["Work", "Against", "Ours, s", "Theirs, s", "Times as fast", "Target", "Met"], heading=True)
+    costs = []
     for name in args.parts or [name for name in parts if getattr(args, name, True)]:
-        for *cells, ours, theirs, target in parts[name]():
-            verdict = ["", ""] if target is None else [target, "yes" if theirs / ours >= target else "**no**"]
-            print_row([*cells, ours, theirs, theirs / ours, *verdict])
+        for found in parts[name]():
+            if isinstance(found, Cost):
+                costs.append(found)
+            else:
+                print_ratio(found, found.theirs / found.ours, operator.ge)
+    if costs:
+        print()
+        print_row(["Work", "Beside", "Seconds", "Beside, s", "Times as long", "At most", "Met"], heading=True)
+    for cost in costs:
+        print_ratio(cost, cost.seconds / cost.yardstick_seconds, operator.le)
+
+
+def print_ratio(found: Comparison | Cost, ratio: float, meets: Callable[[float, float], bool]) -> None:
+    verdict = ["", ""] if found.target is None else [found.target, "yes" if meets(ratio, found.target) else "**no**"]
+    print_row([*found[:-1], ratio, *verdict])
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import ydf
 from sklearn.ensemble import RandomForestClassifier
 
 import pycorelearn as cl
-from benchmarks.timing import Comparison, cpu_seconds
+from benchmarks.timing import Comparison, Cost, cpu_seconds
 from benchmarks.workloads import generated, r_session, workload
 
 TREES = {"d34": 20, "letter": 20, "d35": 10}
@@ -63,15 +63,15 @@ def _beside_corelearn(data: pd.DataFrame, name: str, estimator: str, trees: int,
     return Comparison(f"Forest, {estimator}, {name}, {trees} trees", "CORElearn", seconds, r["fit"][0], target)
 
 
-def rare_class() -> Iterator[Comparison]:
+def rare_class() -> Iterator[Cost]:
     """The default estimator where it grows its deepest trees."""
 
     def seconds(estimator: str, n_majority: int) -> float:
         return cpu_seconds(functools.partial(our_forest, generated(100, n_majority, 20), estimator, 5), REPEATS)[0]
 
     work, ours = "Forest, MDL, 100 against 100,000 rows, 5 trees", seconds("MDL", 100_000)
-    yield Comparison(work, "10 times InfGain", ours, 10 * seconds("InfGain", 100_000), 1)
-    yield Comparison(work, "20 times 100 against 10,000", ours, 20 * seconds("MDL", 10_000), 1)
+    yield Cost(work, "With InfGain", ours, seconds("InfGain", 100_000), 10)
+    yield Cost(work, "100 against 10,000 rows", ours, seconds("MDL", 10_000), 20)
 
 
 def against_peers() -> Iterator[Comparison]:

@@ -10,29 +10,29 @@ import numpy as np
 import pandas as pd
 
 import pycorelearn as cl
-from benchmarks.timing import Comparison, cpu_seconds
+from benchmarks.timing import Cost, cpu_seconds
 from benchmarks.workloads import friedman, generated
 
 
-def against_yardsticks() -> Iterator[Comparison]:
+def against_yardsticks() -> Iterator[Cost]:
     data = generated(1_000, 9_000, 4)
     cl.discretize("y", data[:100])
     forest = cpu_seconds(lambda: cl.CoreModel("y", data, maxThreads=1, seed=1), 3)[0]
     seconds = cpu_seconds(lambda: cl.discretize("y", data, maxThreads=1))[0]
-    yield Comparison("discretize, 10,000 by 4", "100 default forests", seconds, 100 * forest, 1)
+    yield Cost("discretize, 10,000 by 4", "A default forest", seconds, forest, 100)
 
     few, many = map(_evaluation_seconds, (100, 1_000))
-    yield Comparison("modelEval, 10,000 rows, 1,000 classes", "100 times that of 100 classes", many, 100 * few, 1)
+    yield Cost("modelEval, 10,000 rows, 1,000 classes", "100 classes", many, few, 100)
 
     yield from _a_level_for_each_row()
 
     fit = functools.partial(cl.CoreModel, "y", model="regTree", maxThreads=1, seed=1)
     small = cpu_seconds(lambda: fit(friedman(3_000, 20)), 2)[0]
     large = cpu_seconds(lambda: fit(friedman(30_000, 20)))[0]
-    yield Comparison("regTree, 30,000 by 20", "10 times that of 3,000 rows", large, 10 * small)
+    yield Cost("regTree, 30,000 by 20", "3,000 rows", large, small)
 
 
-def _a_level_for_each_row() -> Iterator[Comparison]:
+def _a_level_for_each_row() -> Iterator[Cost]:
     """Each split on such a column draws a side for every level, so the model grows with the square of the rows."""
     earlier = None
     for n_rows in (4_000, 16_000, 64_000):
@@ -40,10 +40,11 @@ def _a_level_for_each_row() -> Iterator[Comparison]:
         seconds, size = _forest_seconds_and_bytes(plain.assign(id=pd.Categorical(np.arange(n_rows))))
         work = f"Forest, 2 trees, a level for each of {n_rows:,} rows, saved in {size / 1e6:.2f} MB"
         if earlier is None:
-            yield Comparison(work, "the same without that column", seconds, _forest_seconds_and_bytes(plain)[0])
+            yield Cost(work, "Without that column", seconds, _forest_seconds_and_bytes(plain)[0])
         else:
-            yield Comparison(work, "a quarter of the rows, times the model's growth", seconds, earlier * size, 1)
-        earlier = seconds / size
+            earlier_seconds, earlier_size = earlier
+            yield Cost(work, "A quarter of the rows", seconds, earlier_seconds, size / earlier_size)
+        earlier = seconds, size
 
 
 def _forest_seconds_and_bytes(data: pd.DataFrame) -> tuple[float, int]:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from importlib import resources
 
-from benchmarks.timing import Comparison, elapsed_seconds
+from benchmarks.timing import Comparison, Cost, elapsed_seconds
 
 OURS = """
 import sys, pandas, pycorelearn
@@ -23,7 +23,7 @@ sklearn.ensemble.RandomForestClassifier().fit(X, data["outcome"]).predict_proba(
 REPEATS = 5
 
 
-def first_and_later_runs() -> Iterator[Comparison]:
+def first_and_later_runs() -> Iterator[Comparison | Cost]:
     table = str(resources.files("pycorelearn.datasets") / "wilms_tumour.csv")
     with tempfile.TemporaryDirectory() as empty_cache:
 
@@ -35,5 +35,5 @@ def first_and_later_runs() -> Iterator[Comparison]:
 
         first = seconds(OURS)
         later, theirs = map(min, zip(*((seconds(OURS), seconds(THEIRS)) for _ in range(REPEATS)), strict=True))
-    yield Comparison("A small script's first run", "15 later runs", first, 15 * later, 1)
-    yield Comparison("A later run", "scikit-learn", later, theirs, 1)
+    yield Cost("A small script's first run", "A later run", first, later, 15)
+    yield Comparison("A small script, once compiled", "scikit-learn", later, theirs, 1)

@@ -15,6 +15,16 @@ class Comparison(NamedTuple):
     target: float | None = None
 
 
+class Cost(NamedTuple):
+    """A call beside another of our own. The target is the most that `seconds / yardstick_seconds` should be."""
+
+    work: str
+    yardstick: str
+    seconds: float
+    yardstick_seconds: float
+    target: float | None = None
+
+
 def cpu_seconds(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
     """The least CPU time of the call over some repeats, and its result."""
     return _least(call, repeats, time.process_time)
