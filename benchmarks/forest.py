@@ -22,6 +22,7 @@ TREES = {"d34": 20, "letter": 20, "d35": 10}
 TARGETS = {"InfGain": 40, "UniformInf": 40, "MDL": 30}
 # These grow trees so deep that CORElearn takes up to seconds for each.
 DEEP_ESTIMATORS = ("GainRatio", "Equal", "Impurity")
+UNEQUAL_COSTS = np.array([[0.0, 10.0], [1.0, 0.0]])
 ATTRIBUTES_PER_NODE = 4
 CHECKED_ROWS = 1000
 # Peers that take a second or so get the same three tries as we do. CORElearn runs long enough to need only one.
@@ -34,8 +35,8 @@ class Times(NamedTuple):
     one_row: float = np.nan
 
 
-def our_forest(data: pd.DataFrame, estimator: str, trees: int) -> cl.CoreModel:
-    return cl.CoreModel("y ~ .", data, selectionEstimator=estimator, rfNoTrees=trees, maxThreads=1, seed=1)
+def our_forest(data: pd.DataFrame, estimator: str, trees: int, costs: Any = None) -> cl.CoreModel:
+    return cl.CoreModel("y ~ .", data, "rf", costs, selectionEstimator=estimator, rfNoTrees=trees, maxThreads=1, seed=1)
 
 
 def against_corelearn() -> Iterator[Comparison]:
@@ -53,11 +54,17 @@ def other_estimators() -> Iterator[Comparison]:
         for estimator in (each for each in counting if each not in (*TARGETS, "MDLsmp")):
             trees = 2 if estimator.startswith(DEEP_ESTIMATORS) and (name, estimator) != ("4,000", "GainRatio") else 20
             yield _beside_corelearn(workload(name), name, estimator, trees, 15)
+    for estimator, trees in (("DKMcost", 20), ("GainRatioCost", 2)):
+        yield _beside_corelearn(workload("4,000"), "4,000 with unequal costs", estimator, trees, 15, UNEQUAL_COSTS)
 
 
-def _beside_corelearn(data: pd.DataFrame, name: str, estimator: str, trees: int, target: float) -> Comparison:
-    seconds, model = cpu_seconds(functools.partial(our_forest, data, estimator, trees), REPEATS)
-    r = r_session().call("time_corelearn", data=data, estimator=estimator, trees=trees, checked_rows=CHECKED_ROWS)
+def _beside_corelearn(
+    data: pd.DataFrame, name: str, estimator: str, trees: int, target: float, costs: Any = None
+) -> Comparison:
+    seconds, model = cpu_seconds(functools.partial(our_forest, data, estimator, trees, costs), REPEATS)
+    r = r_session().call(
+        "time_corelearn", data=data, estimator=estimator, trees=trees, costs=costs, checked_rows=CHECKED_ROWS
+    )
     np.testing.assert_array_equal(cl.getRFsizes(model), r["leaves"])
     np.testing.assert_allclose(model.predict(data[:CHECKED_ROWS], type="prob"), r["probabilities"], rtol=0, atol=1e-12)
     return Comparison(f"Forest, {estimator}, {name}, {trees} trees", "CORElearn", seconds, r["fit"][0], target)

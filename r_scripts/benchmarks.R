@@ -9,10 +9,10 @@ letter_data <- function() {
   cbind(LetterRecognition[-1], y = LetterRecognition[[1]])
 }
 
-time_corelearn <- function(data, estimator, trees, checked_rows) {
+time_corelearn <- function(data, estimator, trees, costs, checked_rows) {
   set.seed(1)
   fit <- cpu_seconds(model <- CoreModel(y ~ ., data, model = "rf", selectionEstimator = estimator, rfNoTrees = trees,
-                                        maxThreads = 1))
+                                        costMatrix = costs, maxThreads = 1))
   on.exit(destroyModels(model))
   list(fit = fit, leaves = getRFsizes(model),
        probabilities = predict(model, data[seq_len(checked_rows), ], type = "probability"))
