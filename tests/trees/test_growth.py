@@ -14,7 +14,7 @@ from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.forest import fitting
 from pycorelearn.splitting.compiled import quick_scores
 from pycorelearn.trees.forest_growth import compiled as grower
-from pycorelearn.trees.forest_growth import relief, variants
+from pycorelearn.trees.forest_growth import relief, stepwise, variants
 from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
@@ -143,8 +143,16 @@ def test_the_compiled_variants_agree_with_growth_node_by_node(monkeypatch, optio
     compiled = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
     monkeypatch.setattr(variants.Variant, "has_short_nodes", lambda *arguments: False)
     monkeypatch.setattr(fitting, "relief_rules", lambda setup: None)
-    stepwise = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
-    assert_same_forest(compiled.fitted, stepwise.fitted)
+    node_by_node = cl.CoreModel("y", data, rfNoTrees=4, seed=1, **options)
+    assert_same_forest(compiled.fitted, node_by_node.fitted)
+
+
+def test_relief_among_hundreds_of_classes_stays_out_of_the_kernel_whose_tables_grow_with_their_square(monkeypatch):
+    monkeypatch.setattr(stepwise, "grow_small_nodes", lambda *arguments: pytest.fail("The kernel was called."))
+    rows = np.arange(150)
+    data = pd.DataFrame({"x": pd.Categorical(rows % 4), "y": pd.Categorical(rows)})
+    model = cl.CoreModel("y", data, rfNoTrees=1, selectionEstimator="ReliefFexpRank", seed=1)
+    assert model.tree(0).n_leaves == 4
 
 
 def test_cells_with_more_rows_than_one_key_can_count():

@@ -32,6 +32,7 @@ from pycorelearn.trees.forest_growth.state import GrowthRules, GrowthState, has_
 
 PAUSED = -2
 _MOST_ROWS, _MOST_LEVELS = 400, 100  # the search through the divisions of more levels is too long for one call
+_MOST_CLASSES = 100  # each node, and each division that it tries, fills a table of classes by classes
 _DIFFERENCES_PER_CALL = 200_000_000  # a fraction of a second, after which Python can notice Ctrl-C
 _DISTINCT = int(Among.DISTINCT)
 
@@ -48,15 +49,12 @@ class ReliefRules(NamedTuple):
 
 def relief_rules(setup: ClassificationSetup) -> ReliefRules | None:
     """None unless the settings are among those that are compiled."""
-    settings, recipe, relief, n_levels = (
-        setup.settings,
-        setup.settings.recipe,
-        setup.settings.relief,
-        setup.table.n_levels,
-    )
+    settings, n_levels = setup.settings, setup.table.n_levels
+    recipe, relief = settings.recipe, settings.relief
     if not (recipe and recipe.is_plain) or relief.relief_iterations or settings.binary_evaluation:
         return None
-    if ((n_levels > _MOST_LEVELS) & (n_levels <= settings.max_greedy_levels)).any():
+    has_long_searches = ((n_levels > _MOST_LEVELS) & (n_levels <= settings.max_greedy_levels)).any()
+    if has_long_searches or setup.table.n_classes > _MOST_CLASSES:
         return None
     return ReliefRules(
         min(_MOST_ROWS, math.isqrt(_DIFFERENCES_PER_CALL // max(len(n_levels), 1))),
