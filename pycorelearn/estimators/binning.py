@@ -8,7 +8,6 @@ from pycorelearn._jit import Floats, inlined, kernel
 
 
 @inlined
-@inlined
 def midpoint(low: float, high: float) -> float:
     return (low + high) / 2.0 if math.isfinite(low + high) else low / 2.0 + high / 2.0
 

@@ -74,11 +74,8 @@ class CountScorer:
 
     def greedy_scores(self, rows: Ints, attributes: Ints, rules: greedy.GreedyRules, stream: Stream) -> Floats:
         """Those of the numeric attributes' best discretizations."""
-        entries, attributes = (
-            pack(rows.astype(np.int64), self._table.target[rows].astype(np.int64), 1),
-            read_only(attributes),
-        )
-        scores, n_done = np.empty(len(attributes)), -1
+        entries = pack(rows.astype(np.int64), self._table.target[rows].astype(np.int64), 1)
+        attributes, scores, n_done = read_only(attributes), np.empty(len(attributes)), -1
         arguments = rules, self._search, self._estimator, self._context, stream, self._work, self._bins, scores
         while n_done < len(attributes):
             n_done = greedy.score_columns(entries, attributes, n_done, *arguments, _VALUES_PER_CALL)

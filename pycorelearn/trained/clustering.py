@@ -18,10 +18,8 @@ def clusters_around_medoids(distances: Floats, n_clusters: int) -> RowClusters:
     profile, clusters = medoids.profile_rows(distances, partition), partition.clusters + 1
     means = pd.DataFrame(np.column_stack([profile.to_medoid, profile.silhouette])).groupby(clusters).mean().to_numpy()
     index = pd.Index(np.arange(1, n_clusters + 1), name="cluster")
-    summary, mean_widths = (
-        _cluster_summary(profile, clusters, means[:, 0]),
-        pd.Series(means[:, 1], index, name="sil_width"),
-    )
+    summary = _cluster_summary(profile, clusters, means[:, 0])
+    mean_widths = pd.Series(means[:, 1], index, name="sil_width")
     return RowClusters(
         {
             "medoids": partition.medoids,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pycorelearn._jit import Bools, Floats, Ints, kernel, routine
+from pycorelearn.estimators.binning import midpoint
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.estimators.quicksort import sort_pairs
 from pycorelearn.estimators.regression.sample import NEGLIGIBLE, NodeSample
@@ -75,8 +76,7 @@ def _try_cuts(side_error: SideError, model: Any, trial: SplitTrial, column: Floa
             best, n_best = score, n_left
     if not n_best:
         return NO_SPLIT, math.nan
-    below, above = float(trial.keys[n_best - 1]), float(trial.keys[n_best])
-    return best, (below + above) / 2.0 if math.isfinite(below + above) else below / 2.0 + above / 2.0
+    return best, midpoint(float(trial.keys[n_best - 1]), float(trial.keys[n_best]))
 
 
 @routine
