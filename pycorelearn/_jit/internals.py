@@ -18,7 +18,7 @@ from pycorelearn._jit.pipeline import KernelCompiler, RoutineCompiler
 from pycorelearn._jit.public import typed_by_signature
 
 # Part of every key in the cache. Raise it with any change in this folder that changes the machine code.
-_REVISION = 2
+_REVISION = 3
 
 # Whether code for any processor of this family will do, where there is none for this very one.
 accepts_portable = True

@@ -9,6 +9,8 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba.core import codegen
 
+from pycorelearn._jit.calls import always_succeeds
+
 # A function that may be merged with its copies, and dropped once it is inlined everywhere.
 _SHARED = "linkonce_odr"
 
@@ -65,7 +67,8 @@ class RoutineLibrary(_Library):
         return stand_in
 
     def add_ir_module(self, module: Any) -> None:
-        self.function_name = next(function.name for function in module.functions if function.blocks)
+        function = next(function for function in module.functions if function.blocks)
+        self.function_name, self.always_succeeds = function.name, always_succeeds(function)
         super().add_ir_module(module)
 
     def finalize(self) -> None:

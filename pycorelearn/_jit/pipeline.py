@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import gc
 from collections.abc import Callable
 from types import CodeType
@@ -9,6 +10,8 @@ from typing import Any
 
 from numba.core import compiler, compiler_machinery, errors, ir, lowering, typed_passes, types, untyped_passes
 
+from pycorelearn._jit.calls import DirectBuiltins, for_routines, register_routine
+from pycorelearn._jit.elements import element_pointer, is_element
 from pycorelearn._jit.libraries import KernelLibrary, RoutineLibrary
 
 # The operations of Numba's intermediate code that pass an array on without making one.
@@ -22,11 +25,14 @@ class _Compiler(compiler.Compiler):
         (pipeline,), unused = super().define_pipelines(), self.unused_passes
         if not any(isinstance(constant, CodeType) for constant in self.state.func_id.code.co_consts):
             unused += (untyped_passes.InlineClosureLikes,)
+        if not self.state.flags.nrt:  # it marks where each variable ends, which only reference counts need
+            unused += (typed_passes.IRLegalization,)
         pipeline.passes = [
             (_LoweringPass if step is typed_passes.NativeLowering else step, description)
             for step, description in pipeline.passes
             if step not in unused
         ]
+        pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
         pipeline.finalize()
         return [pipeline]
 
@@ -62,6 +68,38 @@ class _Lowering(lowering.Lower):
     LLVM would take a large tuple apart at each load from that place.
     """
 
+    def setup_function(self, description: Any) -> None:
+        """A routine takes its arguments whole, but calls Numba's functions in their way."""
+        context = self.context
+        if isinstance(self.library, RoutineLibrary):
+            self.context = for_routines(context)
+        super().setup_function(description)
+        self._own_convention, self.context = self.call_conv, context
+
+    def extract_function_arguments(self) -> Any:
+        self.fnargs = self._own_convention.decode_arguments(self.builder, self.fndesc.argtypes, self.function)
+        return self.fnargs
+
+    def lower_getitem(self, result_type: Any, expression: Any, array: Any, index: Any, signature: Any) -> Any:
+        if (pointer := self._element(array, index, signature)) is None:
+            return super().lower_getitem(result_type, expression, array, index, signature)
+        element = self.context.unpack_value(self.builder, signature.return_type, pointer)
+        return self.context.cast(self.builder, element, signature.return_type, result_type)
+
+    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> None:
+        if (pointer := self._element(array, index, signature)) is None:
+            return super().lower_setitem(array, index, value, signature)
+        kind, element_type = signature.args[2], signature.args[0].dtype
+        element = self.context.cast(self.builder, self._cast_var(value, kind), kind, element_type)
+        return self.context.pack_value(self.builder, element_type, element, pointer)
+
+    def _element(self, array: Any, index: Any, signature: Any) -> Any:
+        array_type, index_type = signature.args[:2]
+        if not is_element(array_type, index_type):
+            return None
+        array, index = self._cast_var(array, array_type), self._cast_var(index, index_type)
+        return element_pointer(self.context, self.builder, array_type, array, index_type, index)
+
     def _find_singly_assigned_variable(self) -> None:
         super()._find_singly_assigned_variable()
         if not self.context.enable_nrt:
@@ -85,6 +123,10 @@ class _LoweringPass(typed_passes.BaseNativeLowering):
 
     def run_pass(self, state: Any) -> bool:
         target = state.targetctx
+        if isinstance(state.library, RoutineLibrary):
+            state.targetctx = target = target.subtarget(
+                insert_user_function=functools.partial(register_routine, target)
+            )
         if target.enable_nrt and _only_borrows(state):
             state.targetctx = target.subtarget(enable_nrt=False)
             with contextlib.suppress(errors.NumbaRuntimeError):  # for a hidden copy, as in `a[1:] = a[:-1]`
