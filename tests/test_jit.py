@@ -211,3 +211,38 @@ print(counts.alloc - counts.free, sys.getrefcount(values) - references)
 
 def test_kernels_free_what_they_allocate_and_a_plugin_can_call_routines(package):
     assert " ".join(run(package, OWNERSHIP, NUMBA_NRT_STATS="1")) == "0 0 1 2 4 8 0 1 2 2 0 0"
+
+
+LIKE_PYTHON = """
+import numpy as np
+from pycorelearn._jit import inlined, kernel, routine
+
+@routine
+def checked(pair, limit=5):
+    if pair[1] > limit:
+        raise ValueError
+    return pair[0][-1, pair[1] - 3]
+
+@inlined
+def positive(number):
+    return number if number > 0 else None
+
+@kernel
+def mixed(cube, flags, index):
+    cube[-1, np.uint8(1), -2], flags[-index] = -7.9, index
+    extremes = min(index, 2.5), max(1.5, np.nan), min(np.nan, 1.5), max(index, 1, 4), int(-2.7)
+    return checked((cube[1], index)), cube[:, ::2][1, -1, index], flags[index], positive(-index) is None, extremes
+
+for function in (mixed, mixed.py_func):
+    cube, flags = np.arange(24, dtype=np.int32).reshape(2, 3, 4), np.zeros(4, dtype=bool)
+    print(",".join(map(str, np.hstack([*function(cube, flags, 2), cube.ravel(), flags]))))
+try:
+    mixed(np.zeros((2, 3, 8), dtype=np.int32), np.zeros(8, dtype=bool), 6)
+except ValueError:
+    print("raised")
+"""
+
+
+def test_calls_and_array_elements_compile_to_what_python_does(package):
+    compiled, interpreted, error = run(package, LIKE_PYTHON)
+    assert (compiled, error) == (interpreted, "raised")

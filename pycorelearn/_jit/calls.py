@@ -48,9 +48,8 @@ def register_routine(target: Any, entry_point: Any, description: Any, libraries:
             return checked_call(for_routines(context), builder, signature, arguments)
         callee = target.declare_function(builder.module, description)
         result, no_error = cgutils.alloca_once(builder, callee.args[0].type.pointee), callee.args[1].type(None)
-        builder.call(
-            callee, [result, no_error, *WholeArguments(target, signature.args).as_arguments(builder, arguments)]
-        )
+        arguments = WholeArguments(target, signature.args).as_arguments(builder, arguments)
+        builder.call(callee, [result, no_error, *arguments])
         return context.get_returned_value(builder, description.restype, builder.load(result))
 
     call.libs = tuple(libraries)  # type: ignore[attr-defined]

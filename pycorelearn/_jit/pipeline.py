@@ -27,11 +27,8 @@ class _Compiler(compiler.Compiler):
             unused += (untyped_passes.InlineClosureLikes,)
         if not self.state.flags.nrt:  # it marks where each variable ends, which only reference counts need
             unused += (typed_passes.IRLegalization,)
-        pipeline.passes = [
-            (_LoweringPass if step is typed_passes.NativeLowering else step, description)
-            for step, description in pipeline.passes
-            if step not in unused
-        ]
+        ours = {typed_passes.NopythonTypeInference: _TypingPass, typed_passes.NativeLowering: _LoweringPass}
+        pipeline.passes = [(ours.get(step, step), name) for step, name in pipeline.passes if step not in unused]
         pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
         pipeline.finalize()
         return [pipeline]
@@ -62,11 +59,45 @@ class RoutineCompiler(_Compiler):
         super().__init__(typing_context, target, RoutineLibrary(target.codegen(), "routine"), *args)
 
 
+class _RememberingOperators:
+    """A typing context that types an operator once for each kind of operands, not at each use in each round."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, operands: Any, keywords: Any) -> Any:
+        if isinstance(function, types.Function) and getattr(function.typing_key, "__module__", "") == "_operator":
+            return _signature_of_operator(self._context, function, tuple(operands))
+        return self._context.resolve_function_type(function, operands, keywords)
+
+
+@functools.cache
+def _signature_of_operator(context: Any, function: Any, operands: tuple[Any, ...]) -> Any:
+    return context.resolve_function_type(function, operands, {})
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _TypingPass(typed_passes.NopythonTypeInference):
+    _name = "pycorelearn_typing"
+
+    def run_pass(self, state: Any) -> bool:
+        context, state.typingctx = state.typingctx, _RememberingOperators(state.typingctx)
+        try:
+            return super().run_pass(state)
+        finally:
+            state.typingctx = context
+
+
 class _Lowering(lowering.Lower):
     """Without reference counts, a variable needs no clearing, and an argument no place on the stack.
 
     LLVM would take a large tuple apart at each load from that place.
     """
+
+    context: Any
 
     def setup_function(self, description: Any) -> None:
         """A routine takes its arguments whole, but calls Numba's functions in their way."""
@@ -124,9 +155,8 @@ class _LoweringPass(typed_passes.BaseNativeLowering):
     def run_pass(self, state: Any) -> bool:
         target = state.targetctx
         if isinstance(state.library, RoutineLibrary):
-            state.targetctx = target = target.subtarget(
-                insert_user_function=functools.partial(register_routine, target)
-            )
+            register = functools.partial(register_routine, target)
+            state.targetctx = target = target.subtarget(insert_user_function=register)
         if target.enable_nrt and _only_borrows(state):
             state.targetctx = target.subtarget(enable_nrt=False)
             with contextlib.suppress(errors.NumbaRuntimeError):  # for a hidden copy, as in `a[1:] = a[:-1]`
