@@ -31,8 +31,6 @@ def _over_pairs(distance: PairDistance, counts: Floats, totals: Floats, context:
             for second in range(first + 1, len(totals)):
                 counted = unused | (has_rows[first] & has_rows[second])
                 tally = _with_distance(tally, distance(counts, totals, first, second), counted)
-            if averaged and math.isnan(tally[0]):
-                break
     summed, top, n_pairs = tally
     return summed / n_pairs if averaged and n_pairs else top
 
@@ -47,7 +45,20 @@ def _with_distance(tally: tuple[float, float, int], value: float, counted: bool)
 def _between_classes(distance: PairDistance, counts: Floats, context: ScoreContext) -> float:
     """A class that is absent from the node makes its pairs NaN. One that is absent from training is left out."""
     sum_branches(counts, context.totals)
+    if len(context.totals) > 2 and len(counts) == 2:
+        if context.multiclass == 1 and _lacks_a_class(context):
+            return math.nan
+        # Knowing the number of branches, the compiler works out the first class's terms once for all its pairs.
+        return _over_pairs(distance, counts[:2], context.totals, context, False)
     return _over_pairs(distance, counts, context.totals, context, False)
+
+
+@inlined
+def _lacks_a_class(context: ScoreContext) -> bool:
+    lacks = False
+    for label in range(len(context.totals)):
+        lacks |= context.class_has_rows[label] & (context.totals[label] == 0)
+    return lacks
 
 
 @inlined
