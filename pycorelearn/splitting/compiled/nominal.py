@@ -11,9 +11,9 @@ from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of
 from pycorelearn.splitting.compiled.quick_scores import TOLERANCE, QuickScores, quick_score
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
-Judge = TypeVar("Judge")
+Judging = TypeVar("Judging")
 # From the counts by [side, class]. It may give NO_SPLIT for a score that is below the second argument.
-ScoreSides = Callable[[Floats, float, Judge], float]
+ScoreSides = Callable[[Floats, float, Judging], float]
 
 
 class DivisionRules(NamedTuple):
@@ -125,7 +125,7 @@ def divide_levels(
 
 @inlined
 def search_divisions(
-    counts: Floats, rules: DivisionRules, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
+    counts: Floats, rules: DivisionRules, score_sides: ScoreSides[Judging], judge: Judging, work: LevelWorkspace
 ) -> None:
     """Exhaustively or greedily, given `work.sizes`."""
     for level in range(len(counts)):
@@ -177,7 +177,7 @@ def next_subset(members: Ints, size: int, n_levels: int) -> int:
 
 @inlined
 def _try_every_subset(
-    counts: Floats, min_side: float, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
+    counts: Floats, min_side: float, score_sides: ScoreSides[Judging], judge: Judging, work: LevelWorkspace
 ) -> None:
     n_levels, best, n_allowed, size = len(counts), NO_SPLIT, 0, 0
     for _ in range(2 ** (n_levels - 1) - 1):
@@ -218,7 +218,7 @@ def _move_left(row: Floats, sides: Floats, sign: float) -> None:
 
 @inlined
 def _move_levels_greedily(
-    counts: Floats, min_side: float, score_sides: ScoreSides[Judge], judge: Judge, work: LevelWorkspace
+    counts: Floats, min_side: float, score_sides: ScoreSides[Judging], judge: Judging, work: LevelWorkspace
 ) -> None:
     """Move the best level left, again and again. Keep the best step with enough rows a side, or else the latest."""
     count_subset(counts, work.order[:0], work, len(counts))

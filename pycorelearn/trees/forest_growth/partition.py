@@ -1,4 +1,4 @@
-"""Carrying out a node's chosen split: recording its test, and dividing its entries."""
+"""Dividing a node's entries by its chosen split."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
