@@ -15,6 +15,11 @@ def uniform_costs(n_classes: int) -> Floats:
     return read_only(1.0 - np.eye(n_classes))
 
 
+def errors_cost_alike(costs: Floats) -> bool:
+    """Whether the costs are the uniform ones in some unit, so that the most probable class is the cheapest."""
+    return np.array_equal(costs, costs.max() * uniform_costs(len(costs)))
+
+
 def encode_costs(costs: Any, classes: Sequence[Hashable]) -> Floats:
     """A cost matrix as [true class, predicted class]. A DataFrame is matched by its labels, anything else by order."""
     if costs is None:

@@ -17,7 +17,7 @@ from pycorelearn._jit import Floats
 from pycorelearn.api.core_model import CoreModel
 from pycorelearn.api.explanations import Contributions
 from pycorelearn.data.columns import sort_labels
-from pycorelearn.data.costs import uniform_costs
+from pycorelearn.data.costs import errors_cost_alike
 from pycorelearn.errors import PluginError
 from pycorelearn.sklearn import inputs, parameters
 from pycorelearn.sklearn.parameters import COST_MATRIX, RANDOM_STATE, Parameter
@@ -260,7 +260,7 @@ class CoreClassifier(ClassifierMixin, ModelEstimator):
         rows = self._new_rows(X)
         predicted, costs = self.model_.predict(rows), self.model_.decision_costs
         likeliest = self._of_occurring_classes(predicted["probabilities"].to_numpy()).argmax(axis=1)
-        if costs is None or np.array_equal(costs, uniform_costs(len(costs))):
+        if costs is None or errors_cost_alike(costs[np.ix_(self._positions, self._positions)]):
             return self.classes_[likeliest]
         chosen = pd.Index(self._positions).get_indexer(predicted["class"].cat.codes)
         # Heavy smoothing can favour a declared class that has no rows, and so is not in `classes_`.

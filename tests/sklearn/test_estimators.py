@@ -177,9 +177,11 @@ def test_the_package_loads_scikit_learn_only_when_asked():
 
 
 @pytest.mark.parametrize("kind", [C45Classifier, estimators.CoreKNNClassifier, estimators.CoreTreeClassifier])
-def test_a_tie_goes_to_the_first_of_classes(kind):
-    X, y = np.repeat([[0.0], [1.0]], 5, axis=0).repeat(2, axis=0), pd.Categorical(["b", "a"] * 10, ["b", "a"])
-    fitted = kind().fit(X, y)
+@pytest.mark.parametrize("costs", [None, [[0, 1], [1, 0]], [[0, 50], [50, 0]]])
+@pytest.mark.parametrize("declared", [["b", "a"], ["b", "unseen", "a"]])
+def test_a_tie_goes_to_the_first_of_classes(kind, costs, declared):
+    X, y = np.repeat([[0.0], [1.0]], 5, axis=0).repeat(2, axis=0), pd.Categorical(["b", "a"] * 10, declared)
+    fitted = kind(cost_matrix=costs).fit(X, y)
     assert (fitted.predict_proba(X) == 0.5).any()
     assert (fitted.predict(X) == fitted.classes_[fitted.predict_proba(X).argmax(axis=1)]).all()
 
