@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from pycorelearn._jit import Ints
 from pycorelearn.api.core_model import CoreModel, require_model
-from pycorelearn.models.forest.r_format import MISSING_SIDE, ListedTree
+from pycorelearn.models.forest.ensemble import Ensemble
+from pycorelearn.models.forest.r_format import MISSING_SIDE
 from pycorelearn.result import ForestRecord, Result
 from pycorelearn.trained.forests import require_ensemble
-from pycorelearn.trees.flat import LEAF
+from pycorelearn.trees.flat import LEAF, left_levels
 
 
 def getCoreModel(model: CoreModel) -> ForestRecord:
@@ -40,8 +42,7 @@ def getCoreModel(model: CoreModel) -> ForestRecord:
     )
     n_levels = model.schema.n_levels
     nominal = n_levels > 0
-    numbers = np.where(nominal, np.cumsum(nominal), np.cumsum(~nominal)).tolist()
-    roots = (_nested_nodes(ListedTree.of(forest, tree), n_levels.tolist(), numbers) for tree in range(forest.n_trees))
+    roots = _nested_nodes(forest, n_levels)
     return ForestRecord(
         modelType="randomForest",
         rfNoTrees=forest.n_trees,
@@ -56,20 +57,37 @@ def getCoreModel(model: CoreModel) -> ForestRecord:
     )
 
 
-def _nested_nodes(tree: ListedTree, n_levels: list[int], numbers: list[int]) -> Result:
-    """`numbers` has each attribute's number in R. Children come after their parent, and so are made first."""
-    records = {}
-    for node, counts in tree.leaf_counts.items():
-        records[node] = Result(nodeId="leaf", classify=(weights := list(map(float, counts))), weight=sum(weights))
-    for node in reversed(range(len(tree.attribute))):
-        if (attribute := tree.attribute[node]) == LEAF:
-            continue
-        if n_levels[attribute]:
-            levels = tree.left_values(node, n_levels[attribute])
-            record = Result(nodeId="discreteSplit", attr=numbers[attribute], leftValues=levels)
+def _nested_nodes(forest: Ensemble, n_levels: Ints) -> list[Result]:
+    """Each tree's root. Children come after their parent, and so are made first."""
+    trees, counts = forest.trees, forest.leaf_counts.astype(np.float64)
+    by_leaf = zip(counts.tolist(), counts.sum(axis=1).tolist(), strict=True)
+    leaves = np.fromiter((Result(nodeId="leaf", classify=own, weight=weight) for own, weight in by_leaf), object)
+    records = leaves[np.where(trees.attribute == LEAF, trees.link, 0)].tolist()  # the splits' places are filled below
+    levels = left_levels(
+        trees, slice(None), {i: [*range(1, each + 1)] for i, each in enumerate(n_levels.tolist()) if each}
+    )
+    numbers = np.where(n_levels > 0, np.cumsum(n_levels > 0), np.cumsum(n_levels == 0))  # of the attributes, in R
+    inner = np.flatnonzero(trees.attribute != LEAF)[::-1]
+    columns = (
+        inner,
+        numbers[trees.attribute[inner]],
+        trees.threshold[inner],
+        trees.missing_left[inner],
+        trees.link[inner],
+    )
+    for node, number, cut, missing_left, link in zip(*(column.tolist() for column in columns), strict=True):
+        side, left, right = MISSING_SIDE[missing_left], records[link], records[link + 1]
+        if node in levels:
+            records[node] = Result(
+                nodeId="discreteSplit",
+                attr=number,
+                leftValues=levels[node],
+                NAdefault=side,
+                leftTree=left,
+                rightTree=right,
+            )
         else:
-            record = Result(nodeId="numericSplit", attr=numbers[attribute], split=tree.threshold[node])
-        record["NAdefault"], left = MISSING_SIDE[tree.missing_left[node]], tree.left[node]
-        record["leftTree"], record["rightTree"] = records[left], records[left + 1]
-        records[node] = record
-    return records[0]
+            records[node] = Result(
+                nodeId="numericSplit", attr=number, split=cut, NAdefault=side, leftTree=left, rightTree=right
+            )
+    return [records[root] for root in trees.roots[:-1].tolist()]

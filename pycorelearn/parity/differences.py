@@ -65,9 +65,8 @@ def rows_shared_between_branches(model: CoreModel, newdata: Any) -> Bools:
 def _facts_of_tree(model: CoreModel) -> dict[str, bool]:
     if model.model not in ("tree", "regTree"):
         return {}
-    splits = model.fitted.view().splits
-    small = any(in_small_units(splits, node.number) for node in splits.walk())
-    return {"small_thresholds": small, "plain_relief": _selects_by_relief(model)}
+    fitted: Any = model.fitted
+    return {"small_thresholds": bool(in_small_units(fitted.tree)), "plain_relief": _selects_by_relief(model)}
 
 
 def _selects_by_relief(model: CoreModel) -> bool:

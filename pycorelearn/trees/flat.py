@@ -1,7 +1,8 @@
 """Binary trees as flat arrays. One set of arrays holds a single tree or a whole forest."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from pycorelearn._jit import Bools, Floats, Ints, inlined, read_only, routine
 from pycorelearn.errors import require_intact
 
 LEAF = -1
+
+Label = TypeVar("Label")
 
 
 class FlatTrees(NamedTuple):
@@ -71,6 +74,18 @@ def check_trees(trees: FlatTrees, n_levels: Ints) -> int:
     require_intact(np.array_equal(np.isnan(trees.threshold[inner]), levels > 0), "its thresholds")
     require_intact(((starts >= 0) & (starts <= len(trees.level_bits) - (levels + 7) // 8)).all(), "its sets of levels")
     return n_leaves
+
+
+def left_levels(trees: FlatTrees, part: slice, labels: Mapping[int, Sequence[Label]]) -> dict[int, list[Label]]:
+    """For each nominal split, by its place in `part` of the nodes: those of its attribute's `labels` that go left."""
+    attributes = trees.attribute[part]
+    if not len(nodes := (np.isnan(trees.threshold[part]) & (attributes != LEAF)).nonzero()[0]):
+        return {}
+    starts = trees.level_start[part][nodes]
+    first, end = starts.min(), starts.max() + max(map(len, labels.values())) // 8 + 1
+    flags = np.unpackbits(trees.level_bits[first:end], bitorder="little").tobytes()
+    sets = zip(nodes.tolist(), attributes[nodes].tolist(), (8 * (starts - first)).tolist(), strict=True)
+    return {node: [*compress(labels[each], flags[start : start + len(labels[each])])] for node, each, start in sets}
 
 
 @routine

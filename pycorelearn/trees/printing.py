@@ -4,7 +4,6 @@ CORElearn's lays a binary tree on its side, with tests f0, f1, ... from the top 
 Weka's indents a line for each branch, and suits any tree.
 """
 
-import itertools
 import math
 import re
 from collections.abc import Callable, Hashable, Sequence
@@ -12,49 +11,69 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 
 from pycorelearn.data.table import Attribute, Schema
-from pycorelearn.splitting.constructs import Operator, Term
+from pycorelearn.splitting.constructs import Construct, Operator, Term
+from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels
 from pycorelearn.trees.labels import SIGNS, interval_text, tested_name
-from pycorelearn.trees.splits import Node, SplitKind, Splits
+from pycorelearn.trees.splits import Node, Splits
 
 TOO_SMALL_FOR_DECIMALS = 5e-6
 
-_INDENT = 5
+_INDENT = " " * 5
+_TRUTH_VALUES = bool | np.bool_
 _AS_GOOD_AS_ZERO = 1e-300
-_DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": " "})
-_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_DOT_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": " ", "&": "&amp;"}
+_DOT_SPECIAL = re.compile(r'\\|"|\n|\r|\0|&(?=#?\w+;)')
 
 
 def r_label(label: Hashable) -> str:
     """A level or a class as R writes it."""
-    if isinstance(label, bool | np.bool_):
+    if isinstance(label, _TRUTH_VALUES):
         return str(label).upper()
     return f"{label:.15g}" if isinstance(label, float) else str(label)
 
 
-def sideways_text(splits: Splits, schema: Schema) -> str:
-    """The tree on its side, a blank line, and the tests. Each kind of tree adds its own table of leaves."""
-    lines, above, tests = [], [], []
-    for node, name in _named_nodes(splits):
-        line = f"{' ' * max(_INDENT * node.depth, 1)}{name}\n"
-        if node.children:
-            above.append(line)  # a test stands between the last leaf of its left side and the first of its right
-            tests.append(f"{name}: {_r_test(splits, schema, node)}\n")
-        else:
-            lines += [line, above.pop()] if above else [line]
-    return "".join([*lines, "\n", *tests])
+class Sideways:
+    """A binary tree in CORElearn's layout. `leaves` has their node numbers, from left to right."""
 
+    def __init__(self, tree: FlatTrees, constructs: Sequence[Construct], schema: Schema) -> None:
+        self.leaves: list[int] = []
+        self._steps: list[tuple[str, int, str, bool]] = []  # parents first: name, depth, parent's name, is on the right
+        attributes, links, inner, waiting = (
+            tree.attribute.tolist(),
+            tree.link.tolist(),
+            list[int](),
+            [(0, 0, "", False)],
+        )
+        while waiting:
+            node, depth, parent, is_right = waiting.pop()
+            while attributes[node] != LEAF:
+                self._steps.append((name := f"f{len(inner)}", depth, parent, is_right))
+                inner.append(node)
+                node, depth, parent, is_right = links[node], depth + 1, name, False
+                waiting.append((node + 1, depth, parent, True))
+            self._steps.append((f"l{len(self.leaves)}", depth, parent, is_right))
+            self.leaves.append(node)
+        self._tests = _r_tests(tree, constructs, schema, inner)
 
-def sideways_dot(splits: Splits, schema: Schema, graph_name: str, leaf_labels: Sequence[str]) -> str:
-    """`leaf_labels` go from left to right."""
-    names, edges, tests = {}, [], []
-    for node, name in _named_nodes(splits):
-        names[node.number] = name
-        if node.depth:
-            edges.append(f'\t{names[node.parent]} -> {name} [label = "{"no" if node.branch else "yes"}"]\n')
-        if node.children:
-            tests.append(f"\t{name} [label = {_quoted(_r_test(splits, schema, node))}]\n")
-    leaves = (f"\tl{i} [shape = box, label = {_quoted(label)}]\n" for i, label in enumerate(leaf_labels))
-    return "".join([f"digraph {_quoted(graph_name)} {{\n", *edges, "\n", *tests, "\n", *leaves, "}\n"])
+    def text(self) -> str:
+        """The tree on its side, a blank line, and the tests. Each kind of tree adds its own table of leaves."""
+        lines = []
+        for name, depth, parent, is_right in self._steps:
+            if is_right:  # a test stands between its two sides
+                lines.append(f"{_INDENT * (depth - 1) or ' '}{parent}\n")
+            if name[0] == "l":
+                lines.append(f"{_INDENT * depth or ' '}{name}\n")
+        return "".join([*lines, "\n", *[f"f{i}: {test}\n" for i, test in enumerate(self._tests)]])
+
+    def dot(self, graph_name: str, leaf_labels: Sequence[str]) -> str:
+        edges = [
+            f'\t{parent} -> {name} [label = "{"no" if is_right else "yes"}"]\n'
+            for name, _, parent, is_right in self._steps[1:]
+        ]
+        tests = [f"\tf{i} [label = {_quoted(test)}]\n" for i, test in enumerate(self._tests)]
+        quoted = {label: _quoted(label) for label in set(leaf_labels)}
+        leaves = [f"\tl{i} [shape = box, label = {quoted[label]}]\n" for i, label in enumerate(leaf_labels)]
+        return "".join([f"digraph {_quoted(graph_name)} {{\n", *edges, "\n", *tests, "\n", *leaves, "}\n"])
 
 
 def _no_note(node: int) -> str:
@@ -101,30 +120,43 @@ def indented_dot(
     return "\n".join([*lines, "}\n"])
 
 
-def in_small_units(splits: Splits, node: int) -> bool:
-    """Whether CORElearn's six decimals would leave next to nothing of this threshold, and of its column's others."""
-    if not _AS_GOOD_AS_ZERO < abs(splits.cut[node]) < TOO_SMALL_FOR_DECIMALS:
-        return False
-    alike = (splits.attribute == splits.attribute[node]) & (splits.kind == SplitKind.THRESHOLD)
-    return bool(alike[node] and np.abs(splits.cut[alike]).max() < TOO_SMALL_FOR_DECIMALS)
+def in_small_units(tree: FlatTrees) -> set[int]:
+    """The nodes whose threshold, like all of its column's, is next to nothing in CORElearn's six decimals."""
+    sizes = np.abs(tree.threshold)
+    if not np.count_nonzero(small := sizes < TOO_SMALL_FOR_DECIMALS):
+        return set()
+    small &= ~np.isin(tree.attribute, tree.attribute[sizes >= TOO_SMALL_FOR_DECIMALS])
+    return set(np.flatnonzero(small & (sizes > _AS_GOOD_AS_ZERO) & (tree.attribute != LEAF)).tolist())
 
 
-def _named_nodes(splits: Splits) -> list[tuple[Node, str]]:
-    tests, leaves = itertools.count(), itertools.count()
-    return [(node, f"f{next(tests)}" if node.children else f"l{next(leaves)}") for node in splits.walk()]
+def _r_tests(tree: FlatTrees, constructs: Sequence[Construct], schema: Schema, nodes: list[int]) -> list[str]:
+    attributes, cuts, small = tree.attribute.tolist(), tree.threshold.tolist(), in_small_units(tree)
+    names = {each: _r_name(each, constructs, schema) for each in set(attributes) - {LEAF}}
+    labels = {i: [*map(r_label, schema.attributes[i].levels)] for i in names if i < len(schema.attributes)}
+    levels = left_levels(tree, slice(None), labels)
+    conjunctions = {
+        place for place, each in enumerate(constructs, len(schema.attributes)) if each.operator is Operator.CONJUNCTION
+    }
+    tests = []
+    for node in nodes:
+        name = names[attributes[node]]
+        if node in levels:
+            tests.append(f"{name}= ({' | '.join(levels[node])})")
+        elif attributes[node] in conjunctions:
+            tests.append(name)
+        else:
+            tests.append(f"{name} <= {cuts[node]:{'.6g' if node in small else 'f'}}")
+    return tests
 
 
-def _r_test(splits: Splits, schema: Schema, node: Node) -> str:
-    construct = splits.construct_at(node.number, len(schema.attributes))
-    if construct and construct.operator is Operator.CONJUNCTION:
-        conditions = (_r_condition(schema.attributes[term.attribute], term) for term in construct.terms)
-        return SIGNS[construct.operator].join(f"({condition})" for condition in conditions)
-    if int(splits.kind[node.number]) == SplitKind.THRESHOLD:
-        style = ".6g" if in_small_units(splits, node.number) else "f"
-        return f"{tested_name(splits, schema, node.number)} <= {node.cut:{style}}"
-    attribute = schema.attributes[node.attribute]
-    codes = splits.level_set(node.number, len(attribute.levels)).nonzero()[0].tolist()
-    return f"{attribute.name}= ({' | '.join(r_label(attribute.levels[code]) for code in codes)})"
+def _r_name(column: int, constructs: Sequence[Construct], schema: Schema) -> str:
+    if column < len(schema.attributes):
+        return str(schema.attributes[column].name)
+    construct = constructs[column - len(schema.attributes)]
+    terms = [(schema.attributes[term.attribute], term) for term in construct.terms]
+    if construct.operator is Operator.CONJUNCTION:
+        return SIGNS[construct.operator].join(f"({_r_condition(*each)})" for each in terms)
+    return SIGNS[construct.operator].join(str(attribute.name) for attribute, _ in terms)
 
 
 def _r_condition(attribute: Attribute, term: Term) -> str:
@@ -139,4 +171,8 @@ def _r_condition(attribute: Attribute, term: Term) -> str:
 
 def _quoted(text: str) -> str:
     """Graphviz reads backslashes and, in labels, entities such as `&lt;`. A lone ampersand is safe as it is."""
-    return '"' + _ENTITY_START.sub("&amp;", text).translate(_DOT_ESCAPES) + '"'
+    return f'"{_DOT_SPECIAL.sub(_dot_escape, text)}"'
+
+
+def _dot_escape(special: re.Match[str]) -> str:
+    return _DOT_ESCAPES[special[0]]

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 import pycorelearn as cl
 from pycorelearn.data.average import average
 from pycorelearn.models.forest import medoids
 from pycorelearn.models.forest.out_of_bag import margins_and_rivals
-from pycorelearn.models.forest.r_format import ListedTree
 from pycorelearn.random.r_stream import seeded_stream
 from pycorelearn.trained.clustering import clusters_around_medoids
+from pycorelearn.trees.flat import left_levels
 
 
 @pytest.mark.parametrize("seed", [0, 1, -7, 2**31 - 1])
@@ -58,8 +58,7 @@ def test_listed_levels_are_those_of_the_view():
     rng = np.random.default_rng(1)
     data = pd.DataFrame({"x": pd.Categorical(rng.integers(19, size=300)), "y": rng.integers(2, size=300)})
     forest = cl.CoreModel("y", data, rfNoTrees=2, seed=1).fitted
-    tree, splits = ListedTree.of(forest, 1), forest.member(1).splits
-    inner = np.flatnonzero(splits.n_children)
-    assert len(inner) > 3
-    for node in inner:
-        assert_array_equal(tree.left_values(node, 19), np.flatnonzero(splits.level_set(node, 19)) + 1)
+    splits = forest.member(1).splits
+    expected = {node: np.flatnonzero(splits.level_set(node, 19)).tolist() for node in np.flatnonzero(splits.n_children)}
+    assert len(expected) > 3
+    assert left_levels(forest.trees, slice(*forest.trees.roots[1:]), {0: range(19)}) == expected

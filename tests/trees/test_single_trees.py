@@ -14,7 +14,7 @@ from pycorelearn.trees.fractional import WeightedRows
 from pycorelearn.trees.growing import GrowingTree
 from pycorelearn.trees.labels import branch_label
 from pycorelearn.trees.nearest import Neighbourhood
-from pycorelearn.trees.printing import sideways_dot, sideways_text
+from pycorelearn.trees.printing import Sideways
 from pycorelearn.trees.single import Split, cut_back
 from pycorelearn.trees.splits import Splits
 
@@ -54,15 +54,15 @@ def test_a_built_tree_is_intact_and_can_be_cut_back(tree, splits, schema):
     assert former.tolist() == [0, 1, 2]
 
 
-def test_the_text_lays_the_tree_on_its_side(splits, schema):
-    assert sideways_text(splits, schema).split("\n") == [
+def test_the_text_lays_the_tree_on_its_side(tree, schema):
+    assert Sideways(tree, (), schema).text().split("\n") == [
         *("          l0", "     f1", "          l1", " f0", "     l2", ""),
         *('f0: say "x" <= 2.500000', "f1: colour= (green\\ | red&lt;)", ""),
     ]
 
 
-def test_labels_stay_text_in_dot(splits, schema):
-    dot = sideways_dot(splits, schema, "name", ['"]; evil [', "two\nlines", "R&D"])
+def test_labels_stay_text_in_dot(tree, schema):
+    dot = Sideways(tree, (), schema).dot("name", ['"]; evil [', "two\nlines", "R&D"])
     for label in (r"say \"x\" <= 2.500000", r"colour= (green\\ | red&amp;lt;)", r"\"]; evil [", r"two\nlines", "R&D"):
         assert f'label = "{label}"]\n' in dot
 

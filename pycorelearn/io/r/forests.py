@@ -16,7 +16,8 @@ from pycorelearn.io.model_file.saving import assembled
 from pycorelearn.io.r.companion import companion_of, read_companion
 from pycorelearn.io.r.writer import source_of
 from pycorelearn.models.auto import AutoForest
-from pycorelearn.models.forest.r_format import ForestFromR, ForestReader, Sizes, forest_text
+from pycorelearn.models.forest.r_format import ForestFromR, Sizes, forest_text
+from pycorelearn.models.forest.r_reader import ForestReader
 from pycorelearn.options.table import OPTIONS
 from pycorelearn.trained.forests import require_ensemble
 from pycorelearn.trained.model import Description, TrainedModel

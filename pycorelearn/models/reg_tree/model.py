@@ -30,7 +30,7 @@ from pycorelearn.trees.constructed import check_tree_and_constructs, keep_used
 from pycorelearn.trees.flat import FlatTrees
 from pycorelearn.trees.members import Members
 from pycorelearn.trees.node_models import Line, NeighbourModel, NodeModels
-from pycorelearn.trees.printing import sideways_dot, sideways_text
+from pycorelearn.trees.printing import Sideways
 from pycorelearn.trees.splits import Splits
 from pycorelearn.trees.view import Blend, TreeView, branch_weights
 
@@ -124,11 +124,12 @@ class RegressionTree(TreeModel):
         return Line(line[-1], attributes, line[terms], nodes.fill_in[node, attributes], *limits)
 
     def display(self, schema: Schema, dot: bool) -> str:
-        leaves = (splits := self.view().splits).leaves()
-        descriptions = [printing.description(self.nodes, leaf, self.leaves, schema) for leaf in leaves]
+        layout = Sideways(self.tree, self.constructs, schema)
+        leaves = self.nodes.take(np.array(layout.leaves))
+        descriptions = printing.descriptions(leaves, self.leaves, schema)
         if dot:
-            return sideways_dot(splits, schema, "dotRegressionTree", descriptions)
-        return sideways_text(splits, schema) + printing.table_of_leaves(self.nodes, leaves, descriptions)
+            return layout.dot("dotRegressionTree", descriptions)
+        return layout.text() + printing.table_of_leaves(leaves, descriptions)
 
     def check(self, schema: Schema) -> None:
         levels_fit = self.n_levels.dtype == np.int64 and np.array_equal(self.n_levels, schema.n_levels)

@@ -32,10 +32,10 @@ class Nodes(NamedTuple):
     def take(self, nodes: Ints) -> "Nodes":
         return Nodes._make(field[nodes] for field in self)
 
-    def has_term(self, nodes: int | slice = slice(None)) -> Bools:
+    def has_term(self) -> Bools:
         """[node, term]. Every line has one."""
-        present = self.coefficients[nodes] != 0
-        present[..., -1] = self.has_intercept[nodes] | ~present[..., :-1].any(axis=-1)
+        present = self.coefficients != 0
+        present[:, -1] = self.has_intercept | ~present[:, :-1].any(axis=1)
         return present
 
     def check(self, n_nodes: int, n_levels: Ints) -> None:

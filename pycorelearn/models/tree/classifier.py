@@ -18,7 +18,7 @@ from pycorelearn.trees.blending import NodePredictor, node_by_node, predict_at, 
 from pycorelearn.trees.constructed import check_tree_and_constructs
 from pycorelearn.trees.flat import LEAF, FlatTrees
 from pycorelearn.trees.node_models import BayesTables, NeighbourModel, NodeModels
-from pycorelearn.trees.printing import r_label, sideways_dot, sideways_text
+from pycorelearn.trees.printing import Sideways, r_label
 from pycorelearn.trees.single import ROOT
 from pycorelearn.trees.smoothing import Smoothing, smoothing_priors
 from pycorelearn.trees.splits import Splits
@@ -97,25 +97,24 @@ class TreeClassifier(Model):
         return NeighbourModel(rows, settings.n_neighbours, width)
 
     def display(self, schema: Schema, dot: bool) -> str:
-        leaves = (splits := self.view().splits).leaves()
-        majorities = self.class_weights[leaves].argmax(axis=1)
-        labels = [_LEAF_NAMES.get(self.leaf_model, r_label(schema.classes[each])) for each in majorities]
+        layout = Sideways(self.tree, self.constructs, schema)
+        leaves = np.array(layout.leaves)
+        by_class = [_LEAF_NAMES.get(self.leaf_model, r_label(label)) for label in schema.classes]
+        labels = [by_class[each] for each in self.class_weights[leaves].argmax(axis=1).tolist()]
         if dot:
-            return sideways_dot(splits, schema, "dotDecisionTree", labels)
-        return sideways_text(splits, schema) + self._table_of_leaves(schema, leaves, labels)
+            return layout.dot("dotDecisionTree", labels)
+        return layout.text() + self._table_of_leaves(schema, leaves, labels)
 
-    def _table_of_leaves(self, schema: Schema, leaves: list[int], labels: list[str]) -> str:
+    def _table_of_leaves(self, schema: Schema, leaves: Ints, labels: list[str]) -> str:
         headings = [f"p({r_label(label)})" for label in schema.classes]
         # CORElearn measures a name in bytes.
         sizes = [len(heading.encode(errors="replace")) for heading in headings]
         widths = [max(6, size + 1) for size in sizes]
         padded = (" " * (1 + width - size) + text for text, size, width in zip(headings, sizes, widths, strict=True))
-        lines = [f"\nLeaf    node_weight{''.join(padded)} prediction\n"]
-        for number, (node, label) in enumerate(zip(leaves, labels, strict=True)):
-            shares = (self.class_weights[node] / self.weights[node]).tolist()
-            cells = "".join(f" {share:{width}.4f}" for share, width in zip(shares, widths, strict=True))
-            lines.append(f"l{number:<4} |{self.weights[node]:12.2f}{cells} {label}\n")
-        return "".join(lines)
+        line, weights = f"l%-4d |%12.2f{''.join(f' %{width}.4f' for width in widths)} %s\n", self.weights[leaves]
+        shares = (self.class_weights[leaves].T / weights).tolist()
+        rows = zip(range(len(labels)), weights.tolist(), *shares, labels, strict=True)
+        return "".join([f"\nLeaf    node_weight{''.join(padded)} prediction\n", *[line % row for row in rows]])
 
     def check(self, schema: Schema) -> None:
         n_leaves = check_tree_and_constructs(self.tree, self.constructs, schema.n_levels)
