@@ -62,6 +62,8 @@ class Decoder:
         self._arrays = arrays
 
     def decode(self, data: Any, annotation: Any, place: str) -> Any:
+        if isinstance(annotation, type) and not isinstance(data, list | dict):  # most are, and need no taking apart
+            return _plain(data, annotation, place)
         origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
         if hasattr(origin, "__value__"):  # made by a `type` statement, as NDArray is from NumPy 2.5 on
             return self.decode(data, origin.__value__[arguments] if arguments else origin.__value__, place)

@@ -1,6 +1,8 @@
 """rdata's parser, taught to pass over the objects that it does not know, so that they cannot block a workspace."""
 
 import contextlib
+import functools
+import struct
 import sys
 import threading
 import warnings
@@ -10,7 +12,7 @@ from typing import Any
 from rdata.parser import RObject, RObjectInfo, RObjectType
 from rdata.parser._ascii import ParserASCII
 from rdata.parser._binary import ParserBinary
-from rdata.parser._parser import Parser
+from rdata.parser._parser import Parser, parse_r_object_info
 from rdata.parser._xdr import ParserXDR
 
 from pycorelearn.errors import DataError
@@ -18,6 +20,9 @@ from pycorelearn.errors import DataError
 _MAX_DEPTH = 200_000
 _RECURSION_LOCK = threading.Lock()
 _HAS_ATTRIBUTES = 1 << 9
+_TYPE_AND_ATTRIBUTES, _CHARACTERS = 255 | _HAS_ATTRIBUTES, 9
+_unpack_int = struct.Struct(">i").unpack
+_info_of = functools.lru_cache(parse_r_object_info)
 # R's numbers for the types of object.
 _BYTE_CODE, _WEAK_REFERENCE, _RAW, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND = 21, 23, 24, 247, 248, 250, 252
 _UNKNOWN_TO_RDATA = {_BYTE_CODE, _WEAK_REFERENCE, _RAW, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND}
@@ -29,11 +34,16 @@ class _Tolerant(Parser):
 
     def parse_int(self) -> int:
         flags, self._flags_ahead = self._flags_ahead, None
-        return super().parse_int() if flags is None else flags
+        return self._next_int() if flags is None else flags
+
+    def _next_int(self) -> int:
+        return super().parse_int()
 
     def parse_R_object(self, references: list[Any] | None = None, _shared: Any = None, info_int: Any = None) -> Any:
         references = [] if references is None else references
         flags = self.parse_int()
+        if flags & _TYPE_AND_ATTRIBUTES == _CHARACTERS:
+            return self._characters(flags)
         if (kind := flags & 255) not in _UNKNOWN_TO_RDATA:
             self._flags_ahead = flags
             return super().parse_R_object(references)
@@ -51,6 +61,12 @@ class _Tolerant(Parser):
         if flags & _HAS_ATTRIBUTES:
             self.parse_R_object(references)
         return stand_in
+
+    def _characters(self, flags: int) -> RObject:
+        """Most objects are strings, as each cell of a text column is, and rdata is slow to find that one is."""
+        if (length := self.parse_int()) < -1:
+            raise ValueError(f"a string has the length {length}")
+        return RObject(_info_of(flags), None if length < 0 else self.parse_string(length), None)
 
     def _skip_bytes(self, count: int) -> None:
         self.parse_string(count)
@@ -78,7 +94,8 @@ class _Tolerant(Parser):
 
 
 class _Portable(_Tolerant, ParserXDR):
-    pass
+    def _next_int(self) -> int:
+        return _unpack_int(self.file.read(4))[0]  # rdata makes two arrays for each
 
 
 class _Native(_Tolerant, ParserBinary):
