@@ -7,7 +7,7 @@ from typing import NoReturn
 import numpy as np
 
 from pycorelearn import plugins
-from pycorelearn._jit import Floats, Ints, read_only
+from pycorelearn._jit import Floats, Ints, kernel, read_only
 from pycorelearn._jobs import run_jobs
 from pycorelearn.checks import integer
 from pycorelearn.data.table import Schema
@@ -51,7 +51,7 @@ class Ensemble(Model):
         def add_block(start: int) -> None:
             block = sums[start : start + per_job]
             add_leaf_values(trees, leaf_values, values, np.arange(start, start + len(block)), block)
-            block /= np.cumsum(block, axis=1)[:, -1:]  # cumsum adds class by class, as CORElearn does
+            _to_shares(block)
 
         list(run_jobs(add_block, range(0, n_rows, per_job), threads=settings.threads, unit="blocks", local=True))
         return sums
@@ -142,3 +142,14 @@ class ForestTree(Ensemble, TreeModel):
     @classmethod
     def fit(cls, training: Training, settings: object) -> NoReturn:
         raise NotSupportedError("This kind of tree only comes from a forest; fit the model 'rf'.")
+
+
+@kernel
+def _to_shares(sums: Floats) -> None:
+    """Divide each row by its total, which is added class by class, as in CORElearn."""
+    for row in range(len(sums)):
+        total = 0.0
+        for c in range(sums.shape[1]):
+            total += sums[row, c]
+        for c in range(sums.shape[1]):
+            sums[row, c] /= total
