@@ -6,7 +6,8 @@ Division follows IEEE 754, as in C, so 0 / 0 is NaN.
 - `kernel`: called from Python. It releases the GIL and is cached on disk. It may allocate, but compiles sooner and is
   cheaper to call if it does not.
 - `rolled_kernel`: one with hundreds of short loops. They are not unrolled, which would double the time to compile it.
-- `routine`: called from compiled code. It cannot allocate or return an array; in return it does no reference counting.
+- `routine`: called from compiled code. It counts no references, so it can neither make an array nor take one that a
+  callee made; either is an error when it compiles. It may return its arguments' arrays, and views of them.
 - `inlined`: a routine that is always merged into its caller, with all that it calls; for the innermost loops.
 - `allocating`: a routine that may allocate and return arrays. Only kernels and other such routines call it.
 - `first_class`: a function that a kernel takes as an argument, such as a split estimator.
@@ -38,7 +39,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[Any]  # of any width
 Bools = NDArray[np.bool_]
 
-_FLAGS: dict[str, Any] = {"error_model": "numpy"}
+# Numba takes a flag that is not given from the first function to make a call, which may be a plugin's.
+_FLAGS: dict[str, Any] = {"error_model": "numpy", "fastmath": False}
 
 # All that have been defined, by their full names.
 KERNELS: dict[str, Any] = {}

@@ -40,17 +40,22 @@ def always_succeeds(function: Any) -> bool:
 
 def register_routine(target: Any, entry_point: Any, description: Any, libraries: Any) -> None:
     """In place of Numba's `insert_user_function`. A call that cannot fail is not checked."""
-    target = for_routines(target)
     checked_call = imputils.user_function(description, libraries)
 
-    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if not libraries[0].always_succeeds:
-            return checked_call(for_routines(context), builder, signature, arguments)
-        callee = target.declare_function(builder.module, description)
-        result, no_error = cgutils.alloca_once(builder, callee.args[0].type.pointee), callee.args[1].type(None)
-        arguments = WholeArguments(target, signature.args).as_arguments(builder, arguments)
-        builder.call(callee, [result, no_error, *arguments])
+    def unchecked_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        callee = context.declare_function(builder.module, description)
+        result = cgutils.alloca_once(builder, callee.args[0].type.pointee)
+        error = builder.function.args[1]  # the caller's own slot: even an error that the callee catches is noted there
+        builder.call(callee, [result, error, *WholeArguments(context, signature.args).as_arguments(builder, arguments)])
         return context.get_returned_value(builder, description.restype, builder.load(result))
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        make_call = unchecked_call if libraries[0].always_succeeds else checked_call
+        result = make_call(for_routines(context), builder, signature, arguments)
+        if target.enable_nrt:
+            return result
+        # A caller that counts references gives one back for each array that it receives, but the routine took none.
+        return imputils.impl_ret_borrowed(context, builder, description.restype, result)
 
     call.libs = tuple(libraries)  # type: ignore[attr-defined]
     target._defns[entry_point].append(call, description.argtypes)

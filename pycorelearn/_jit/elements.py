@@ -10,7 +10,8 @@ def is_element(array: Any, index: Any) -> bool:
     indices = index if isinstance(index, types.BaseTuple) else [index]
     return (
         type(array) is types.Array
-        and (array.layout, array.aligned, array.ndim) == ("C", True, len(indices))
+        and (array.layout, array.aligned) == ("C", True)
+        and array.ndim == len(indices) > 0
         and isinstance(array.dtype, types.Integer | types.Float | types.Boolean)
         and all(isinstance(each, types.Integer) for each in indices)
     )

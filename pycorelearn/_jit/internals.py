@@ -14,11 +14,11 @@ from numba.core.typing import templates
 
 from pycorelearn._jit.files import read_entry, write_entry
 from pycorelearn._jit.keys import cache_key
-from pycorelearn._jit.pipeline import KernelCompiler, RoutineCompiler
+from pycorelearn._jit.pipeline import LENDERS, KernelCompiler, RoutineCompiler
 from pycorelearn._jit.public import typed_by_signature
 
 # Part of every key in the cache. Raise it with any change in this folder that changes the machine code.
-_REVISION = 3
+_REVISION = 4
 
 # Whether code for any processor of this family will do, where there is none for this very one.
 accepts_portable = True
@@ -34,7 +34,8 @@ def kernel(function: Callable[..., Any], **flags: Any) -> Any:
 def routine(function: Callable[..., Any], forceinline: bool = False, **flags: Any) -> Any:
     """As `register_jitable`, which would compile it anew for callers that differ in any flag."""
     flags |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": RoutineCompiler}
-    flags.setdefault("_nrt", False)
+    if not flags.setdefault("_nrt", False):
+        LENDERS.add(function)
     dispatchers: dict[bool, Any] = {}
 
     def dispatcher_for(_: Any, argument_types: Any, keywords: Any) -> tuple[Any, Any]:

@@ -41,6 +41,7 @@ def _value_facts(value: Any, seen: set[object]) -> Iterator[str]:
     elif callable(value) or isinstance(value, ModuleType):
         yield f"{getattr(value, '__module__', '')} {getattr(value, '__name__', '')}"
         yield f"{getattr(value, '_fields', '')} {getattr(value, '_field_defaults', '')}"
+        yield str(getattr(value, "__members__", ""))  # of an enum
         if isinstance(value, FunctionType) and value.__module__.startswith(_PACKAGE) and value not in seen:
             seen.add(value)
             closed_over = tuple(cell.cell_contents for cell in value.__closure__ or ())

@@ -13,9 +13,14 @@ from numba.core import compiler, compiler_machinery, errors, ir, lowering, typed
 from pycorelearn._jit.calls import DirectBuiltins, for_routines, register_routine
 from pycorelearn._jit.elements import element_pointer, is_element
 from pycorelearn._jit.libraries import KernelLibrary, RoutineLibrary
+from pycorelearn._jit.stack import four_pairs
 
 # The operations of Numba's intermediate code that pass an array on without making one.
 _VIEWS = {"getattr", "static_getitem", "getiter", "iternext", "pair_first", "exhaust_iter", "build_tuple"}
+# The functions that do so, by Numba's keys for them. Each routine that counts no references is added.
+LENDERS: set[Any] = {enumerate, zip, "array.reshape", "array.view", four_pairs}
+# Numba's compiled helpers, as for `in` and `**`. It would share them with other code, whatever that code's flags are.
+_OWN_HELPERS: dict[Any, Any] = {}
 
 
 class _Compiler(compiler.Compiler):
@@ -84,11 +89,13 @@ class _TypingPass(typed_passes.NopythonTypeInference):
     _name = "pycorelearn_typing"
 
     def run_pass(self, state: Any) -> bool:
-        context, state.typingctx = state.typingctx, _RememberingOperators(state.typingctx)
+        context, target = state.typingctx, state.targetctx
+        state.typingctx = _RememberingOperators(context)
+        state.targetctx = target.subtarget(enable_nrt=True)  # only so that a routine may return a view
         try:
             return super().run_pass(state)
         finally:
-            state.typingctx = context
+            state.typingctx, state.targetctx = context, target
 
 
 class _Lowering(lowering.Lower):
@@ -153,11 +160,13 @@ class _LoweringPass(typed_passes.BaseNativeLowering):
     lowering_class = _Lowering
 
     def run_pass(self, state: Any) -> bool:
-        target = state.targetctx
+        state.targetctx = target = state.targetctx.subtarget(cached_internal_func=_OWN_HELPERS)
         if isinstance(state.library, RoutineLibrary):
             register = functools.partial(register_routine, target)
             state.targetctx = target = target.subtarget(insert_user_function=register)
-        if target.enable_nrt and _only_borrows(state):
+        if not target.enable_nrt:
+            _refuse_new_arrays(state)
+        elif _only_borrows(state):
             state.targetctx = target.subtarget(enable_nrt=False)
             with contextlib.suppress(errors.NumbaRuntimeError):  # for a hidden copy, as in `a[1:] = a[:-1]`
                 return super().run_pass(state)
@@ -168,25 +177,42 @@ class _LoweringPass(typed_passes.BaseNativeLowering):
 def _only_borrows(state: Any) -> bool:
     """Whether each array in the function is an argument, a constant or a view of one, and none is returned."""
 
-    def is_counted(kind: Any) -> bool:
-        return state.targetctx.data_model_manager[kind].contains_nrt_meminfo()
-
     def is_plain(kind: Any) -> bool:
         if isinstance(kind, types.BaseTuple):
             return all(map(is_plain, kind))
-        return isinstance(kind, types.Array) or not is_counted(kind)
+        return isinstance(kind, types.Array) or not _is_counted(state, kind)
+
+    return all(map(is_plain, state.args)) and not _other_than_views(state)
+
+
+def _refuse_new_arrays(state: Any) -> None:
+    """Numba refuses to allocate without reference counts, but not to take what a callee allocated."""
+    for expression in _other_than_views(state):
+        if expression.op == "call":
+            message = f"The routine {state.func_id.func_name} could never free what this call returns."
+            raise errors.TypingError(f"{message} Make it `allocating`, or give it a scratch array.", expression.loc)
+
+
+def _other_than_views(state: Any) -> list[Any]:
+    """The function's expressions that may make an array, and those that return one."""
 
     def is_view(value: Any) -> bool:
         if value.op == "call":
             callee = state.typemap[value.func.name]
-            return isinstance(callee, types.NamedTupleClass) or getattr(callee, "typing_key", None) in (enumerate, zip)
+            return isinstance(callee, types.NamedTupleClass) or getattr(callee, "typing_key", None) in LENDERS
         if value.op == "getitem":
-            return not is_counted(state.typemap[value.index.name])
+            return not _is_counted(state, state.typemap[value.index.name])
         return value.op in _VIEWS
 
-    return all(map(is_plain, state.args)) and all(
-        is_view(each.value)
+    return [
+        each.value
         for block in state.func_ir.blocks.values()
         for each in block.find_insts(ir.Assign)
-        if isinstance(each.value, ir.Expr) and is_counted(state.typemap[each.target.name])
-    )
+        if isinstance(each.value, ir.Expr)
+        and _is_counted(state, state.typemap[each.target.name])
+        and not is_view(each.value)
+    ]
+
+
+def _is_counted(state: Any, kind: Any) -> bool:
+    return state.targetctx.data_model_manager[kind].contains_nrt_meminfo()

@@ -1,4 +1,4 @@
-"""That `compile` leaves nothing to compile. How it fills and finds the cache is tested in tests/test_jit.py."""
+"""That `compile` leaves nothing to compile. How it fills and finds the cache is tested in tests/jit."""
 
 import ast
 import contextlib
