@@ -15,14 +15,14 @@ def require_matplotlib() -> None:
         raise CoreLearnError("Pictures need matplotlib: install pycorelearn with its extra [plot].")
 
 
-def axes_for(ax: Any, width: float, height: float) -> Any:
+def axes_for(ax: Any, width: float, height: float, layout: str = "constrained") -> Any:
     """The caller's matplotlib axes, or new ones in a figure of this many inches."""
     if ax is not None:
         return ax
     require_matplotlib()
     from matplotlib import pyplot
 
-    return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+    return pyplot.subplots(figsize=(width, height), layout=layout)[1]
 
 
 def literal(label: object) -> str:

@@ -66,8 +66,8 @@ class TreePicture:
     def draw(self, ax: Any = None) -> Any:
         """Draw at full size on new axes, or shrunk to fit the given ones."""
         if ax is None:
-            ax = axes_for(None, self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH)
-            ax.figure.set_layout_engine("none")
+            # A figure that ever had a layout engine is drawn twice when it is saved.
+            ax = axes_for(None, self.width / _POINTS_PER_INCH, self.height / _POINTS_PER_INCH, layout="none")
             ax.set_position((0, 0, 1, 1))
         room = ax.bbox.size * _POINTS_PER_INCH / ax.figure.dpi
         scale = min(room[0] / self.width, room[1] / self.height, 1.0)
