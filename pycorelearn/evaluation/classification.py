@@ -60,10 +60,7 @@ def log_loss(true: Ints, probabilities: Floats, weights: Floats | None = None, f
 
 def information_score(true: Ints, probabilities: Floats, priors: Floats, weights: Floats | None = None) -> float:
     """Kononenko and Bratko's mean number of bits that a prediction adds to the prior, or takes from it."""
-    prior, given = (
-        np.minimum(np.maximum(each, _EPSILON), 1 - _EPSILON)
-        for each in (priors[true], probabilities[np.arange(len(true)), true])
-    )
+    prior, given = np.clip([priors[true], probabilities[np.arange(len(true)), true]], _EPSILON, 1 - _EPSILON)
     return average(np.log2(np.where(given >= prior, given / prior, (1 - prior) / (1 - given))), weights)
 
 
