@@ -61,33 +61,19 @@ def _nested_nodes(forest: Ensemble, n_levels: Ints) -> list[Result]:
     """Each tree's root. Children come after their parent, and so are made first."""
     trees, counts = forest.trees, forest.leaf_counts.astype(np.float64)
     by_leaf = zip(counts.tolist(), counts.sum(axis=1).tolist(), strict=True)
-    leaves = np.fromiter((Result(nodeId="leaf", classify=own, weight=weight) for own, weight in by_leaf), object)
-    records = leaves[np.where(trees.attribute == LEAF, trees.link, 0)].tolist()  # the splits' places are filled below
-    levels = left_levels(
-        trees, slice(None), {i: [*range(1, each + 1)] for i, each in enumerate(n_levels.tolist()) if each}
-    )
-    numbers = np.where(n_levels > 0, np.cumsum(n_levels > 0), np.cumsum(n_levels == 0))  # of the attributes, in R
-    inner = np.flatnonzero(trees.attribute != LEAF)[::-1]
-    columns = (
-        inner,
-        numbers[trees.attribute[inner]],
-        trees.threshold[inner],
-        trees.missing_left[inner],
-        trees.link[inner],
-    )
-    for node, number, cut, missing_left, link in zip(*(column.tolist() for column in columns), strict=True):
-        side, left, right = MISSING_SIDE[missing_left], records[link], records[link + 1]
+    leaves = [Result(nodeId="leaf", classify=own, weight=weight) for own, weight in by_leaf]
+    is_leaf, nominal = trees.attribute == LEAF, n_levels > 0
+    records = [leaves[leaf] for leaf in (trees.link * is_leaf).tolist()]  # a split takes its place below
+    numbered_levels = {i: [*range(1, size + 1)] for i, size in enumerate(n_levels.tolist()) if size}
+    levels, inner = left_levels(trees, slice(None), numbered_levels), np.flatnonzero(~is_leaf)[::-1]
+    numbers = np.where(nominal, nominal.cumsum(), (~nominal).cumsum())[trees.attribute]  # the attributes' in R
+    columns = (each[inner].tolist() for each in (numbers, trees.threshold, trees.missing_left, trees.link))
+    for node, number, cut, missing_left, left in zip(inner.tolist(), *columns, strict=True):
         if node in levels:
-            records[node] = Result(
-                nodeId="discreteSplit",
-                attr=number,
-                leftValues=levels[node],
-                NAdefault=side,
-                leftTree=left,
-                rightTree=right,
-            )
+            record = Result(nodeId="discreteSplit", attr=number, leftValues=levels[node])
         else:
-            records[node] = Result(
-                nodeId="numericSplit", attr=number, split=cut, NAdefault=side, leftTree=left, rightTree=right
-            )
+            record = Result(nodeId="numericSplit", attr=number, split=cut)
+        record["NAdefault"] = MISSING_SIDE[missing_left]
+        record["leftTree"], record["rightTree"] = records[left], records[left + 1]
+        records[node] = record
     return [records[root] for root in trees.roots[:-1].tolist()]

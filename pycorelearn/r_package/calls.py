@@ -72,7 +72,7 @@ def _described(model: CoreModel, **more: Any) -> WithModel:
         "model": model.model,
         "positions": np.array([each.position + 1 for each in attributes], dtype=int),
         "nominal": np.array([each.nominal for each in attributes], dtype=bool),
-        "priors": None if model.fitted.regression else model.priorClassProb.to_numpy(),
+        "priors": None if model.fitted.regression else model.trained.priors,
         "mean": float(model.avgTrainPrediction),
     }
     return WithModel(model, description | more)

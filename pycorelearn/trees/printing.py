@@ -38,12 +38,8 @@ class Sideways:
     def __init__(self, tree: FlatTrees, constructs: Sequence[Construct], schema: Schema) -> None:
         self.leaves: list[int] = []
         self._steps: list[tuple[str, int, str, bool]] = []  # parents first: name, depth, parent's name, is on the right
-        attributes, links, inner, waiting = (
-            tree.attribute.tolist(),
-            tree.link.tolist(),
-            list[int](),
-            [(0, 0, "", False)],
-        )
+        attributes, links = tree.attribute.tolist(), tree.link.tolist()
+        inner, waiting = list[int](), [(0, 0, "", False)]
         while waiting:
             node, depth, parent, is_right = waiting.pop()
             while attributes[node] != LEAF:

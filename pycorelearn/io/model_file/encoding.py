@@ -155,10 +155,8 @@ def _fields(record_type: Any) -> dict[str, Any]:
 
 def _record_type(annotated: type, name: str, place: str) -> type:
     """The annotated type or one of its subclasses. The saved name only chooses among those."""
-    candidates = [kind for kind in _family(annotated) if _is_record(kind)]
-    return next((kind for kind in candidates if kind.__name__ == name), None) or (
-        annotated if annotated in candidates else _refuse(place)
-    )
+    named = next((kind for kind in _family(annotated) if kind.__name__ == name and _is_record(kind)), annotated)
+    return named if _is_record(named) else _refuse(place)
 
 
 def _family(kind: type) -> Iterator[type]:

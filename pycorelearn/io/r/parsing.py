@@ -20,10 +20,11 @@ from pycorelearn.errors import DataError
 _MAX_DEPTH = 200_000
 _RECURSION_LOCK = threading.Lock()
 _HAS_ATTRIBUTES = 1 << 9
-_TYPE_AND_ATTRIBUTES, _CHARACTERS = 255 | _HAS_ATTRIBUTES, 9
+_TYPE_AND_ATTRIBUTES = 255 | _HAS_ATTRIBUTES
 _unpack_int = struct.Struct(">i").unpack
 _info_of = functools.lru_cache(parse_r_object_info)
 # R's numbers for the types of object.
+_CHARACTERS, _NIL = 9, 254
 _BYTE_CODE, _WEAK_REFERENCE, _RAW, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND = 21, 23, 24, 247, 248, 250, 252
 _UNKNOWN_TO_RDATA = {_BYTE_CODE, _WEAK_REFERENCE, _RAW, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND}
 _CELLS, _CELLS_WITH_ATTRIBUTES, _SHARED_CELL, _SHARED_CELL_AGAIN = (2, 6), (239, 240), 244, 243
@@ -42,6 +43,9 @@ class _Tolerant(Parser):
     def parse_R_object(self, references: list[Any] | None = None, _shared: Any = None, info_int: Any = None) -> Any:
         references = [] if references is None else references
         flags = self.parse_int()
+        # Most objects are strings, as in a column of text, or the ends of lists. rdata is slow to find that one is.
+        if flags == _NIL:
+            return RObject(_info_of(flags), None, None)
         if flags & _TYPE_AND_ATTRIBUTES == _CHARACTERS:
             return self._characters(flags)
         if (kind := flags & 255) not in _UNKNOWN_TO_RDATA:
@@ -63,7 +67,6 @@ class _Tolerant(Parser):
         return stand_in
 
     def _characters(self, flags: int) -> RObject:
-        """Most objects are strings, as each cell of a text column is, and rdata is slow to find that one is."""
         if (length := self.parse_int()) < -1:
             raise ValueError(f"a string has the length {length}")
         return RObject(_info_of(flags), None if length < 0 else self.parse_string(length), None)

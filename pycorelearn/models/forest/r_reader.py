@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Ints
+from pycorelearn._jit import Ints
 from pycorelearn.errors import DataError
 from pycorelearn.models.forest.r_format import Sizes
 from pycorelearn.trees.flat import LEAF, FlatTrees, empty_trees, read_only_trees
@@ -53,11 +53,9 @@ class ForestReader:
             raise DataError("This is not a forest that saveRF wrote. For a model that pycorelearn saved, use load.")
         self._text, parts = text, np.fromiter(_NODE.split(text), object)
         self._fields = parts[1:].reshape(-1, _GAP + 1)  # [node, field]: None where a node has no such field
-        self._is_leaf, self._gaps = _has(self._fields[:, _COUNTS]).tolist(), parts[:: _GAP + 1].tolist()
+        self._gaps = parts[:: _GAP + 1].tolist()
         self._n_read = self._position = 0  # the reader's place: after so many nodes, and so far into the next gap
-        self._sound_gaps: set[tuple[str, int]] = (
-            set()
-        )  # before a right side, with the number of splits that each closes
+        self._sound_gaps = set[tuple[str, int]]()  # each that has passed, with the number of splits that it closed
         header = self._expect(_HEADER, "the sizes")
         self._n_trees, n_classes, n_attributes, n_numeric, n_nominal = map(int, header[:5])
         try:
@@ -85,11 +83,12 @@ class ForestReader:
     def _read_shape(self, numbers: list[int]) -> None:
         """Pass one tree, and add the number that each of its nodes has in `FlatTrees`."""
         self._expect_node()
+        sides = self._fields[:, _SIDE]  # only a split has one
         node, end, n_to_close, waiting = len(numbers), len(numbers) + 1, 0, list[tuple[int, int]]()
         for n_read in range(self._n_read + 1, len(self._gaps)):
             numbers.append(node)
             gap = self._gaps[n_read]
-            if not self._is_leaf[n_read - 1]:
+            if sides[n_read - 1]:
                 if gap:
                     self._fail_after(n_read, "a node")
                 waiting.append((end + 1, n_to_close + 1))  # the last leaf of the right side closes this split too
@@ -117,24 +116,36 @@ class ForestReader:
             self._fail("a node")
 
     def _stored(self, roots: Ints, numbers: Ints) -> tuple[FlatTrees, Ints]:
-        fields, n_levels, trees = self._fields, self.sizes.n_levels, empty_trees(len(numbers), 0)
-        leaves, numeric, nominal, inner = (
-            _has(fields[:, i]).nonzero()[0] for i in (_COUNTS, _NUMERIC, _NOMINAL, _SIDE)
-        )
+        """Here nodes are counted in the order of the text, where a left child follows its parent."""
+        trees, leaves, inner = empty_trees(len(numbers), 0), self._with(_COUNTS), self._with(_SIDE)
         trees.attribute[:], trees.threshold[:] = LEAF, np.nan
         trees.link[numbers[leaves]], trees.link[numbers[inner]] = np.arange(len(leaves)), numbers[inner + 1]
-        trees.missing_left[numbers[inner]] = fields[inner, _SIDE] == "left"
-        columns = self._converted(numeric, fields[numeric, _NUMERIC], partial(_attribute, self.sizes.n_numeric))
-        trees.attribute[numbers[numeric]] = np.add(columns, len(n_levels))
-        trees.threshold[numbers[numeric]] = self._converted(numeric, fields[numeric, _THRESHOLD], _number)
-        columns = self._converted(nominal, fields[nominal, _NOMINAL], partial(_attribute, len(n_levels)))
-        trees.attribute[numbers[nominal]] = columns
-        sizes = [n_levels[column] for column in columns]
-        sets = self._converted(nominal, zip(sizes, fields[nominal, _LEVELS], strict=True), _level_bits)
-        trees.level_start[numbers[nominal]] = [*accumulate(map(len, sets), initial=0)][:-1]
-        counts = self._converted(leaves, fields[leaves, _COUNTS], partial(_class_counts, self.sizes.n_classes))
-        whole = trees._replace(roots=roots, level_bits=np.frombuffer(b"".join(sets), np.uint8))
-        return read_only_trees(whole), np.frombuffer(b"".join(counts), np.int64).reshape(len(leaves), -1).copy()
+        trees.missing_left[numbers[inner]] = self._fields[inner, _SIDE] == "left"
+        self._store_thresholds(trees, numbers)
+        level_bits = self._store_level_sets(trees, numbers)
+        counts = self._converted(leaves, self._fields[leaves, _COUNTS], partial(_class_counts, self.sizes.n_classes))
+        leaf_counts = np.frombuffer(bytearray().join(counts), np.int64).reshape(len(leaves), -1)
+        return read_only_trees(trees._replace(roots=roots, level_bits=level_bits)), leaf_counts
+
+    def _store_thresholds(self, trees: FlatTrees, numbers: Ints) -> None:
+        nodes, sizes = self._with(_NUMERIC), self.sizes
+        places = self._converted(nodes, self._fields[nodes, _NUMERIC], partial(_attribute, sizes.n_numeric))
+        trees.attribute[numbers[nodes]] = np.add(places, len(sizes.n_levels))
+        trees.threshold[numbers[nodes]] = self._converted(nodes, self._fields[nodes, _THRESHOLD], _number)
+
+    def _store_level_sets(self, trees: FlatTrees, numbers: Ints) -> Ints:
+        """Returns their bits."""
+        nodes, n_levels = self._with(_NOMINAL), self.sizes.n_levels
+        places = self._converted(nodes, self._fields[nodes, _NOMINAL], partial(_attribute, len(n_levels)))
+        splits = zip([n_levels[place] for place in places], self._fields[nodes, _LEVELS], strict=True)
+        sets = self._converted(nodes, splits, _level_bits)
+        trees.attribute[numbers[nodes]] = places
+        trees.level_start[numbers[nodes]] = [*accumulate(map(len, sets), initial=0)][:-1]
+        return np.frombuffer(b"".join(sets), np.uint8)
+
+    def _with(self, field: int) -> Ints:
+        """The nodes that have this field."""
+        return np.not_equal(self._fields[:, field], np.array(None)).nonzero()[0]
 
     def _converted(self, nodes: Ints, fields: Iterable[Any], convert: Callable[[Any], Any]) -> list[Any]:
         """A field that many nodes share is converted once. `convert` says in a ValueError what it wants."""
@@ -158,10 +169,6 @@ class ForestReader:
         start = max((node.end() for node in islice(_NODE.finditer(self._text), n_read)), default=0)
         line = self._text.count("\n", 0, start + position) + 1
         raise DataError(f"The forest is cut short or damaged: line {line:,} should have {wanted}.") from None
-
-
-def _has(column: Any) -> Bools:
-    return np.not_equal(column, np.array(None))
 
 
 def _attribute(n_attributes: int, number: str) -> int:
