@@ -18,7 +18,7 @@ _MASK = 0x7FFFFFFF  # tells the compiler that an index is not negative
 Test = Callable[[FlatTrees, int, float, float], bool]
 
 
-class _Scratch(NamedTuple):
+class _RoutingScratch(NamedTuple):
     """A node's entries are a slice of one side of `entries`, and its children's are the same slice of the other.
 
     The last three fields are a stack of the nodes that wait. A slice starts where the one above it ends.
@@ -80,7 +80,7 @@ def _divide(trees: FlatTrees, node: int, column: Floats, source: Ints, target: I
 
 
 @routine
-def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, scratch: _Scratch, leaves: Ints) -> None:
+def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, scratch: _RoutingScratch, leaves: Ints) -> None:
     """Put each row's leaf in `leaves`. The rows go down together, so each node's test is looked up once."""
     _, entries, nodes, sides, ends = scratch
     n_pending, end = _start(trees, trees.roots[tree], values, rows, scratch), 0
@@ -100,7 +100,7 @@ def _route(trees: FlatTrees, tree: int, values: Floats, rows: Ints, scratch: _Sc
 
 
 @inlined
-def _start(trees: FlatTrees, root: int, values: Floats, rows: Ints, scratch: _Scratch) -> int:
+def _start(trees: FlatTrees, root: int, values: Floats, rows: Ints, scratch: _RoutingScratch) -> int:
     """Take the rows past the crowded nodes, and stack the nodes that they reach. Returns how many these are."""
     marks, entries, nodes, sides, ends = scratch
     first, span = rows[0], rows[-1] - rows[0] + 1
@@ -127,10 +127,10 @@ def _leaf_below(trees: FlatTrees, node: int, values: Floats, row: int) -> int:
 
 
 @allocating
-def _scratch_for(n_rows: int) -> _Scratch:
+def _scratch_for(n_rows: int) -> _RoutingScratch:
     size = min(n_rows, BLOCK)
     marks, others = np.empty(SPREAD * size, dtype=np.int64), np.empty((5, size), dtype=np.int64)
-    return _Scratch(marks, others[:2], others[2], others[3], others[4])
+    return _RoutingScratch(marks, others[:2], others[2], others[3], others[4])
 
 
 @kernel
