@@ -5,7 +5,7 @@ Division follows IEEE 754, as in C, so 0 / 0 is NaN.
 
 - `kernel`: called from Python. It releases the GIL and is cached on disk. It may allocate, but compiles sooner and is
   cheaper to call if it does not.
-- `rolled_kernel`: one with hundreds of short loops. They are not unrolled, which would double the time to compile it.
+- `rolled_kernel`: one with many short loops. They are not unrolled, which can double the time to compile it.
 - `routine`: called from compiled code. It counts no references, so it can neither make an array nor take one that a
   callee made; either is an error when it compiles. It may return its arguments' arrays, and views of them.
 - `inlined`: a routine that is always merged into its caller, with all that it calls; for the innermost loops.

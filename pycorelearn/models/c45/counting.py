@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pycorelearn._jit import inlined, kernel, routine
+from pycorelearn._jit import inlined, rolled_kernel, routine
 from pycorelearn.models.c45.sparse_counts import BRANCH, OWN, Pool, SparseCounts, add_list, has_room, write_list
 from pycorelearn.models.c45.tree import LEAF, SMALL, TOTAL, Tests, end_of_children
 from pycorelearn.models.c45.walk import Walk, drop_lost, enter, leave, open_node, share_by_rows
@@ -37,7 +37,7 @@ def count_into(counts: SparseCounts, lists: int, tests: Tests, walk: Walk, missi
         counts.make_room()
 
 
-@kernel
+@rolled_kernel
 def count_further(tests: Tests, walk: Walk, pool: Pool, counts: np.ndarray) -> bool:
     """Go on with the one COUNT in `counts`. Returns whether it is finished; if not, the pool needs room."""
     count = counts[0]

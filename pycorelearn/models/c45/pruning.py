@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pycorelearn._jit import Bools, Floats, Ints, kernel, routine
+from pycorelearn._jit import Bools, Floats, Ints, kernel, rolled_kernel, routine
 from pycorelearn.models.c45.counting import COUNT, FINISHED, SHARE_BY_ROWS, count_further, share_by_counts
 from pycorelearn.models.c45.sparse_counts import (
     BRANCH,
@@ -108,7 +108,7 @@ def prune_by_estimate(
     return raised
 
 
-@kernel
+@rolled_kernel
 def _prune_further(
     tests: Tests, pool: Pool, walk: Walk, pruning: _Pruning, node: int, descending: bool
 ) -> tuple[int, bool]:

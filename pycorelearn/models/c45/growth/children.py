@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel, routine
+from pycorelearn._jit import Floats, Ints, kernel, rolled_kernel, routine
 from pycorelearn.models.c45.growth.batch import ENTRY, NODE, NONE, NodeBatch, RootRows
 from pycorelearn.models.c45.tree import LEAF, MISSING, SMALL, Tests, branch_of
 
@@ -138,7 +138,7 @@ def _fill_buckets(
             buckets[bucket_of[position]]["end"] += 1
 
 
-@kernel
+@rolled_kernel
 def _fill_batch(
     children: np.ndarray,
     parent: NodeBatch,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, kernel
+from pycorelearn._jit import Floats, Ints, rolled_kernel
 from pycorelearn.models.c45.growth.batch import NodeBatch
 from pycorelearn.models.c45.growth.column import ITEM, SearchRules, SortedColumn, gather_sorted, weigh_known
 from pycorelearn.models.c45.growth.nominal import LevelScratch, propose_levels
@@ -48,7 +48,7 @@ def propose(search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], 
     _propose(search, batch, attributes, scratch, proposals)
 
 
-@kernel
+@rolled_kernel
 def _propose(
     search: SearchInput, batch: NodeBatch, attributes: tuple[int, int], scratch: _SearchScratch, proposals: np.ndarray
 ) -> None:
