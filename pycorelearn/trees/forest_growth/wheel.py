@@ -35,7 +35,7 @@ def next_attribute(wheel: Wheel, n_drawn: int, n_tried: int) -> int:
     if n_drawn == 0:
         wheel.n_removed[0] = -1
     unit = next_unit(wheel.generator)
-    point, rounding = unit * (len(wheel.bounds) - n_drawn), 1e-15 * len(wheel.bounds) * (n_drawn + 2) ** 2
+    point, rounding = unit * (len(wheel.bounds) - n_drawn), 1e-15 * len(wheel.bounds) * (n_drawn + 2) * (n_drawn + 2)
     place = int(point)
     if not (wheel.is_even and rounding < point - place < 1 - rounding):
         place = _exact_place(wheel, n_drawn, unit)
