@@ -13,12 +13,12 @@ from numba.core import compiler, compiler_machinery, errors, ir, lowering, typed
 from pycorelearn._jit.calls import DirectBuiltins, for_routines, register_routine
 from pycorelearn._jit.elements import element_pointer, is_element
 from pycorelearn._jit.libraries import KernelLibrary, RoutineLibrary
-from pycorelearn._jit.stack import four_pairs
+from pycorelearn._jit.stack import four_rows
 
 # The operations of Numba's intermediate code that pass an array on without making one.
 _VIEWS = {"getattr", "static_getitem", "getiter", "iternext", "pair_first", "exhaust_iter", "build_tuple"}
 # The functions that do so, by Numba's keys for them. Each routine that counts no references is added.
-LENDERS: set[Any] = {enumerate, zip, "array.reshape", "array.view", four_pairs}
+LENDERS: set[Any] = {enumerate, zip, "array.reshape", "array.view", four_rows}
 # Numba's compiled helpers, as for `in` and `**`. It would share them with other code, whatever that code's flags are.
 _OWN_HELPERS: dict[Any, Any] = {}
 

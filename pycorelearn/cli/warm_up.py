@@ -4,6 +4,7 @@
 """
 
 import copy
+import inspect
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 import pycorelearn as cl
+from pycorelearn.estimators.batches import MOST_CLASSES
 
 
 def _table(n_rows: int = 120) -> pd.DataFrame:
@@ -58,10 +60,9 @@ def _forests() -> None:
     _use("y", "rf", rfNoTrees=5, rfNoTerminals=4, rfPropWeightedTrees=0.5)
     _use("y", "rf", rfNoTrees=5, rfMultipleEst=True)
     _use("y", "rf", rfNoTrees=2, rfNoTerminals=4, binaryEvaluation=True)
-    # MDL peels a large node with a rare row in its middle.
-    cl.CoreModel(
-        "y", pd.DataFrame({"x": range(2000), "y": np.arange(2000) == 1000}), rfNoTrees=1, rfSampleProp=1, seed=1
-    )
+    # MDL peels large nodes with a rare row in their middle, of which this tree has several.
+    rare = pd.DataFrame({"x": range(3000), "y": np.arange(3000) % 1500 == 700})
+    cl.CoreModel("y", rare, rfNoTrees=1, rfSampleProp=1, seed=1)
     rows = _table()
     for forest in _copies(_use("y", "rfNear", rfNoTrees=9)):
         for ask in (cl.rfOOB, cl.rfAttrEval, cl.rfAttrEvalClustering, cl.rfProximity, cl.rfOutliers, cl.rfClustering):
@@ -130,6 +131,15 @@ def _attribute_estimators() -> None:
         cl.ordEval("kind ~ few + many", rows, variant=variant, ordEvalNoRandomNormalizers=2, seed=1)
 
 
+def _estimators_of_counts() -> None:
+    """Each is compiled for every small number of classes."""
+    rows = _table()
+    names = [name for name in cl.infoCore("attrEval") if inspect.isfunction(cl.plugins.estimators.get(name))]
+    for n_classes in range(2, MOST_CLASSES + 1):
+        for name in names:
+            cl.attrEval("y ~ a", rows.assign(y=pd.qcut(rows["amount"], n_classes, labels=False)), name, seed=1)
+
+
 def _tools() -> None:
     rows = _table()
     for method in ("isoReg", "binIsoReg", "binning", "mdlMerge"):
@@ -143,6 +153,7 @@ def _tools() -> None:
 
 # The longest come first, so that the processes end together.
 USES = (
+    _estimators_of_counts,
     _forests,
     _weka_trees,
     _regression_trees,

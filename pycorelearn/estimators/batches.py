@@ -1,31 +1,50 @@
-"""Scoring many tables of two branches and two classes in one call.
+"""Scoring many tables of two branches and a few classes in one call. They are cuts of the same rows.
 
 The estimator's own code is compiled once more, for a table of that size on the stack. Its loops then vanish, and the
-processor scores several tables with each instruction, to the same last bit.
+processor scores several tables with each instruction. That is so to the last bit, but for logarithms: the library
+takes those one at a time, so a batch has its own, which may differ in the last digits.
 """
 
 from collections.abc import Callable
 
+import numpy as np
+
 from pycorelearn._jit import Floats, inlined
-from pycorelearn._jit.stack import four_pairs
+from pycorelearn._jit.stack import MOST_COLUMNS, four_rows
 from pycorelearn.estimators.counts import ScoreContext
 
 Estimator = Callable[[Floats, ScoreContext], float]
 
-SCORES = 4  # the row of a batch that takes them. Those before it are the first branch's counts, and the second's
+SCORES = 0  # the row of a batch that takes them
+MOST_CLASSES = MOST_COLUMNS
+BATCH_SIZE = 136  # tables; at a power of two, the rows of a batch would compete for a few lines of the cache
 
 
-def with_batches(estimator: Estimator) -> Estimator:
+def new_batch() -> Floats:
+    """By [SCORES, and then each class's count in the first branch and in the second; table]."""
+    return np.ones((1 + 2 * MOST_CLASSES, BATCH_SIZE))
+
+
+@inlined
+def cell_of(branch: int, label: int, table: int) -> int:
+    """Its place in a flat batch."""
+    return (1 + 2 * label + branch) * BATCH_SIZE + table
+
+
+def with_batches(estimator: Estimator, n_classes: int) -> Estimator:
     """Kernels are given one function, so it serves both kinds of call. The context tells them apart."""
     inlined(estimator)
 
     @inlined
     def score_each(batch: Floats, context: ScoreContext) -> float:
         costs, has_rows, multiclass, factorials, _, _, n_tables = context
-        own = four_pairs()
-        own_context = ScoreContext(costs, has_rows, multiclass, factorials, own[2], own[3], 0)
+        own = four_rows(n_classes)  # two branches, the totals and the shares
+        own_context = ScoreContext(costs, has_rows, multiclass, factorials, own[2], own[3], 1)  # any size but 0
+        for label in range(n_classes):  # what follows from these alone is then worked out only once
+            own[2, label] = batch.flat[cell_of(0, label, 0)] + batch.flat[cell_of(1, label, 0)]
         for i in range(n_tables):
-            own[0, 0], own[0, 1], own[1, 0], own[1, 1] = batch[0, i], batch[1, i], batch[2, i], batch[3, i]
+            for label in range(n_classes):
+                own[0, label], own[1, label] = batch.flat[cell_of(0, label, i)], batch.flat[cell_of(1, label, i)]
             batch[SCORES, i] = estimator(own[:2], own_context)
         return 0.0
 
@@ -38,6 +57,5 @@ def with_batches(estimator: Estimator) -> Estimator:
 
 @inlined
 def score_batch(batch: Floats, n_tables: int, estimator: Estimator, context: ScoreContext) -> None:
-    """`batch` is by [cell or SCORES, table]."""
     costs, has_rows, multiclass, factorials, totals, shares, _ = context
     estimator(batch, ScoreContext(costs, has_rows, multiclass, factorials, totals, shares, n_tables))

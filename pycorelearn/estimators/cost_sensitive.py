@@ -1,12 +1,11 @@
 """Estimators that weigh each class by the expected cost of misclassifying it."""
 
 import math
-from collections.abc import Callable
 
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, inlined
-from pycorelearn.estimators.counts import ScoreContext, log2, sum_branches, total
-from pycorelearn.estimators.impurity import per_split_information
+from pycorelearn.estimators.counts import ScoreContext, times_log2, total
+from pycorelearn.estimators.impurity import decrease, per_split_information
 
 
 @inlined
@@ -33,7 +32,7 @@ def _cost_entropy(row: Floats, weight: float, context: ScoreContext) -> float:
     result = 0.0
     for share in context.shares:
         if share > 0:
-            result -= share * log2(share)
+            result -= times_log2(share, context)
     return result
 
 
@@ -49,25 +48,14 @@ def _cost_dkm(row: Floats, weight: float, context: ScoreContext) -> float:
     return 2.0 * math.sqrt(spread) if spread >= 0 else math.nan
 
 
-@inlined
-def _decrease(measure: Callable[[Floats, float, ScoreContext], float], counts: Floats, context: ScoreContext) -> float:
-    weight = sum_branches(counts, context.totals)
-    after = 0.0
-    for branch in range(len(counts)):
-        size = total(counts[branch])
-        if size > 0:
-            after += size / weight * measure(counts[branch], size, context)
-    return measure(context.totals, weight, context) - after
-
-
 @plugins.estimator("GainRatioCost")
 def cost_gain_ratio(counts: Floats, context: ScoreContext) -> float:
     """The gain ratio, with classes weighed by their expected cost."""
-    gain = _decrease(_cost_entropy, counts, context)
-    return per_split_information(gain, counts, total(context.totals))
+    gain = decrease(_cost_entropy, counts, context)
+    return per_split_information(gain, counts, context)
 
 
 @plugins.estimator("DKMcost")
 def cost_dkm_gain(counts: Floats, context: ScoreContext) -> float:
     """The decrease in the DKM impurity, with classes weighed by their expected cost."""
-    return _decrease(_cost_dkm, counts, context)
+    return decrease(_cost_dkm, counts, context)

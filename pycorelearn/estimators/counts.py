@@ -8,10 +8,13 @@ import math
 import sys
 from typing import NamedTuple
 
+import numpy as np
+
 from pycorelearn._jit import Bools, Floats, inlined
 
 NO_SPLIT = -sys.float_info.max
 LN_2 = 0.69314718055994528622
+_ROOT_OF_HALF = int(np.sqrt(0.5).view(np.int64))  # its bits
 
 
 class ScoreContext(NamedTuple):
@@ -55,6 +58,23 @@ def log2(x: float) -> float:
 
 
 @inlined
+def series_log2(x: float, is_fine: bool) -> float:
+    """Of a positive number, within 2e-9 or, if `is_fine`, 1e-15 and a rounding. Many are worked out at once."""
+    bits = np.float64(x).view(np.int64)
+    exponent = (bits - _ROOT_OF_HALF) >> 52
+    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
+    ratio = (near_one - 1) / (near_one + 1)
+    square = ratio * ratio
+    rest = 1 / 9 + square * (1 / 11 + square * (1 / 13 + square * (1 / 15 + square * (1 / 17)))) if is_fine else 1 / 9
+    return exponent + 2 / LN_2 * ratio * (1 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * rest))))
+
+
+@inlined
+def times_log2(share: float, context: ScoreContext) -> float:
+    return share * (series_log2(share, True) if context.batch_size else log2(share))
+
+
+@inlined
 def total(row: Floats) -> float:
     result = 0.0
     for i in range(len(row)):
@@ -82,17 +102,16 @@ def sum_branches(counts: Floats, totals: Floats) -> float:
 
 
 @inlined
-def entropy(row: Floats, weight: float) -> float:
+def entropy(row: Floats, weight: float, context: ScoreContext) -> float:
     result = 0.0
     for c in range(len(row)):
         if row[c] > 0:
-            share = row[c] / weight
-            result -= share * log2(share)
+            result -= times_log2(row[c] / weight, context)
     return result
 
 
 @inlined
-def purity(row: Floats, weight: float) -> float:
+def purity(row: Floats, weight: float, context: ScoreContext) -> float:
     """The sum of squared class shares: one minus the Gini index."""
     result = 0.0
     for c in range(len(row)):
@@ -102,12 +121,12 @@ def purity(row: Floats, weight: float) -> float:
 
 
 @inlined
-def majority_share(row: Floats, weight: float) -> float:
+def majority_share(row: Floats, weight: float, context: ScoreContext) -> float:
     return largest(row) / weight
 
 
 @inlined
-def dkm(row: Floats, weight: float) -> float:
+def dkm(row: Floats, weight: float, context: ScoreContext) -> float:
     """The impurity of Dietterich, Kearns and Mansour, on the majority class."""
     share = largest(row) / weight
     return 2.0 * math.sqrt(share * (1.0 - share))

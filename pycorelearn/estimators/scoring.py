@@ -15,7 +15,7 @@ from pycorelearn.binding import FromOption
 from pycorelearn.data.table import Table
 from pycorelearn.errors import PluginError
 from pycorelearn.estimators import impurity
-from pycorelearn.estimators.batches import with_batches
+from pycorelearn.estimators.batches import MOST_CLASSES, with_batches
 from pycorelearn.estimators.cost_sensitive import cost_dkm_gain, cost_gain_ratio
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.mdl import description_gain, tabulate_log2_factorials
@@ -25,6 +25,8 @@ Estimator = Callable[[Floats, ScoreContext], float]
 
 # These have tables of their terms, which are quicker than batches.
 _TABULATED = (impurity.information_gain, uniform_entropy, description_gain)
+# These take logarithms, so that their scores in a batch are only near the true ones.
+_ROUGH_IN_BATCHES = (impurity.gain_ratio, impurity.equal_entropy, cost_gain_ratio)
 # To these, a class without rows is the same as none.
 _BLIND_TO_ABSENT_CLASSES = (
     impurity.gain_ratio,
@@ -73,16 +75,26 @@ class Scoring:
         return cls(name, function, ScoreContext(costs, has_rows, multiclass, factorials, scratch, scratch))
 
     @property
-    def scores_batches(self) -> bool:
-        """Whether the compiled estimator can be given the cuts of a node with two classes in batches."""
-        fits = len(self.context.totals) == 2 or self.function in _BLIND_TO_ABSENT_CLASSES
-        return fits and plugins.is_built_in(self.function) and self.function not in _TABULATED
+    def batch_classes(self) -> int:
+        """The most classes of a node whose cuts the compiled estimator can be given in batches."""
+        n_classes = len(self.context.totals)
+        # Costs below 0 can make shares so large that the last digits of their logarithms matter.
+        has_wild_shares = self.function is cost_gain_ratio and (self.context.costs < 0).any()
+        if not plugins.is_built_in(self.function) or self.function in _TABULATED or has_wild_shares:
+            return 0
+        return n_classes if n_classes <= MOST_CLASSES else 2 * (self.function in _BLIND_TO_ABSENT_CLASSES)
+
+    @property
+    def is_rough_in_batches(self) -> bool:
+        return self.function in _ROUGH_IN_BATCHES
 
     def for_one_thread(self) -> tuple[Estimator, ScoreContext]:
         """The compiled estimator, and a context with scratch space of its own."""
         costs, has_rows, multiclass, factorials, scratch, *_ = self.context
         shared = read_only(costs), read_only(has_rows), multiclass, read_only(factorials)
-        return compiled(self.name, self.function), ScoreContext(*shared, np.empty_like(scratch), np.empty_like(scratch))
+        return compiled(self.name, self.function, max(self.batch_classes, 2)), ScoreContext(
+            *shared, np.empty_like(scratch), np.empty_like(scratch)
+        )
 
 
 def weighs_costs(name: str) -> bool:
@@ -94,9 +106,11 @@ def weighs_costs(name: str) -> bool:
 
 
 @functools.cache
-def compiled(name: str, function: Callable[..., float]) -> Estimator:
+def compiled(name: str, function: Callable[..., float], batch_classes: int) -> Estimator:
     if plugins.is_built_in(function):
-        return first_class(function if function in _TABULATED else with_batches(function), _signature(), trusted=True)
+        return first_class(
+            function if function in _TABULATED else with_batches(function, batch_classes), _signature(), trusted=True
+        )
     try:
         return first_class(_with_context(function), _signature(), trusted=False)
     except Exception as error:

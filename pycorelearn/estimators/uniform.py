@@ -3,27 +3,28 @@
 from pycorelearn import plugins
 from pycorelearn._jit import Floats, inlined
 from pycorelearn.estimators.counts import ScoreContext, dkm, entropy, majority_share, purity, sum_branches, total
-from pycorelearn.estimators.impurity import Measure
+from pycorelearn.estimators.impurity import Measure, sum_over_branches
 
 
 @inlined
 def _after_balancing(measure: Measure, counts: Floats, context: ScoreContext) -> float:
     """The mean of the measure over the branches. Declared classes without rows count in the divisor."""
-    totals, shares = context.totals, context.shares
-    sum_branches(counts, totals)
-    result = 0.0
-    for branch in range(len(counts)):
-        for c in range(len(totals)):
-            shares[c] = counts[branch, c] / totals[c] if totals[c] > 0 else 0.0
-        size = total(shares)
-        if size > 0:
-            result += size / len(totals) * measure(shares, size)
-    return result
+    sum_branches(counts, context.totals)
+    return sum_over_branches(_balanced, measure, counts, float(len(context.totals)), context)
 
 
 @inlined
-def _gini_index(row: Floats, weight: float) -> float:
-    return 1.0 - purity(row, weight)
+def _balanced(measure: Measure, branch: Floats, weight: float, context: ScoreContext) -> float:
+    totals, shares = context.totals, context.shares
+    for c in range(len(totals)):
+        shares[c] = branch[c] / totals[c] if totals[c] > 0 else 0.0
+    size = total(shares)
+    return size / weight * measure(shares, size, context) if size > 0 else 0.0
+
+
+@inlined
+def _gini_index(row: Floats, weight: float, context: ScoreContext) -> float:
+    return 1.0 - purity(row, weight, context)
 
 
 @plugins.estimator("UniformInf")

@@ -14,7 +14,7 @@ from pycorelearn.random.r_stream import Stream, pass_over
 from pycorelearn.splitting import greedy_counts as greedy
 from pycorelearn.splitting.candidates import Candidates, parts
 from pycorelearn.splitting.compiled.best_split import ABOVE, ATTRIBUTE, BELOW, NO_CUT, clear, exact_score, offer_exact
-from pycorelearn.splitting.compiled.entries import ClassTotals, count_classes, pack
+from pycorelearn.splitting.compiled.entries import count_classes, group_by_class, pack
 from pycorelearn.splitting.compiled.nominal import (
     count_levels,
     divide_levels,
@@ -105,20 +105,6 @@ def _score_tables(tables: Floats, estimator: Estimator, context: ScoreContext, s
 
 
 @routine
-def _pack_by_class(rows: Ints, node: NodeWorkspace) -> None:
-    starts, start = node.class_starts, 0
-    for label in range(len(starts)):
-        starts[label] = 0
-    for row in rows:
-        starts[node.target[row]] += 1
-    for label in range(len(starts)):
-        starts[label], start = start, start + starts[label]
-    for row in rows:
-        node.entries[starts[node.target[row]]] = pack(row, node.target[row], 1)
-        starts[node.target[row]] += 1
-
-
-@routine
 def _offer_divisions(
     entries: Ints,
     attribute: int,
@@ -148,10 +134,11 @@ def _score_rows(
     work: Workspace,
 ) -> int:
     """With `winner_only`, returns the best attribute, or -1 if none has a split."""
-    _pack_by_class(rows, node)
     entries, best, place, winner = node.entries[: len(rows)], work.best_split, 0, -1
-    n_classes = count_classes(entries, work.totals)
-    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
+    for i, row in enumerate(rows):
+        work.cuts.keys[i] = pack(row, node.target[row], 1)
+    group_by_class(work.cuts.keys[: len(rows)], node.class_starts, entries)
+    totals = count_classes(entries, work.totals)
     clear(best)
     for i, attribute in enumerate(attributes):
         if node.two_way.n_divisions and search.columns.n_levels[attribute]:

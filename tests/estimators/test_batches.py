@@ -8,7 +8,8 @@ import pytest
 
 import pycorelearn as cl
 from pycorelearn.data.table import Table
-from pycorelearn.estimators.batches import SCORES
+from pycorelearn.estimators.batches import BATCH_SIZE, MOST_CLASSES, SCORES, cell_of, new_batch
+from pycorelearn.estimators.counts import series_log2
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.splitting.compiled.quick_scores import TOLERANCE, balanced_size_cost
 
@@ -26,17 +27,29 @@ def scoring_for(name, n_classes, multiclass=1):
 COUNTING = [name for name in cl.infoCore("attrEval") if inspect.isfunction(cl.plugins.estimators.get(name))]
 
 
-@pytest.mark.parametrize("name", [name for name in COUNTING if scoring_for(name, 2).scores_batches])
-def test_a_batch_has_the_scores_of_single_tables_to_the_last_bit(name):
-    tables = np.array(list(itertools.product([0.0, 1, 7, 1234], repeat=4)))[1:]
-    for multiclass, n_classes in itertools.product((1, 2, 3, 4), (2, 4)):
-        if (scoring := scoring_for(name, n_classes, multiclass)).scores_batches:
-            estimator, context = scoring.for_one_thread()
-            counts = np.zeros((len(tables), 2, n_classes))
-            counts[:, :, [n_classes // 4, -1]] = tables.reshape(-1, 2, 2)
-            batch = np.vstack([tables.T, np.zeros(len(tables))]).copy()
-            estimator(batch, context._replace(batch_size=len(tables)))
-            np.testing.assert_array_equal(batch[SCORES], [estimator(each, context) for each in counts])
+@pytest.mark.parametrize("name", [name for name in COUNTING if scoring_for(name, 2).batch_classes])
+@pytest.mark.parametrize("n_classes", [2, 3, MOST_CLASSES, MOST_CLASSES + 2])
+def test_a_batch_has_the_scores_of_single_tables(name, n_classes):
+    rng = np.random.default_rng(0)
+    for multiclass, most_rows in itertools.product((1, 2, 3, 4), (3, 40, 10**6)):
+        scoring = scoring_for(name, n_classes, multiclass)
+        (estimator, context), batch = scoring.for_one_thread(), new_batch()
+        counts = np.zeros((BATCH_SIZE, 2, n_classes))
+        for place, label in enumerate(np.sort(rng.permutation(n_classes)[: scoring.batch_classes])):
+            rows = rng.integers(place == 0, most_rows)
+            left = np.minimum(rows, rng.integers(0, rng.choice([2, rows + 1], BATCH_SIZE)))
+            counts[:, 0, label], counts[:, 1, label] = left, rows - left
+            for branch in range(2):
+                batch.flat[cell_of(branch, place, np.arange(BATCH_SIZE))] = counts[:, branch, label]
+        if scoring.batch_classes:
+            estimator(batch, context._replace(batch_size=BATCH_SIZE))
+            leeway = TOLERANCE / 1000 * scoring.is_rough_in_batches
+            np.testing.assert_allclose(batch[SCORES], [estimator(each, context) for each in counts], 0, leeway)
+
+
+def test_the_fine_series_is_the_logarithm_but_for_rounding():
+    shares = np.concatenate([np.geomspace(1e-300, 1, 300), np.linspace(0.5, 1, 300), 1 - np.geomspace(1e-15, 0.1, 50)])
+    np.testing.assert_allclose([series_log2(share, True) for share in shares], np.log2(shares), rtol=2e-15)
 
 
 def test_the_series_for_the_logarithm_is_far_within_the_tolerance():

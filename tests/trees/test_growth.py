@@ -13,8 +13,9 @@ from pycorelearn.data.costs import uniform_costs
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.models.forest import fitting
 from pycorelearn.splitting.compiled import quick_scores
+from pycorelearn.splitting.compiled.ranks import rank_columns
+from pycorelearn.trees.forest_growth import column_ends, relief, stepwise, variants
 from pycorelearn.trees.forest_growth import compiled as grower
-from pycorelearn.trees.forest_growth import relief, stepwise, variants
 from pycorelearn.trees.forest_growth.state import N_NODES
 from tests.trees import naive
 
@@ -74,14 +75,24 @@ def test_peeling_gives_the_trees_of_the_general_kernel(monkeypatch, seed, n_clas
 
     def counting(state, *arguments):
         before = state.sizes[N_NODES]
-        peel(state, *arguments)
+        node = peel(state, *arguments)
         n_nodes_peeled.append(state.sizes[N_NODES] - before)
+        return node
 
     monkeypatch.setattr(grower, "peel_next_node", counting)
     peeled = cl.CoreModel("y", data, **options).fitted
     assert sum(n_nodes_peeled) > 100
     monkeypatch.setattr(grower, "peel_next_node", lambda *arguments: None)
     assert_same_forest(peeled, cl.CoreModel("y", data, **options).fitted)
+
+
+@pytest.mark.parametrize("rows", [slice(0, 150, 2), slice(40, 150), slice(100, 200)], ids=str)
+def test_a_node_has_the_same_order_whatever_was_sorted_before(rows):
+    table = cl.CoreModel("y", awkward_table(0, 200, 2), rfNoTrees=1, seed=1).fitted.table
+    columns, entries = rank_columns(table, 1), grower.undrawn_entries(np.arange(200), table.target) + 1
+    earlier = column_ends.sorted_node(entries[:150], 0, columns, 2, None)
+    kept, anew = (column_ends.sorted_node(entries[rows].copy(), 0, columns, 2, each) for each in (earlier, None))
+    np.testing.assert_array_equal(kept.order, anew.order)
 
 
 @pytest.mark.parametrize("estimator", ["InfGain", "UniformInf", "MDL", "Gini", "EqualInf"])
@@ -91,12 +102,37 @@ def test_columns_that_are_counted_together_give_the_obvious_tree(estimator, n_cl
     target = (rng.random(220) ** 2 * n_classes).astype(int)
     data = pd.DataFrame(np.round((rng.normal(size=(220, 5)) + target[:, None]) / step)).add_prefix("x")
     data = data.mask((rng.random(data.shape) < 0.1) & (np.arange(5) == 1)).assign(y=target)
-    options = {"selectionEstimator": estimator, "minNodeWeightEst": 6, "rfNoSelAttr": -2, "rfNoTrees": 1}
-    forest = cl.CoreModel("y", data, seed=1, **options).fitted
-    function, context = Scoring.prepare(estimator, forest.table, uniform_costs(n_classes), 1).for_one_thread()
+    assert_grown_the_obvious_way(data, estimator, 6, uniform_costs(n_classes))
+
+
+def assert_grown_the_obvious_way(data, estimator, min_side, costs):
+    options = {"selectionEstimator": estimator, "minNodeWeightEst": min_side, "rfNoSelAttr": -2, "rfNoTrees": 1}
+    forest = cl.CoreModel("y", data, costMatrix=costs, seed=1, **options).fitted
+    function, context = Scoring.prepare(estimator, forest.table, costs, 1).for_one_thread()
     rows = np.repeat(np.arange(len(data)), forest.bags.draws(0))
-    expected = naive.grow(forest.table, rows, lambda counts: function(counts, context), 6, min_weight=2)
+    expected = naive.grow(forest.table, rows, lambda counts: function(counts, context), min_side, min_weight=2)
     assert naive.nested(forest, 0) == expected
+
+
+@pytest.mark.parametrize("estimator", ["InfGain", "UniformInf", "MDL", "GainRatio", "Accuracy"])
+@pytest.mark.parametrize("n_classes", [2, 3, 9])
+def test_columns_of_few_values_that_share_a_table_of_cuts(estimator, n_classes):
+    rng = np.random.default_rng(n_classes)
+    target = np.arange(200) % n_classes
+    values = np.round(rng.normal(size=(200, 9)) + rng.normal(size=(n_classes, 9))[target])
+    values[:, 6], values[rng.random(200) < 0.04, 1] = values[:, 5], np.nan  # ties, and gaps that only some nodes have
+    data = pd.DataFrame(values).add_prefix("x").assign(y=target)
+    assert_grown_the_obvious_way(data, estimator, 2, uniform_costs(n_classes))
+
+
+@pytest.mark.parametrize("estimator", ["GainRatioCost", "DKMcost"])
+@pytest.mark.parametrize(("n_classes", "lowest"), [(2, 1), (2, -3), (3, 0), (6, 1), (7, 1)])
+def test_unequal_costs(estimator, n_classes, lowest):
+    rng = np.random.default_rng(n_classes)
+    target = np.arange(250) % n_classes
+    data = pd.DataFrame(rng.normal(size=(250, 2)) + target[:, None]).add_prefix("x").assign(y=target)
+    costs = (lowest + rng.permutation(n_classes**2).reshape(n_classes, -1)) * (1 - np.eye(n_classes))
+    assert_grown_the_obvious_way(data, estimator, 4, costs)
 
 
 @pytest.mark.parametrize("estimator", COUNTING)

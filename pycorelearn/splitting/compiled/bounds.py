@@ -14,11 +14,10 @@ from pycorelearn.splitting.compiled.cut_scores import (
     CROSSED,
     IN_NO_ORDER,
     Judge,
-    highest,
     score_by_estimator,
     score_by_tables,
 )
-from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, list_bucket_edges, valid_cuts
+from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, valid_sizes
 from pycorelearn.splitting.compiled.entries import at, head_of, wide
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
 from pycorelearn.splitting.compiled.ranks import CODE_BITS, MISSING_RANK, bucket_of, code_shift
@@ -48,7 +47,7 @@ def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) 
     The place of the missing values gets that too. It is NO_SPLIT if no such cut is valid.
     """
     table, bounds, end = work.table, work.bounds[plane], 3 * n_buckets - 2
-    list_bucket_edges(work.buckets, n_buckets, plane, judge.classes, False, table)
+    _list_edges(n_buckets, plane, judge.classes, work)
     _list_corners(n_buckets, table.left, table.sizes)
     scores, corners = table.scores, table.scores[n_buckets:]
     for crossed in range(1 + judge.quick.sides_apart):
@@ -59,9 +58,27 @@ def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) 
         for edge in range(n_buckets - 1):
             so_far = bounds[edge + 1] if crossed else _higher(scores[edge], scores[edge + 1])
             bounds[edge + 1] = _higher(so_far, _higher(corners[2 * edge], corners[2 * edge + 1]))
-    start, stop = valid_cuts(table.sizes, n_buckets, judge.min_side)
-    bounds[MISSING_RANK] = highest(scores, start, stop)
-    return bounds[MISSING_RANK]
+    best, (fewest, too_many) = NO_SPLIT, valid_sizes(table.known[0] + table.known[1], judge.min_side)
+    for edge in range(n_buckets - 1):
+        score = scores[edge] if (table.sizes[edge] >= fewest) & (table.sizes[edge] < too_many) else NO_SPLIT
+        best = score if score > best else best
+    bounds[MISSING_RANK] = best
+    return best
+
+
+@inlined
+def _list_edges(n_buckets: int, plane: int, classes: Ints, work: CutWorkspace) -> None:
+    """List the cut after each bucket."""
+    buckets, table, starts = (
+        work.buckets,
+        work.table,
+        (first_bucket(classes[0], plane), first_bucket(classes[1], plane)),
+    )
+    first, second = -buckets[at(starts[0] + MISSING_RANK)], -buckets[at(starts[1] + MISSING_RANK)]
+    for edge in range(n_buckets):
+        first, second = first + buckets[at(starts[0] + edge)], second + buckets[at(starts[1] + edge)]
+        table.left[2 * edge], table.left[2 * edge + 1], table.sizes[edge] = first, second, first + second
+    table.known[0], table.known[1] = first, second
 
 
 @inlined

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from pycorelearn._jit import Floats, Ints, inlined, routine
-from pycorelearn.estimators.batches import SCORES, score_batch
+from pycorelearn.estimators.batches import BATCH_SIZE, SCORES, cell_of, score_batch
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.best_split import BestSplit, offer_exact, offer_quick
-from pycorelearn.splitting.compiled.cut_table import CutTable, is_repeat, neighbours, valid_cuts, whole_vectors
+from pycorelearn.splitting.compiled.cut_table import CutTable, is_repeat, neighbours, valid_sizes, whole_vectors
 from pycorelearn.splitting.compiled.entries import at, wide
 from pycorelearn.splitting.compiled.quick_scores import (
     TOLERANCE,
@@ -19,7 +19,7 @@ from pycorelearn.splitting.compiled.quick_scores import (
     size_cost,
 )
 
-# Cuts in order need no score for a repeat. Of crossed ones, each two exchange their right sides.
+# Cuts in order need no score if they repeat one or are invalid. Of crossed ones, each two exchange their right sides.
 IN_ORDER, IN_NO_ORDER, CROSSED = range(3)
 
 
@@ -35,90 +35,126 @@ class Judge(NamedTuple):
 
 
 @inlined
-def offer_cuts(n_cuts: int, attribute: int, to_beat: float, judge: Judge, table: CutTable, batch: Floats) -> bool:
-    """Offer those that may be the best of the table, unless they cannot win. Returns whether any is valid."""
-    quick, estimator, context, best_split, classes, min_side = judge
-    start, stop = valid_cuts(table.sizes, n_cuts, min_side)
-    is_quick = len(quick.class_terms) > 0
-    if is_quick:
-        score_by_tables(start, stop, len(classes), quick, len(context.totals), table)
+def offer_cuts(n_cuts: int, attributes: Ints, to_beat: float, judge: Judge, table: CutTable, batch: Floats) -> int:
+    """Offer those that may be the best of the table, unless they cannot win. Returns how many columns have a valid one.
+
+    `attributes` is by plane.
+    """
+    quick, estimator, context, best_split, classes, _ = judge
+    stop = max(n_cuts - 1, 0)
+    if len(quick.class_terms):
+        score_by_tables(0, stop, len(classes), quick, len(context.totals), table)
     else:
-        score_by_estimator(start, stop, IN_ORDER, judge, table, batch)
-    best = highest(table.scores, start, stop)
-    for cut in range(start, stop if best > NO_SPLIT and best >= to_beat - TOLERANCE else 0):
-        score = table.scores[at(cut)]
-        if score >= best - TOLERANCE * is_quick and not is_repeat(cut, table.sizes):
-            ranks = neighbours(cut, table)
-            if not is_quick:
+        score_by_estimator(0, stop, IN_ORDER, judge, table, batch)
+    best, n_valid = _strike_invalid(stop, judge, table)
+    for cut in range(stop if best > NO_SPLIT and best >= to_beat - TOLERANCE else 0):
+        score = table.scores[cut]
+        if score >= best - TOLERANCE * quick.is_rough and not is_repeat(cut, table.sizes):
+            attribute, ranks = attributes[at(table.planes[cut])], neighbours(cut, table)
+            if not quick.is_rough:
                 offer_exact(best_split, estimator, context, score, attribute, ranks)
                 break
             _write_counts(cut, cut, classes, table.left, table.known, best_split.offered)
             offer_quick(best_split, estimator, context, score, attribute, ranks)
-    return best > NO_SPLIT
+    return n_valid
 
 
 @inlined
-def highest(scores: Floats, start: int, stop: int) -> float:
-    best = NO_SPLIT
-    for cut in range(start, stop):
-        best = scores[at(cut)] if scores[at(cut)] > best else best
-    return best
+def _strike_invalid(last_cut: int, judge: Judge, table: CutTable) -> tuple[float, int]:
+    """Take the scores from the cuts that are invalid. Returns the best that is left, and how many columns have any."""
+    best, planes, (fewest, too_many) = NO_SPLIT, 0, valid_sizes(wide(table.sizes[last_cut]), judge.min_side)
+    for cut in range(last_cut):
+        score, is_valid = table.scores[cut], at(table.sizes[cut] - fewest) < at(max(too_many - fewest, 0))
+        table.scores[cut] = score = score if is_valid else NO_SPLIT
+        best, planes = score if score > best else best, planes | (score > NO_SPLIT) << table.planes[cut]
+    return best, (planes & 1) + (planes >> 1 & 1) + (planes >> 2 & 1) + (planes >> 3)  # of AT_ONCE bits
 
 
 @inlined
 def score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_classes: int, table: CutTable) -> None:
     """Fill in that part of `table.scores`, with quick ones."""
-    left, sizes, _, scores, known, row_weights = table
+    left, sizes, _, _, left_weights, scores, known, row_weights = table
     rows, weight, unsplit = 0, 0.0, 0.0
     for slot in range(n_slots):
         row_weights[slot] = row_weight(quick, known[slot])
         rows, weight = rows + known[slot], weight + row_weights[slot] * known[slot]
         unsplit += row_weights[slot] * class_cost(quick, 0, known[slot])
     base, scale = base_and_scale(quick, rows, unsplit, n_classes)
+    inverse = 1 / max(scale, 1.0)  # no value may be known
     # Two classes stand outside the loops over slots, which in most nodes then have nothing to do.
     second = min(1, n_slots - 1)
     weights, totals = (row_weights[0], row_weights[second] * second), (known[0], known[second])
-    if quick.balanced:  # the logarithms get a loop of their own, which the compiler can vectorise
-        own = scores[start : start + whole_vectors(stop - start)]
-        for i in range(len(own)):
-            first = (start + i) * n_slots
-            left_weight = weights[0] * left[at(first)] + weights[1] * left[at(first + second)]
-            for slot in range(2, n_slots):
-                left_weight += row_weights[slot] * left[at(first + slot)]
-            own[i] = left_weight
-        for i in range(len(own)):
-            own[i] = balanced_size_cost(own[i], weight)
     for cut in range(start, stop):
         first = cut * n_slots
-        gain = base - (scores[at(cut)] if quick.balanced else size_cost(quick, wide(sizes[at(cut)]), rows))
-        gain += weights[0] * class_cost(quick, wide(left[at(first)]), totals[0])
-        gain += weights[1] * class_cost(quick, wide(left[at(first + second)]), totals[1])
+        one, other = wide(left[at(first)]), wide(left[at(first + second)])
+        gain = base + weights[0] * class_cost(quick, one, totals[0]) + weights[1] * class_cost(quick, other, totals[1])
+        left_weight = weights[0] * one + weights[1] * other
         for slot in range(2, n_slots):
-            gain += row_weights[slot] * class_cost(quick, wide(left[at(first + slot)]), known[slot])
-        scores[at(cut)] = gain * (1 / scale)
+            own = wide(left[at(first + slot)])
+            gain += row_weights[at(slot)] * class_cost(quick, own, known[at(slot)])
+            left_weight += row_weights[at(slot)] * own
+        if quick.balanced:
+            scores[at(cut)], left_weights[at(cut)] = gain, left_weight
+        else:
+            scores[at(cut)] = (gain - size_cost(quick, wide(sizes[at(cut)]), rows)) * inverse
+    # The logarithms get a loop of their own, which the compiler can vectorise.
+    for cut in range(start, start + whole_vectors(stop - start) * quick.balanced):
+        scores[at(cut)] = (scores[at(cut)] - balanced_size_cost(left_weights[at(cut)], weight)) * inverse
 
 
 @inlined
 def score_by_estimator(start: int, stop: int, kind: int, judge: Judge, table: CutTable, batch: Floats) -> None:
-    """The same with exact ones. A cut without a score gets NO_SPLIT."""
+    """The same by the estimator. A cut without a score gets NO_SPLIT."""
     left, known, counts, crossed = table.left, table.known, judge.best_split.offered, int(kind == CROSSED)
+    n_slots, in_batches = len(judge.classes), open_batch(stop - start, judge, batch)
+    fewest, too_many = valid_sizes(wide(table.sizes[stop]), judge.min_side)  # if the cuts are in order
     while start < stop:
-        n_tables = min(stop - start, batch.shape[1])
-        if judge.quick.in_batches and len(judge.classes) == 2:
-            for i in range(n_tables):
-                cut, other = start + i, start + (i ^ crossed)
-                batch[0, i], batch[2, i] = left[at(2 * cut)], known[0] - left[at(2 * other)]
-                batch[1, i], batch[3, i] = left[at(2 * cut + 1)], known[1] - left[at(2 * other + 1)]
+        n_tables = min(stop - start, BATCH_SIZE)
+        if in_batches:
+            if n_slots == 2:  # with a step that it knows, the compiler reads many cuts at once
+                _fill_batch(start, n_tables, 2, judge, table, batch)
+            else:
+                _fill_batch(start, n_tables, n_slots, judge, table, batch)
+            for i in range(0, n_tables * crossed, 2):
+                for place in range(judge.quick.batch_classes):
+                    one = cell_of(1, place, i)
+                    batch.flat[one], batch.flat[one + 1] = batch.flat[one + 1], batch.flat[one]
             score_batch(batch, whole_vectors(n_tables), judge.estimator, judge.context)
         else:
             for i in range(n_tables):
                 batch[SCORES, i] = NO_SPLIT
-                if not (kind == IN_ORDER and is_repeat(start + i, table.sizes)):
+                is_valid = fewest <= table.sizes[start + i] < too_many
+                if kind != IN_ORDER or (is_valid and not is_repeat(start + i, table.sizes)):
                     _write_counts(start + i, start + (i ^ crossed), judge.classes, left, known, counts)
                     batch[SCORES, i] = judge.estimator(counts, judge.context)
         for i in range(n_tables):
             table.scores[at(start + i)] = batch[SCORES, i] if batch[SCORES, i] > NO_SPLIT else NO_SPLIT
         start += n_tables
+
+
+@inlined
+def _fill_batch(start: int, n_tables: int, n_slots: int, judge: Judge, table: CutTable, batch: Floats) -> None:
+    for slot in range(n_slots):
+        place, known = place_in_batch(slot, judge), float(table.known[slot])
+        for i in range(n_tables):
+            batch.flat[cell_of(0, place, i)] = left = table.left[at((start + i) * n_slots + slot)]
+            batch.flat[cell_of(1, place, i)] = known - left
+
+
+@inlined
+def open_batch(n_tables: int, judge: Judge, batch: Floats) -> bool:
+    """Whether the node's cuts can be scored in batches. If so, the classes that it lacks are given no rows."""
+    n_slots, n_places = len(judge.classes), judge.quick.batch_classes
+    for row in range(1, 1 + 2 * n_places if n_slots < n_places else 0):
+        for i in range(min(whole_vectors(n_tables), BATCH_SIZE)):
+            batch[row, i] = 0.0
+    return n_slots <= n_places
+
+
+@inlined
+def place_in_batch(slot: int, judge: Judge) -> int:
+    """If a batch has no place for every class, the estimator is one that cares only for their order."""
+    return judge.classes[at(slot)] if judge.quick.batch_classes == len(judge.context.totals) else slot
 
 
 @routine

@@ -12,6 +12,7 @@ import numpy as np
 from pycorelearn._jit import Ints, inlined, routine
 
 MAX_COUNT = 0xFFFF
+_BLOCK = 32  # entries
 
 Whole = TypeVar("Whole", int, Ints)  # Python code also packs and unpacks whole arrays
 
@@ -59,18 +60,25 @@ class ClassTotals(NamedTuple):
 
 
 @routine
-def count_classes(entries: Ints, totals: ClassTotals) -> int:
-    """Fill in the totals, and return the number of classes in the node."""
-    classes, weights = totals
+def count_classes(entries: Ints, scratch: ClassTotals) -> ClassTotals:
+    """The result is the start of `scratch`, which has room for every class."""
+    classes, weights = scratch
     last, latest, rows = -1, -1, 0
-    for i in range(len(entries)):  # without a branch, since the end of a class cannot be predicted
-        last, latest = last + (class_of(entries[i]) != latest), class_of(entries[i])
-        rows += count_of(entries[i])
-        classes[at(last)], weights[at(last)] = latest, rows
+    for start in range(0, len(entries), _BLOCK):
+        end = min(start + _BLOCK, len(entries))
+        if end - start == _BLOCK and class_of(entries[at(end - 1)]) == latest:
+            for i in range(_BLOCK):
+                rows += count_of(entries[at(start + i)])
+            weights[at(last)] = rows
+            continue
+        for i in range(start, end):  # without a branch, since the end of a class cannot be predicted
+            last, latest = last + (class_of(entries[at(i)]) != latest), class_of(entries[at(i)])
+            rows += count_of(entries[at(i)])
+            classes[at(last)], weights[at(last)] = latest, rows
     rows = 0
     for slot in range(last + 1):
         weights[slot], rows = weights[slot] - rows, weights[slot]
-    return last + 1
+    return ClassTotals(classes[: last + 1], weights[: last + 1])
 
 
 @routine

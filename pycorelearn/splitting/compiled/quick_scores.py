@@ -11,7 +11,7 @@ import numpy as np
 
 from pycorelearn._jit import Floats, inlined, read_only
 from pycorelearn.estimators.corners import classes_with_corners, has_sides_apart
-from pycorelearn.estimators.counts import LN_2
+from pycorelearn.estimators.counts import series_log2
 from pycorelearn.estimators.impurity import information_gain
 from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Scoring
@@ -19,8 +19,6 @@ from pycorelearn.estimators.uniform import uniform_entropy
 from pycorelearn.splitting.compiled.entries import at
 
 TOLERANCE = 1e-7
-
-_ROOT_OF_HALF = int(np.sqrt(0.5).view(np.int64))  # its bits
 
 
 class QuickScores(NamedTuple):
@@ -31,10 +29,11 @@ class QuickScores(NamedTuple):
     balanced: bool  # each class weighs 1 in all, so sizes are fractions and have no table
     corner_classes: int  # in a node with no more classes than this, the score peaks at corners (see `corners.py`)
     sides_apart: bool  # each side may peak at a corner of its own
-    in_batches: bool  # the estimator scores the cuts of a two-class node many at a time
+    batch_classes: int  # in a node with no more classes than this, the estimator scores many cuts at a time
+    is_rough: bool  # the tables or the batches give scores that are only near the estimator's
 
 
-NO_QUICK_SCORES = QuickScores(read_only(np.empty(0)), read_only(np.empty(0)), False, 0, False, False)
+NO_QUICK_SCORES = QuickScores(read_only(np.empty(0)), read_only(np.empty(0)), False, 0, False, 0, False)
 
 
 def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
@@ -47,7 +46,13 @@ def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
         class_terms = scoring.context.log2_factorials
         size_terms = class_terms[n_classes - 1 :] - class_terms[n_classes - 1]
     balanced, corner_classes = scoring.function is uniform_entropy, classes_with_corners(scoring)
-    traits = balanced, corner_classes, has_sides_apart(scoring), scoring.scores_batches
+    traits = (
+        balanced,
+        corner_classes,
+        has_sides_apart(scoring),
+        scoring.batch_classes,
+        len(class_terms) > 0 or scoring.is_rough_in_batches,
+    )
     return QuickScores(read_only(class_terms), read_only(size_terms), *traits)
 
 
@@ -98,11 +103,5 @@ def quick_score(quick: QuickScores, sides: Floats) -> float:
 
 @inlined
 def _times_log2(x: float) -> float:
-    """Within 2e-9 times x, which may lie a rounding below 0. A few terms of a series cost far less than `math.log2`."""
-    bits = np.float64(abs(x)).view(np.int64)
-    exponent = (bits - _ROOT_OF_HALF) >> 52
-    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
-    ratio = (near_one - 1) / (near_one + 1)
-    square = ratio * ratio
-    series = 1 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * (1 / 9))))
-    return x * (exponent + 2 / LN_2 * ratio * series)
+    """`x` may lie a rounding below 0."""
+    return x * series_log2(abs(x), False)

@@ -118,8 +118,8 @@ def _rank_numbers(
             ranks[row], row_with_rank[rank], previous = rank, row, values[row]
     summed = known = 0.0
     for row in range(len(values)):
-        if not np.isnan(values[row]):
-            summed, known = summed + values[row], known + 1
+        is_known = not np.isnan(values[row])
+        summed, known = summed + (values[row] if is_known else 0.0), known + is_known
         if (row + 1) % _STRIDE == 0:
             running[(row + 1) // _STRIDE, 0] = summed
             running[(row + 1) // _STRIDE, 1] = known

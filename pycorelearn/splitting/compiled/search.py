@@ -90,19 +90,18 @@ def offer_attributes(
 ) -> tuple[int, float]:
     """The same for the first few of `work.attributes`. Returns how many have a split, and the score of the last."""
     judge = Judge(search.quick, estimator, context, work.best_split, totals.classes, search.division.min_side)
-    floor, n_valid, score = (
-        survey(entries, search.columns, work.attributes[:count], work.ways, judge, work.cuts),
-        0,
-        NO_SPLIT,
-    )
-    for plane in range(count):
-        attribute, way = work.attributes[plane], work.ways[plane]
-        if search.columns.n_levels[attribute]:
-            score = _offer_levels(entries, attribute, search, estimator, context, work)
+    attributes, columns, plane, n_valid, score = work.attributes[:count], search.columns, 0, 0, NO_SPLIT
+    floor = survey(entries, columns, attributes, work.ways, judge, work.cuts)
+    while plane < count:
+        if columns.n_levels[attributes[plane]]:
+            score = _offer_levels(entries, attributes[plane], search, estimator, context, work)
+            n_done, n_split = 1, int(score != NO_SPLIT)
         else:
-            has_cut = search_numeric(entries, totals, search.columns, attribute, plane, way, floor, judge, work.cuts)
-            score = math.nan if has_cut else NO_SPLIT
-        n_valid += score != NO_SPLIT
+            n_done, n_split = search_numeric(
+                entries, totals, columns, attributes, work.ways, plane, floor, judge, work.cuts
+            )
+            score = math.nan if n_split else NO_SPLIT
+        plane, n_valid = plane + n_done, n_valid + n_split
     return n_valid, score
 
 

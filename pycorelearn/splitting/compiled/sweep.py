@@ -9,7 +9,7 @@ from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.splitting.compiled.best_split import QUICK, Cut, offer_exact, offer_quick
 from pycorelearn.splitting.compiled.cut_scores import Judge
-from pycorelearn.splitting.compiled.cut_table import CutTable
+from pycorelearn.splitting.compiled.cut_table import CutTable, CutWorkspace
 from pycorelearn.splitting.compiled.entries import ClassTotals, class_of, count_of, head_of
 from pycorelearn.splitting.compiled.exact_cuts import score_corners, score_the_rest
 from pycorelearn.splitting.compiled.quick_scores import (
@@ -25,9 +25,9 @@ from pycorelearn.splitting.compiled.ranks import MISSING_RANK
 
 
 @inlined
-def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, table: CutTable) -> bool:
+def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, work: CutWorkspace) -> bool:
     """Offer the best cut, and return whether any is valid. `table.left`, `known` and `row_weights` go by class here."""
-    quick, estimator, context, best_split, _, min_side = judge
+    (quick, estimator, context, best_split, _, min_side), table = judge, work.table
     n_missing, rows = _set_missing_aside(keys, totals, table)
     if rows <= 1:
         return False
@@ -38,7 +38,7 @@ def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, ta
         offer_exact(best_split, estimator, context, score, attribute, (MISSING_RANK, head_of(keys[0])))
         has_valid_cut = score > NO_SPLIT
     if not len(quick.class_terms):
-        return _offer_by_estimator(keys, rows, totals, attribute, judge, table) > NO_SPLIT or has_valid_cut
+        return _offer_by_estimator(keys, rows, totals, attribute, judge, work) or has_valid_cut
     cheapest, base, scale = _note_cut_costs(keys, rows, min_side, totals, quick, table)
     if cheapest < math.inf and (base - cheapest) / scale >= best_split.scores[QUICK] - TOLERANCE:
         _empty_the_left(totals, table)
@@ -53,21 +53,20 @@ def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, ta
 
 @inlined
 def _offer_by_estimator(
-    keys: Ints, rows: int, totals: ClassTotals, attribute: int, judge: Judge, table: CutTable
-) -> float:
-    """Offer the best cut, without quick scores. Returns NO_SPLIT if there is no valid one."""
-    quick, estimator, context, best_split, _, min_side = judge
-    has_corners = len(totals.classes) <= quick.corner_classes
-    _write_counts(best_split.offered, totals, table)
-    counts, ceilings = best_split.offered, table.scores
-    score, i, top = score_corners(keys, rows, min_side, has_corners, estimator, context, counts, ceilings)
-    to_reach = max(score, best_split.scores[QUICK]) - TOLERANCE
+    keys: Ints, rows: int, totals: ClassTotals, attribute: int, judge: Judge, work: CutWorkspace
+) -> bool:
+    """The same for an estimator without tables."""
+    quick, estimator, context, best_split, _, _ = judge
+    _write_counts(best_split.offered, totals, work.table)
+    score, i, top = score_corners(keys, rows, judge, work)
+    has_score, to_reach = score > NO_SPLIT, max(score, best_split.scores[QUICK]) - TOLERANCE
+    score = NO_SPLIT if quick.is_rough else score
     if top >= to_reach:
-        _write_counts(counts, totals, table)
-        score, i = score_the_rest(keys, ceilings, to_reach, score, i, estimator, context, counts)
+        _write_counts(best_split.offered, totals, work.table)
+        score, i = score_the_rest(keys, work.table.scores, to_reach, score, i, estimator, context, best_split.offered)
     if score > NO_SPLIT:
         offer_exact(best_split, estimator, context, score, attribute, _cut_after(keys, i))
-    return score
+    return has_score or score > NO_SPLIT
 
 
 @inlined

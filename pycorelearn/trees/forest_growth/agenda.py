@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, read_only, routine
+from pycorelearn._jit import Floats, Ints, inlined, routine
 from pycorelearn.estimators.counts import NO_SPLIT
 from pycorelearn.splitting.compiled.entries import class_of, count_of, pack
 from pycorelearn.splitting.compiled.nominal import weigh_levels
 from pycorelearn.splitting.compiled.ranks import last_rank_up_to
 from pycorelearn.splitting.compiled.search import Workspace, new_workspace
 from pycorelearn.trees.forest_growth import state as growth
-from pycorelearn.trees.forest_growth.compiled import initial_state, pack_draws
+from pycorelearn.trees.forest_growth.compiled import initial_state, pack_draws, undrawn_entries
 from pycorelearn.trees.forest_growth.heap import sift_in_last, sift_out_best
 from pycorelearn.trees.forest_growth.kernel import carry_out_split, weight_and_majority
 from pycorelearn.trees.forest_growth.state import N_EXAMINED, N_NODES, N_PENDING, GrowthRules, GrowthState
@@ -51,7 +51,7 @@ class AgendaGrower:
             entries = pack(rows.astype(np.int64), self.target[rows].astype(np.int64), 1)
         else:
             draws = np.bincount(rows, minlength=len(self.target)).astype(np.int32)
-            entries = pack_draws(draws, read_only(np.arange(len(self.target))), self.target)
+            entries = pack_draws(draws, undrawn_entries(np.arange(len(self.target)), self.target))
         state = initial_state(entries, new_wheel(wheel_bounds, generator))
         state.sizes[N_PENDING] = not self.max_leaves  # a heap takes a node only once it has a score
         by_node = np.empty(len(state.spans)), np.empty(len(state.spans), dtype=np.int64)

@@ -14,7 +14,7 @@ import numpy as np
 from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext, total
 from pycorelearn.estimators.scoring import Estimator
-from pycorelearn.splitting.compiled.entries import class_of, count_of, head_of, wide
+from pycorelearn.splitting.compiled.entries import at, class_of, count_of, head_of, wide
 from pycorelearn.splitting.compiled.quick_scores import quick_score
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns
 from pycorelearn.splitting.compiled.search import SplitSearch
@@ -46,18 +46,40 @@ class Peel(NamedTuple):
     above: int
 
 
-def sorted_node(entries: Ints, common: int, columns: RankedColumns, n_classes: int) -> SortedNode:
+def sorted_node(
+    entries: Ints, common: int, columns: RankedColumns, n_classes: int, earlier: SortedNode | None
+) -> SortedNode:
+    """If the entries are what is left of an `earlier` node, they need no new sorting."""
     is_common, n_attributes = class_of(entries) == common, len(columns.ranks)
-    order = np.empty((n_attributes, len(entries)), dtype=np.int64)
-    for keys, ranks in zip(order, columns.ranks, strict=True):  # one by one, so that each stays in the cache
-        _fill_keys(entries, common, ranks, keys)
-        keys.sort()
+    cells = np.empty(n_attributes * len(entries) + 1, dtype=np.int64)
+    order = cells[:-1].reshape(n_attributes, -1)
+    if not (earlier and earlier.common == common and _keep_order(earlier, entries, cells)):
+        for keys, ranks in zip(order, columns.ranks, strict=True):  # one by one, so that each stays in the cache
+            _fill_keys(entries, common, ranks, keys)
+            keys.sort()
     most_buckets = np.where(columns.n_levels, columns.n_levels + 1, 2 * np.count_nonzero(~is_common) + 2).sum()
     ends, first_bucket = np.empty((n_attributes, 2), dtype=np.int64), np.zeros(n_attributes + 1, dtype=np.int64)
     bucket_of, counts = np.empty(order.shape, dtype=np.int32), np.zeros((most_buckets, n_classes))
     node = SortedNode(entries.copy(), common, order, ends, bucket_of, first_bucket, counts, np.empty((2, n_classes)))
     _fill_buckets(node, columns.n_levels)
     return node
+
+
+@kernel
+def _keep_order(earlier: SortedNode, entries: Ints, cells: Ints) -> bool:
+    """Fill in the keys of the entries, column after column, if the earlier node has them all. That node is spent."""
+    new_places, n_kept = earlier.bucket_of[0], 0
+    for place in range(len(new_places)):
+        is_kept = n_kept < len(entries) and earlier.entries[place] == entries[n_kept]
+        new_places[place], n_kept = n_kept if is_kept else -1, n_kept + is_kept
+    if n_kept < len(entries):
+        return False
+    n_kept = 0
+    for cell in range(earlier.order.size):
+        key = earlier.order.flat[cell]
+        place = new_places[key & _PLACE]
+        cells[at(n_kept)], n_kept = key & ~_PLACE | place, n_kept + (place >= 0)
+    return True
 
 
 @kernel

@@ -11,7 +11,7 @@ from pycorelearn._jobs import Cancellation
 from pycorelearn.estimators.counts import ScoreContext
 from pycorelearn.estimators.scoring import Estimator, Scoring
 from pycorelearn.random.r_stream import Stream
-from pycorelearn.splitting.compiled.entries import MAX_COUNT, at, pack, wide
+from pycorelearn.splitting.compiled.entries import MAX_COUNT, at, head_of, pack, wide
 from pycorelearn.splitting.compiled.search import Workspace, new_workspace
 from pycorelearn.trees.flat import FlatTrees, empty_trees
 from pycorelearn.trees.forest_growth import state as growth
@@ -39,21 +39,23 @@ class CompiledGrower:
     _idle_scratch: list[tuple[Estimator, ScoreContext, Workspace]] = field(default_factory=list, init=False)
 
     @cached_property
-    def rows_by_class(self) -> Ints:
-        return read_only(np.argsort(self.target, kind="stable"))
+    def undrawn(self) -> Ints:
+        """An entry for each row, grouped by class."""
+        rows = np.argsort(self.target.astype(np.uint16), kind="stable")  # NumPy sorts so narrow a type by radix
+        return undrawn_entries(rows, self.target)
 
     def grow(
         self, draws: Ints, wheel_bounds: Floats, generator: Ints, stream: Stream, cancellation: Cancellation
     ) -> GrownTree:
         """Grow a tree on each row as often as `draws` says. Only a random division of levels draws from `stream`."""
-        entries = pack_draws(draws, self.rows_by_class, self.target)
+        entries = pack_draws(draws, self.undrawn)
         state = initial_state(entries, new_wheel(wheel_bounds, generator))
         estimator, context, work = scratch = self._take_scratch()
-        most_peels = peels_before_sorting(self.rules, self.scoring)
+        most_peels, peeled = peels_before_sorting(self.rules, self.scoring), None
         while state.sizes[growth.N_PENDING] and not cancellation.requested:
             state = with_room_for_levels(state, len(work.levels.counts))
             if grow_nodes(state, self.rules, estimator, context, stream, work, EFFORT_PER_CALL, most_peels):
-                peel_next_node(state, self.rules, estimator, context)
+                peeled = peel_next_node(state, self.rules, estimator, context, peeled)
         self._idle_scratch.append(scratch)
         place_thresholds(state.tree, state.cuts[: state.sizes[growth.N_CUTS]], self.rules.search.columns)
         return finished_tree(state, self.n_classes)
@@ -65,20 +67,24 @@ class CompiledGrower:
             return *self.scoring.for_one_thread(), new_workspace(self.rules.search, len(self.target), self.n_classes)
 
 
-def pack_draws(draws: Ints, rows: Ints, target: Ints) -> Ints:
-    """The entries of the rows that were drawn, in the order of `rows`."""
+def undrawn_entries(rows: Ints, target: Ints) -> Ints:
+    return read_only(pack(rows.astype(np.int64), target[rows].astype(np.int64), 0))
+
+
+def pack_draws(draws: Ints, undrawn: Ints) -> Ints:
+    """The entries of the rows that were drawn, in the same order."""
     entries = np.empty(len(draws) + 1, dtype=np.int64)
-    return entries[: _pack_entries(draws, rows, target, entries)]
+    return entries[: _pack_entries(draws, undrawn, entries)]
 
 
 @kernel
-def _pack_entries(draws: Ints, rows: Ints, target: Ints, entries: Ints) -> int:
+def _pack_entries(draws: Ints, undrawn: Ints, entries: Ints) -> int:
     n_entries = 0
-    for row in rows:
-        label, count = wide(target[row]), wide(draws[row])
+    for i in range(len(undrawn)):
+        entry, count = undrawn[i], wide(draws[head_of(undrawn[i])])
         while count > MAX_COUNT:
-            entries[n_entries], n_entries, count = pack(row, label, MAX_COUNT), n_entries + 1, count - MAX_COUNT
-        entries[at(n_entries)] = pack(row, label, count)
+            entries[n_entries], n_entries, count = entry + MAX_COUNT, n_entries + 1, count - MAX_COUNT
+        entries[at(n_entries)] = entry + count
         n_entries += count > 0
     return n_entries
 

@@ -16,7 +16,7 @@ from pycorelearn.splitting.compiled.ranks import MISSING_RANK, RankedColumns, fi
 from pycorelearn.splitting.compiled.search import Workspace, offer_attributes
 from pycorelearn.trees.flat import LEAF, FlatTrees, write_level_bits
 from pycorelearn.trees.forest_growth import wheel as roulette
-from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test
+from pycorelearn.trees.forest_growth.partition import by_level, by_rank, partition, rank_test, weighs_less
 from pycorelearn.trees.forest_growth.state import (
     N_CUTS,
     N_LEVEL_BYTES,
@@ -105,8 +105,9 @@ def _split_node(
     work: Workspace,
 ) -> int:
     """Record the node's split and divide its entries. Returns how many went left, or 0 if the node is a leaf."""
-    n_classes = count_classes(entries, work.totals)
-    totals = ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
+    if class_of(entries[0]) == class_of(entries[-1]):  # most leaves are pure, and need no counting
+        return 0
+    totals = count_classes(entries, work.totals)
     weight, majority = weight_and_majority(totals.weights)
     if must_stop(rules.stop, float(weight), float(majority)):
         return 0
@@ -169,12 +170,13 @@ def carry_out_split(
     goes_left = levels.goes_left[:n_levels]
     if n_levels:
         missing_left = goes_left[commonest_level(levels.sizes[:n_levels])]
-        n_left, left_weight = partition(entries, by_level, (ranks, goes_left, missing_left), work.cuts.spare)
+        n_left = partition(entries, by_level, (ranks, goes_left, missing_left), work.cuts.spare)
     else:
         missing_left = not math.isnan(threshold) and fill_in_value(columns, attribute, weight) <= threshold
         test = rank_test(columns, attribute, last_left_rank, missing_left)
-        n_left, left_weight = partition(entries, by_rank, test, work.cuts.spare)
-    if min(left_weight, weight - left_weight) < max(rules.stop.min_weight, 1.0):
+        n_left = partition(entries, by_rank, test, work.cuts.spare)
+    lightest = max(rules.stop.min_weight, 1.0)
+    if weighs_less(entries[:n_left], lightest) or weighs_less(entries[n_left:], lightest):
         return 0
     record_test(state, node, attribute, threshold, missing_left)
     state.sizes[N_LEVEL_BYTES] += write_level_bits(goes_left, state.tree.level_bits[state.sizes[N_LEVEL_BYTES] :])

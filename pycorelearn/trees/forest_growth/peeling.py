@@ -40,15 +40,21 @@ def peels_before_sorting(rules: GrowthRules, scoring: Scoring) -> int:
     return 1 + 2 * len(rules.search.columns.ranks) // max(rules.n_tried, 1)
 
 
-def peel_next_node(state: GrowthState, rules: GrowthRules, estimator: Estimator, context: ScoreContext) -> None:
-    """Peel the next pending node for as long as that is certain to be right. What remains of it is pending again."""
+def peel_next_node(
+    state: GrowthState, rules: GrowthRules, estimator: Estimator, context: ScoreContext, node: SortedNode | None
+) -> SortedNode | None:
+    """Peel the next pending node for as long as that is certain to be right. What remains of it is pending again.
+
+    Takes and returns the node that was sorted last.
+    """
     entries = state.entries[slice(*state.spans[state.pending[state.sizes[N_PENDING] - 1]])]
     weights = np.bincount(class_of(entries), count_of(entries)).astype(np.int64)
     common = int(weights.argmax())
     if np.count_nonzero(class_of(entries) != common) <= _MOST_RARE_ENTRIES:
-        node = sorted_node(entries, common, rules.search.columns, len(context.totals))
+        node = sorted_node(entries, common, rules.search.columns, len(context.totals), node)
         n_rare, most = weights.sum() - weights[common], 1 + _CELLS_PER_CALL // node.counts.size
         _peel(state, node, weights[common], n_rare, rules, estimator, context, state.wheel.generator.copy(), most)
+    return node
 
 
 @rolled_kernel

@@ -172,7 +172,7 @@ def _compare_attributes(
         two_way.is_overwritten[attribute] = False
     if variant.numbers == BY_COST:
         _share_by_cost(scratch.sample[:size], context.costs, scratch.by_cost)
-    totals, n_drawn, n_tried = _totals_of(scratch.grouped[:size], work), 0, 0
+    totals, n_drawn, n_tried = count_classes(scratch.grouped[:size], work.totals), 0, 0
     while n_tried < rules.n_tried and n_drawn < len(wheel.bounds):
         attribute, n_drawn = roulette.next_attribute(wheel, n_drawn, rules.n_tried), n_drawn + 1
         score = _offer(size, totals, attribute, rules.search, variant, estimator, context, stream, work, scratch)
@@ -210,16 +210,10 @@ def _offer(
             _sample_by_cost(scratch.sample[:size], stream, scratch.by_cost)
             entries = scratch.by_cost.grouped[:size]
         if variant.numbers == BY_COST:
-            totals = _totals_of(entries, work)
+            totals = count_classes(entries, work.totals)
         return offer_attribute(entries, totals, attribute, search, estimator, context, work)
     offer_exact(work.best_split, estimator, context, score, attribute, NO_CUT)
     return score
-
-
-@inlined
-def _totals_of(entries: Ints, work: Workspace) -> ClassTotals:
-    n_classes = count_classes(entries, work.totals)
-    return ClassTotals(work.totals.classes[:n_classes], work.totals.weights[:n_classes])
 
 
 @routine
