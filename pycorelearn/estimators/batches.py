@@ -21,14 +21,14 @@ BATCH_SIZE = 136  # tables; at a power of two, the rows of a batch would compete
 
 
 def new_batch() -> Floats:
-    """By [SCORES, and then each class's count in the first branch and in the second; table]."""
+    """By [row, table]."""
     return np.ones((1 + 2 * MOST_CLASSES, BATCH_SIZE))
 
 
 @inlined
-def cell_of(branch: int, label: int, table: int) -> int:
-    """Its place in a flat batch."""
-    return (1 + 2 * label + branch) * BATCH_SIZE + table
+def row_of(branch: int, label: int) -> int:
+    """That of a batch which has those counts."""
+    return 1 + 2 * label + branch
 
 
 def with_batches(estimator: Estimator, n_classes: int) -> Estimator:
@@ -41,10 +41,10 @@ def with_batches(estimator: Estimator, n_classes: int) -> Estimator:
         own = four_rows(n_classes)  # two branches, the totals and the shares
         own_context = ScoreContext(costs, has_rows, multiclass, factorials, own[2], own[3], 1)  # any size but 0
         for label in range(n_classes):  # what follows from these alone is then worked out only once
-            own[2, label] = batch.flat[cell_of(0, label, 0)] + batch.flat[cell_of(1, label, 0)]
+            own[2, label] = batch[row_of(0, label), 0] + batch[row_of(1, label), 0]
         for i in range(n_tables):
             for label in range(n_classes):
-                own[0, label], own[1, label] = batch.flat[cell_of(0, label, i)], batch.flat[cell_of(1, label, i)]
+                own[0, label], own[1, label] = batch[row_of(0, label), i], batch[row_of(1, label), i]
             batch[SCORES, i] = estimator(own[:2], own_context)
         return 0.0
 

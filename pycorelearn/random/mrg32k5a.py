@@ -8,7 +8,7 @@ A generator is a block for each recurrence, and then the position of the next nu
 
 import numpy as np
 
-from pycorelearn._jit import Floats, Ints, inlined, kernel, routine
+from pycorelearn._jit import Floats, Ints, inlined, rolled_kernel, routine
 
 _ORDER, _BLOCK = 5, 64
 _POSITION = 2 * _BLOCK
@@ -75,7 +75,7 @@ def next_unit(words: Ints) -> float:
     return (difference if difference > 0 else difference + _MODULI[0]) * _TO_UNIT
 
 
-@kernel
+@rolled_kernel
 def seed_generator(words: Ints, seeds: Ints) -> None:
     """Start the generator afresh and absorb each seed, 16 bits at a time, with five steps after each."""
     for i in range(_POSITION):

@@ -8,7 +8,7 @@ import pytest
 
 import pycorelearn as cl
 from pycorelearn.data.table import Table
-from pycorelearn.estimators.batches import BATCH_SIZE, MOST_CLASSES, SCORES, cell_of, new_batch
+from pycorelearn.estimators.batches import BATCH_SIZE, MOST_CLASSES, SCORES, new_batch, row_of
 from pycorelearn.estimators.counts import series_log2
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.splitting.compiled.quick_scores import TOLERANCE, balanced_size_cost
@@ -40,7 +40,7 @@ def test_a_batch_has_the_scores_of_single_tables(name, n_classes):
             left = np.minimum(rows, rng.integers(0, rng.choice([2, rows + 1], BATCH_SIZE)))
             counts[:, 0, label], counts[:, 1, label] = left, rows - left
             for branch in range(2):
-                batch.flat[cell_of(branch, place, np.arange(BATCH_SIZE))] = counts[:, branch, label]
+                batch[row_of(branch, place)] = counts[:, branch, label]
         if scoring.batch_classes:
             estimator(batch, context._replace(batch_size=BATCH_SIZE))
             leeway = TOLERANCE / 1000 * scoring.is_rough_in_batches

@@ -54,7 +54,9 @@ def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) 
         if len(judge.quick.class_terms):
             score_by_tables(0, end, 2, judge.quick, len(judge.context.totals), table)
         else:
-            score_by_estimator(crossed * n_buckets, end, CROSSED if crossed else IN_NO_ORDER, judge, table, work.batch)
+            score_by_estimator(
+                crossed * n_buckets, end, 2, CROSSED if crossed else IN_NO_ORDER, judge, table, work.batch
+            )
         for edge in range(n_buckets - 1):
             so_far = bounds[edge + 1] if crossed else _higher(scores[edge], scores[edge + 1])
             bounds[edge + 1] = _higher(so_far, _higher(corners[2 * edge], corners[2 * edge + 1]))

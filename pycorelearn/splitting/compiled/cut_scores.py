@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycorelearn._jit import Floats, Ints, inlined, routine
-from pycorelearn.estimators.batches import BATCH_SIZE, SCORES, cell_of, score_batch
+from pycorelearn.estimators.batches import BATCH_SIZE, SCORES, row_of, score_batch
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.best_split import BestSplit, offer_exact, offer_quick
@@ -45,7 +45,7 @@ def offer_cuts(n_cuts: int, attributes: Ints, to_beat: float, judge: Judge, tabl
     if len(quick.class_terms):
         score_by_tables(0, stop, len(classes), quick, len(context.totals), table)
     else:
-        score_by_estimator(0, stop, IN_ORDER, judge, table, batch)
+        score_by_estimator(0, stop, len(classes), IN_ORDER, judge, table, batch)
     best, n_valid = _strike_invalid(stop, judge, table)
     for cut in range(stop if best > NO_SPLIT and best >= to_beat - TOLERANCE else 0):
         score = table.scores[cut]
@@ -103,10 +103,12 @@ def score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_c
 
 
 @inlined
-def score_by_estimator(start: int, stop: int, kind: int, judge: Judge, table: CutTable, batch: Floats) -> None:
+def score_by_estimator(
+    start: int, stop: int, n_slots: int, kind: int, judge: Judge, table: CutTable, batch: Floats
+) -> None:
     """The same by the estimator. A cut without a score gets NO_SPLIT."""
     left, known, counts, crossed = table.left, table.known, judge.best_split.offered, int(kind == CROSSED)
-    n_slots, in_batches = len(judge.classes), open_batch(stop - start, judge, batch)
+    in_batches = open_batch(stop - start, judge, batch)
     fewest, too_many = valid_sizes(wide(table.sizes[stop]), judge.min_side)  # if the cuts are in order
     while start < stop:
         n_tables = min(stop - start, BATCH_SIZE)
@@ -115,10 +117,10 @@ def score_by_estimator(start: int, stop: int, kind: int, judge: Judge, table: Cu
                 _fill_batch(start, n_tables, 2, judge, table, batch)
             else:
                 _fill_batch(start, n_tables, n_slots, judge, table, batch)
-            for i in range(0, n_tables * crossed, 2):
-                for place in range(judge.quick.batch_classes):
-                    one = cell_of(1, place, i)
-                    batch.flat[one], batch.flat[one + 1] = batch.flat[one + 1], batch.flat[one]
+            for place in range(judge.quick.batch_classes * crossed):
+                right = row_of(1, place)
+                for i in range(0, n_tables, 2):
+                    batch[right, i], batch[right, i + 1] = batch[right, i + 1], batch[right, i]
             score_batch(batch, whole_vectors(n_tables), judge.estimator, judge.context)
         else:
             for i in range(n_tables):
@@ -137,8 +139,8 @@ def _fill_batch(start: int, n_tables: int, n_slots: int, judge: Judge, table: Cu
     for slot in range(n_slots):
         place, known = place_in_batch(slot, judge), float(table.known[slot])
         for i in range(n_tables):
-            batch.flat[cell_of(0, place, i)] = left = table.left[at((start + i) * n_slots + slot)]
-            batch.flat[cell_of(1, place, i)] = known - left
+            batch[row_of(0, place), i] = left = table.left[at((start + i) * n_slots + slot)]
+            batch[row_of(1, place), i] = known - left
 
 
 @inlined

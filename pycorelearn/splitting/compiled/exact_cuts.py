@@ -3,7 +3,7 @@
 import math
 
 from pycorelearn._jit import Floats, Ints, inlined
-from pycorelearn.estimators.batches import BATCH_SIZE, SCORES, cell_of, score_batch
+from pycorelearn.estimators.batches import BATCH_SIZE, SCORES, row_of, score_batch
 from pycorelearn.estimators.counts import NO_SPLIT, ScoreContext
 from pycorelearn.estimators.scoring import Estimator
 from pycorelearn.splitting.compiled.cut_scores import Judge, open_batch, place_in_batch
@@ -61,8 +61,8 @@ def _score_next_corners(
             if in_batches:
                 for slot in range(len(classes)):
                     place, label = place_in_batch(slot, judge), at(classes[slot])
-                    batch.flat[cell_of(0, place, n_scored)] = counts[0, label]
-                    batch.flat[cell_of(1, place, n_scored)] = counts[1, label]
+                    batch[row_of(0, place), n_scored] = counts[0, label]
+                    batch[row_of(1, place), n_scored] = counts[1, label]
             else:
                 batch[SCORES, n_scored] = estimator(counts, context)
             work.cells[at(2 * n_scored)], work.cells[at(2 * n_scored + 1)], n_scored = i, follows_cut, n_scored + 1
