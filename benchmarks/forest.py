@@ -50,7 +50,7 @@ def against_corelearn() -> Iterator[Comparison]:
 def other_estimators() -> Iterator[Comparison]:
     """Every estimator that scores a table of counts, but for MDLsmp, which draws a sample for each attribute."""
     counting = [name for name in cl.infoCore("attrEval") if inspect.isfunction(cl.plugins.estimators.get(name))]
-    for name in ("4,000", "d34", "letter"):
+    for name in ("4,000", "d34", "letter", "ten classes"):
         for estimator in (each for each in counting if each not in (*TARGETS, "MDLsmp")):
             trees = 2 if estimator.startswith(DEEP_ESTIMATORS) and (name, estimator) != ("4,000", "GainRatio") else 20
             yield _beside_corelearn(workload(name), name, estimator, trees, 15)

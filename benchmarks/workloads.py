@@ -19,13 +19,17 @@ GENERATED = {
 
 def generated(n_minority: int, n_majority: int, n_columns: int, seed: int = 1) -> pd.DataFrame:
     """Two classes, each an equal mixture of four unit Gaussians whose centres differ in half of the columns."""
+    return _mixtures({"minority": n_minority, "majority": n_majority}, n_columns, seed)
+
+
+def _mixtures(sizes: dict[str, int], n_columns: int, seed: int) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     blocks = []
-    for n_rows in (n_minority, n_majority):
+    for n_rows in sizes.values():
         centres = rng.normal(0, 0.6, (4, n_columns)) * (np.arange(n_columns) < n_columns // 2)
         blocks.append(centres[rng.integers(4, size=n_rows)] + rng.normal(size=(n_rows, n_columns)))
     frame = pd.DataFrame(np.vstack(blocks).round(6), columns=[f"x{i + 1}" for i in range(n_columns)])
-    frame["y"] = pd.Categorical(["minority"] * n_minority + ["majority"] * n_majority, ["minority", "majority"])
+    frame["y"] = pd.Categorical(np.repeat([*sizes], [*sizes.values()]), [*sizes])
     return frame.iloc[rng.permutation(len(frame))].reset_index(drop=True)
 
 
@@ -42,6 +46,8 @@ def workload(name: str) -> pd.DataFrame:
     """One of the generated tables, or UCI's letter from R's mlbench. The target is y."""
     if name in GENERATED:
         return generated(*GENERATED[name])
+    if name == "ten classes":
+        return _mixtures(dict.fromkeys("abcdefghij", 400), 20, seed=1)
     return pd.DataFrame(r_session().call("letter_data")).astype({"y": "category"})
 
 

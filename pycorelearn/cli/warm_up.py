@@ -18,6 +18,9 @@ import pandas as pd
 import pycorelearn as cl
 from pycorelearn.estimators.batches import MOST_CLASSES
 
+# The search for cuts is compiled apart for the estimators that have tables of their terms.
+_OF_EACH_KIND = "MDL", "Gini"
+
 
 def _table(n_rows: int = 120) -> pd.DataFrame:
     """Numbers and categories with gaps, two classes `y`, three `kind`s and an `amount`."""
@@ -57,9 +60,10 @@ def _forests() -> None:
         _use(target, "rf", rfNoTrees=5, explain=True)
     _use("y", "rf", rfNoTrees=5, smoothingType="hierarchical", smoothingValue=5, explain=True)
     _use("y", "rf", rfNoTrees=5, rfSampleProp=0.5, weights=np.arange(120) + 1, groups=np.arange(120) // 2)
-    _use("y", "rf", rfNoTrees=5, rfNoTerminals=4, rfPropWeightedTrees=0.5)
     _use("y", "rf", rfNoTrees=5, rfMultipleEst=True)
-    _use("y", "rf", rfNoTrees=2, rfNoTerminals=4, binaryEvaluation=True)
+    for estimator in _OF_EACH_KIND:
+        _use("y", "rf", rfNoTrees=5, rfNoTerminals=4, rfPropWeightedTrees=0.5, selectionEstimator=estimator)
+        _use("y", "rf", rfNoTrees=2, rfNoTerminals=4, binaryEvaluation=True, selectionEstimator=estimator)
     # MDL peels large nodes with a rare row in their middle, of which this tree has several.
     rare = pd.DataFrame({"x": range(3000), "y": np.arange(3000) % 1500 == 700})
     cl.CoreModel("y", rare, rfNoTrees=1, rfSampleProp=1, seed=1)
@@ -104,6 +108,8 @@ def _classification_trees() -> None:
     for target in ("y", "kind"):
         for leaves in range(1, 5):
             _use(target, "tree", modelType=leaves)
+    for estimator in _OF_EACH_KIND:
+        _use("y", "tree", selectionEstimator=estimator)
     _use("y", "tree", selectionEstimator="ReliefFexpRank", maxValues4Greedy=4, maxValues4Exhaustive=2)
     for model in ("knn", "knnKernel", "bayes"):
         _use("y", model)
@@ -124,8 +130,9 @@ def _attribute_estimators() -> None:
             cl.attrEval(_formula(target), rows, estimator, seed=1)
         cl.discretize(_formula(target), rows, seed=1)
     cl.attrEval(_formula("amount"), rows.head(20), "MSEofModel", modelTypeReg=6, seed=1)
-    cl.discretize(_formula("y"), rows, estimator="MDL", seed=1)
-    cl.attrEval(_formula("y"), rows, "MDL", binaryEvaluation=True, seed=1)
+    for estimator in _OF_EACH_KIND:
+        cl.discretize(_formula("y"), rows, estimator=estimator, seed=1)
+        cl.attrEval(_formula("y"), rows, estimator, binaryEvaluation=True, seed=1)
     cl.attrEval(_formula("y"), rows, "ReliefFequalK", outputNumericSplits=True, ReliefIterations=20, seed=1)
     for variant in ("allNear", "classDist1"):
         cl.ordEval("kind ~ few + many", rows, variant=variant, ordEvalNoRandomNormalizers=2, seed=1)

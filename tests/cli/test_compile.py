@@ -52,7 +52,6 @@ def ordinary_use():
             if not regression:
                 cl.CoreModel(target, rows.head(40), rfNoTrees=1, selectionEstimator=estimator)
     rows = cl.example_data()
-    cl.CoreModel("outcome", rows.head(300), model="tree", constructionDepth=2).predict(rows)
     cl.cvCoreModel("outcome", rows, folds=2, rfNoTrees=5)
     forest = cl.imbalance.tune("outcome", rows, rfNoTrees=20, subsample=2, cv=2, minNodeWeight=[5]).model
     cl.importance(forest), cl.rfAttrEval(forest), cl.getRFsizes(forest), cl.classPrototypes(forest, rows)
@@ -62,6 +61,19 @@ def ordinary_use():
     rows.head(300).to_csv("rows.csv", index=False)
     for command in ("j48", "j48consolidated"):
         assert main([command, "-t", "rows.csv", "-x", "2"]) == 0
+
+
+def use_with_and_without_tables():
+    rows = cl.example_data().head(300)
+    for estimator in ("InfGain", "GainRatio"):
+        for option in (
+            {"constructionDepth": 2},
+            {"binaryEvaluation": True},
+            {"binaryEvaluateNumericAttributes": False},
+        ):
+            cl.CoreModel("outcome", rows, "tree", selectionEstimator=estimator, **option).predict(rows)
+        cl.CoreModel("outcome", rows, selectionEstimator=estimator, rfNoTrees=1, rfNoTerminals=5)
+        cl.discretize("outcome", rows, estimator=estimator)
 
 
 @pytest.fixture(scope="module")
@@ -105,5 +117,6 @@ if __name__ == "use":
         warm_up.run(use)
     unreached, warmed = [name for name, kernel in KERNELS.items() if not kernel.signatures], compiled()
     ordinary_use()
+    use_with_and_without_tables()
     found = {"kernels": len(KERNELS), "unreached": unreached, "later": sorted(compiled() - warmed)}
     Path("report.json").write_text(json.dumps(found))

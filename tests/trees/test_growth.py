@@ -125,6 +125,13 @@ def test_columns_of_few_values_that_share_a_table_of_cuts(estimator, n_classes):
     assert_grown_the_obvious_way(data, estimator, 2, uniform_costs(n_classes))
 
 
+@pytest.mark.parametrize("estimator", ["GainRatio", "EqualInf", "Gini", "EqualGini"])
+@pytest.mark.parametrize(("n_classes", "min_side"), [(3, 1), (12, 4.5)])
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_sums_by_side_give_the_obvious_tree(estimator, n_classes, min_side):
+    assert_grown_the_obvious_way(awkward_table(0, 300, n_classes), estimator, min_side, uniform_costs(n_classes))
+
+
 @pytest.mark.parametrize("estimator", ["GainRatioCost", "DKMcost"])
 @pytest.mark.parametrize(("n_classes", "lowest"), [(2, 1), (2, -3), (3, 0), (6, 1), (7, 1)])
 def test_unequal_costs(estimator, n_classes, lowest):

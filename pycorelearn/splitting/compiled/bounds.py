@@ -10,13 +10,7 @@ import math
 
 from pycorelearn._jit import Ints, inlined
 from pycorelearn.estimators.counts import NO_SPLIT
-from pycorelearn.splitting.compiled.cut_scores import (
-    CROSSED,
-    IN_NO_ORDER,
-    Judge,
-    score_by_estimator,
-    score_by_tables,
-)
+from pycorelearn.splitting.compiled.cut_scores import CROSSED, IN_NO_ORDER, Judge, score_cuts
 from pycorelearn.splitting.compiled.cut_table import CutWorkspace, first_bucket, valid_sizes
 from pycorelearn.splitting.compiled.entries import at, head_of, wide
 from pycorelearn.splitting.compiled.quick_scores import QuickScores
@@ -51,12 +45,7 @@ def bound_buckets(n_buckets: int, plane: int, judge: Judge, work: CutWorkspace) 
     _list_corners(n_buckets, table.left, table.sizes)
     scores, corners = table.scores, table.scores[n_buckets:]
     for crossed in range(1 + judge.quick.sides_apart):
-        if len(judge.quick.class_terms):
-            score_by_tables(0, end, 2, judge.quick, len(judge.context.totals), table)
-        else:
-            score_by_estimator(
-                crossed * n_buckets, end, 2, CROSSED if crossed else IN_NO_ORDER, judge, table, work.batch
-            )
+        score_cuts(crossed * n_buckets, end, 2, CROSSED if crossed else IN_NO_ORDER, judge, table, work.batch)
         for edge in range(n_buckets - 1):
             so_far = bounds[edge + 1] if crossed else _higher(scores[edge], scores[edge + 1])
             bounds[edge + 1] = _higher(so_far, _higher(corners[2 * edge], corners[2 * edge + 1]))

@@ -35,17 +35,16 @@ class Judge(NamedTuple):
 
 
 @inlined
-def offer_cuts(n_cuts: int, attributes: Ints, to_beat: float, judge: Judge, table: CutTable, batch: Floats) -> int:
+def offer_cuts(
+    n_cuts: int, attributes: Ints, to_beat: float, judge: Judge, table: CutTable, batch: Floats | None
+) -> int:
     """Offer those that may be the best of the table, unless they cannot win. Returns how many columns have a valid one.
 
     `attributes` is by plane.
     """
     quick, estimator, context, best_split, classes, _ = judge
     stop = max(n_cuts - 1, 0)
-    if len(quick.class_terms):
-        score_by_tables(0, stop, len(classes), quick, len(context.totals), table)
-    else:
-        score_by_estimator(0, stop, len(classes), IN_ORDER, judge, table, batch)
+    score_cuts(0, stop, len(classes), IN_ORDER, judge, table, batch)
     best, n_valid = _strike_invalid(stop, judge, table)
     for cut in range(stop if best > NO_SPLIT and best >= to_beat - TOLERANCE else 0):
         score = table.scores[cut]
@@ -71,8 +70,18 @@ def _strike_invalid(last_cut: int, judge: Judge, table: CutTable) -> tuple[float
 
 
 @inlined
-def score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_classes: int, table: CutTable) -> None:
-    """Fill in that part of `table.scores`, with quick ones."""
+def score_cuts(
+    start: int, stop: int, n_slots: int, kind: int, judge: Judge, table: CutTable, batch: Floats | None
+) -> None:
+    """Fill in that part of `table.scores`."""
+    if batch is None:
+        _score_by_tables(start, stop, n_slots, judge.quick, len(judge.context.totals), table)
+    else:
+        _score_by_estimator(start, stop, n_slots, kind, judge, table, batch)
+
+
+@inlined
+def _score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_classes: int, table: CutTable) -> None:
     left, sizes, _, _, left_weights, scores, known, row_weights = table
     rows, weight, unsplit = 0, 0.0, 0.0
     for slot in range(n_slots):
@@ -103,10 +112,10 @@ def score_by_tables(start: int, stop: int, n_slots: int, quick: QuickScores, n_c
 
 
 @inlined
-def score_by_estimator(
+def _score_by_estimator(
     start: int, stop: int, n_slots: int, kind: int, judge: Judge, table: CutTable, batch: Floats
 ) -> None:
-    """The same by the estimator. A cut without a score gets NO_SPLIT."""
+    """A cut without a score gets NO_SPLIT."""
     left, known, counts, crossed = table.left, table.known, judge.best_split.offered, int(kind == CROSSED)
     in_batches = open_batch(stop - start, judge, batch)
     fewest, too_many = valid_sizes(wide(table.sizes[stop]), judge.min_side)  # if the cuts are in order

@@ -5,7 +5,7 @@ than a branch that cannot be predicted. Columns that know the same rows may foll
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,10 +43,11 @@ class CutWorkspace(NamedTuple):
     bounds: Floats  # [plane, bucket]
     passed: Ints  # flat, [bucket, slot]
     table: CutTable
-    batch: Floats
+    # None if the estimator has tables. The compiler then leaves out all that scores cuts otherwise, and is done sooner.
+    batch: Any
 
 
-def new_cut_workspace(n_entries: int, n_classes: int) -> CutWorkspace:
+def new_cut_workspace(n_entries: int, n_classes: int, has_tables: bool) -> CutWorkspace:
     n_cuts = n_entries + AT_ONCE * _PLANE  # with room for every bucket or its corners, and for `whole_vectors`
     (keys, spare), (weights, scores) = np.empty((2, n_cuts), dtype=np.int64), np.zeros((2, n_cuts))
     sizes, below, planes = np.empty((3, n_cuts), dtype=np.int32)
@@ -61,7 +62,7 @@ def new_cut_workspace(n_entries: int, n_classes: int) -> CutWorkspace:
         bounds=np.empty((AT_ONCE, MAX_BUCKETS)),
         passed=np.empty(2 * MAX_BUCKETS, dtype=np.int32),
         table=CutTable(left, sizes, below, planes, weights, scores, known, row_weights),
-        batch=new_batch(),
+        batch=None if has_tables else new_batch(),
     )
 
 

@@ -17,6 +17,7 @@ from pycorelearn.estimators.mdl import description_gain
 from pycorelearn.estimators.scoring import Scoring
 from pycorelearn.estimators.uniform import uniform_entropy
 from pycorelearn.splitting.compiled.entries import at
+from pycorelearn.splitting.compiled.side_sums import NO_SIDE_TERMS, SideTerms, side_terms_for
 
 TOLERANCE = 1e-7
 
@@ -31,9 +32,10 @@ class QuickScores(NamedTuple):
     sides_apart: bool  # each side may peak at a corner of its own
     batch_classes: int  # in a node with no more classes than this, the estimator scores many cuts at a time
     is_rough: bool  # the tables or the batches give scores that are only near the estimator's
+    sides: SideTerms
 
 
-NO_QUICK_SCORES = QuickScores(read_only(np.empty(0)), read_only(np.empty(0)), False, 0, False, 0, False)
+NO_QUICK_SCORES = QuickScores(read_only(np.empty(0)), read_only(np.empty(0)), False, 0, False, 0, False, NO_SIDE_TERMS)
 
 
 def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
@@ -52,6 +54,7 @@ def quick_scores_for(scoring: Scoring, n_rows: int) -> QuickScores:
         has_sides_apart(scoring),
         scoring.batch_classes,
         len(class_terms) > 0 or scoring.is_rough_in_batches,
+        side_terms_for(scoring.function, n_rows),
     )
     return QuickScores(read_only(class_terms), read_only(size_terms), *traits)
 

@@ -54,7 +54,7 @@ def new_workspace(search: SplitSearch, n_entries: int, n_classes: int) -> Worksp
     return Workspace(
         ClassTotals(*integers(n_classes, n_classes)),
         BestSplit(np.empty(2), place, best, offered),
-        new_cut_workspace(n_entries, n_classes),
+        new_cut_workspace(n_entries, n_classes, has_tables=len(search.quick.class_terms) > 0),
         LevelWorkspace(np.empty((n_levels, n_classes)), goes_left, trial, order, sides, np.empty(n_classes), sizes),
         *integers(AT_ONCE, AT_ONCE),
     )

@@ -22,12 +22,13 @@ from pycorelearn.splitting.compiled.quick_scores import (
     size_cost,
 )
 from pycorelearn.splitting.compiled.ranks import MISSING_RANK
+from pycorelearn.splitting.compiled.side_sums import note_rough_scores
 
 
 @inlined
 def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, work: CutWorkspace) -> bool:
     """Offer the best cut, and return whether any is valid. `table.left`, `known` and `row_weights` go by class here."""
-    (quick, estimator, context, best_split, _, min_side), table = judge, work.table
+    (_, estimator, context, best_split, _, min_side), table = judge, work.table
     n_missing, rows = _set_missing_aside(keys, totals, table)
     if rows <= 1:
         return False
@@ -37,8 +38,21 @@ def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, wo
         score = estimator(best_split.offered, context)
         offer_exact(best_split, estimator, context, score, attribute, (MISSING_RANK, head_of(keys[0])))
         has_valid_cut = score > NO_SPLIT
-    if not len(quick.class_terms):
-        return _offer_by_estimator(keys, rows, totals, attribute, judge, work) or has_valid_cut
+    return _offer_cuts(keys, rows, totals, attribute, judge, work, work.batch) or has_valid_cut
+
+
+@inlined
+def _offer_cuts(
+    keys: Ints, rows: int, totals: ClassTotals, attribute: int, judge: Judge, work: CutWorkspace, batch: Floats | None
+) -> bool:
+    if batch is None:  # the compiler drops the other branch only if it is an argument that is tested
+        return _offer_by_tables(keys, rows, totals, attribute, judge, work.table)
+    return _offer_by_estimator(keys, rows, totals, attribute, judge, work)
+
+
+@inlined
+def _offer_by_tables(keys: Ints, rows: int, totals: ClassTotals, attribute: int, judge: Judge, table: CutTable) -> bool:
+    quick, estimator, context, best_split, _, min_side = judge
     cheapest, base, scale = _note_cut_costs(keys, rows, min_side, totals, quick, table)
     if cheapest < math.inf and (base - cheapest) / scale >= best_split.scores[QUICK] - TOLERANCE:
         _empty_the_left(totals, table)
@@ -48,19 +62,23 @@ def sweep_keys(keys: Ints, totals: ClassTotals, attribute: int, judge: Judge, wo
                 _write_counts(best_split.offered, totals, table)
                 score = (base - table.scores[i]) / scale
                 offer_quick(best_split, estimator, context, score, attribute, _cut_after(keys, i))
-    return has_valid_cut or cheapest < math.inf
+    return cheapest < math.inf
 
 
 @inlined
 def _offer_by_estimator(
     keys: Ints, rows: int, totals: ClassTotals, attribute: int, judge: Judge, work: CutWorkspace
 ) -> bool:
-    """The same for an estimator without tables."""
-    quick, estimator, context, best_split, _, _ = judge
-    _write_counts(best_split.offered, totals, work.table)
-    score, i, top = score_corners(keys, rows, judge, work)
+    quick, estimator, context, best_split, classes, min_side = judge
+    has_sums, i = len(quick.sides.terms) > 0, 0
+    if has_sums:
+        score = top = note_rough_scores(keys, rows, min_side, classes, quick.sides, work.table)
+        _empty_the_left(totals, work.table)
+    else:
+        _write_counts(best_split.offered, totals, work.table)
+        score, i, top = score_corners(keys, rows, judge, work)
     has_score, to_reach = score > NO_SPLIT, max(score, best_split.scores[QUICK]) - TOLERANCE
-    score = NO_SPLIT if quick.is_rough else score
+    score = NO_SPLIT if has_sums or quick.is_rough else score
     if top >= to_reach:
         _write_counts(best_split.offered, totals, work.table)
         score, i = score_the_rest(keys, work.table.scores, to_reach, score, i, estimator, context, best_split.offered)
