@@ -88,6 +88,9 @@ def against_peers() -> Iterator[Comparison]:
         ours, peers = _time_calls(fit, functools.partial(cl.predict, type="prob"), data), _peers(name)
         for peer, times in peers.items():
             yield Comparison(f"Forest, InfGain, {name}, {trees} trees", peer, ours.fit, times.fit, 4)
+        uniform = cpu_seconds(functools.partial(our_forest, data, "UniformInf", trees), REPEATS)[0]
+        fastest = min(peers, key=lambda peer: peers[peer].fit)
+        yield Comparison(f"Forest, UniformInf, {name}, {trees} trees", fastest, uniform, peers[fastest].fit, 4)
     model, rows = fit(), data.drop(columns="y")
     batches = {peer: times.predict for peer, times in peers.items()} | {"onnxruntime": _onnx_seconds(model, rows)}
     for peer, seconds in batches.items():
