@@ -1,6 +1,7 @@
 """The branches and leaves of any tree in the user's own names, levels and dates."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from pycorelearn._jit import Bools, Floats
 from pycorelearn.data.columns import Kind
 from pycorelearn.data.table import Attribute, Schema
-from pycorelearn.splitting.constructs import Operator, Term
+from pycorelearn.splitting.constructs import Construct, Operator, Term
 from pycorelearn.trees.node_models import Line
 from pycorelearn.trees.splits import BEYOND_NUMBERS, SplitKind, Splits
 from pycorelearn.trees.view import TreeView
@@ -21,10 +22,15 @@ def tested_name(splits: Splits, schema: Schema, node: int, *, rounded: bool = Fa
     """An attribute's name, or a construct such as `x + y` or `(colour = red) & (x > 2)`."""
     if (construct := splits.construct_at(node, len(schema.attributes))) is None:
         return str(schema.attributes[splits.attribute[node]].name)
+    return construct_name(construct, schema, lambda attribute, term: _condition(attribute, term, rounded))
+
+
+def construct_name(construct: Construct, schema: Schema, condition: Callable[[Attribute, Term], str]) -> str:
+    """`condition` words one term of a conjunction."""
     if construct.operator is not Operator.CONJUNCTION:
         return SIGNS[construct.operator].join(str(schema.attributes[term.attribute].name) for term in construct.terms)
-    conditions = (_condition(schema.attributes[term.attribute], term, rounded) for term in construct.terms)
-    return SIGNS[construct.operator].join(f"({condition})" for condition in conditions)
+    conditions = (condition(schema.attributes[term.attribute], term) for term in construct.terms)
+    return SIGNS[construct.operator].join(f"({each})" for each in conditions)
 
 
 def tested_value(splits: Splits, schema: Schema, node: int, row: Floats) -> Any:

@@ -13,7 +13,7 @@ import numpy as np
 from pycorelearn.data.table import Attribute, Schema
 from pycorelearn.splitting.constructs import Construct, Operator, Term
 from pycorelearn.trees.flat import LEAF, FlatTrees, left_levels
-from pycorelearn.trees.labels import SIGNS, interval_text, tested_name
+from pycorelearn.trees.labels import construct_name, interval_text, tested_name
 from pycorelearn.trees.splits import Node, Splits
 
 TOO_SMALL_FOR_DECIMALS = 5e-6
@@ -148,11 +148,7 @@ def _r_tests(tree: FlatTrees, constructs: Sequence[Construct], schema: Schema, n
 def _r_name(column: int, constructs: Sequence[Construct], schema: Schema) -> str:
     if column < len(schema.attributes):
         return str(schema.attributes[column].name)
-    construct = constructs[column - len(schema.attributes)]
-    terms = [(schema.attributes[term.attribute], term) for term in construct.terms]
-    if construct.operator is Operator.CONJUNCTION:
-        return SIGNS[construct.operator].join(f"({_r_condition(*each)})" for each in terms)
-    return SIGNS[construct.operator].join(str(attribute.name) for attribute, _ in terms)
+    return construct_name(constructs[column - len(schema.attributes)], schema, _r_condition)
 
 
 def _r_condition(attribute: Attribute, term: Term) -> str:

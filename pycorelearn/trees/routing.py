@@ -144,7 +144,7 @@ def find_leaves(trees: FlatTrees, tree: int, values: Floats, rows: Ints) -> Ints
 
 @kernel
 def add_leaf_values(trees: FlatTrees, leaf_values: Floats, values: Floats, rows: Ints, sums: Floats) -> None:
-    """Add to `sums[i]`, tree by tree, the values of the leaf that `rows[i]` reaches."""
+    """Add to `sums[i]`, tree by tree, the values of the leaf that `rows[i]` reaches. The rows must ascend."""
     leaves, scratch = np.empty(min(len(rows), BLOCK), dtype=np.int64), _scratch_for(len(rows))
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]

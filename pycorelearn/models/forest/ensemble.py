@@ -12,6 +12,7 @@ from pycorelearn._jobs import run_jobs
 from pycorelearn.checks import integer
 from pycorelearn.data.table import Schema
 from pycorelearn.errors import NotSupportedError, require_intact
+from pycorelearn.estimators.counts import total
 from pycorelearn.models.contract import Model
 from pycorelearn.models.forest.impurity import as_shares, gini_decreases
 from pycorelearn.models.forest.settings import ForestPrediction
@@ -148,8 +149,6 @@ class ForestTree(Ensemble, TreeModel):
 def _to_shares(sums: Floats) -> None:
     """Divide each row by its total, which is added class by class, as in CORElearn."""
     for row in range(len(sums)):
-        total = 0.0
+        whole = total(sums[row])
         for c in range(sums.shape[1]):
-            total += sums[row, c]
-        for c in range(sums.shape[1]):
-            sums[row, c] /= total
+            sums[row, c] /= whole
